@@ -1,0 +1,1 @@
+//! Read, fold and write DeepSeek Harness session logs.

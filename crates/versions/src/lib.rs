@@ -1,0 +1,1 @@
+//! Plan edits of a conversation and keep the tree of its versions.

@@ -1,0 +1,1 @@
+//! Decide when agent work is paused, by schedule and holiday calendar.
