@@ -1,1 +1,23 @@
 //! Read, fold and write DeepSeek Harness session logs.
+//!
+//! A session is a [`Header`] and a list of [`Event`]s. Everything else about it is a *fold*: a
+//! value that takes one event at a time.
+//!
+//! ```
+//! use bridle_session_log::{Event, Turns};
+//!
+//! let events: Vec<Event> = serde_json::from_str(
+//!     r#"[{"type": "turn/start", "seq": 0, "time": 1, "data": {"turn": 1}},
+//!         {"type": "turn/end", "seq": 1, "time": 2, "data": {"turn": 1, "reason": {"kind": "blocked"}}}]"#,
+//! )?;
+//! let mut turns = Turns::new();
+//! events.iter().for_each(|event| turns.apply(event));
+//! assert_eq!(turns.last().and_then(|turn| turn.end_kind()), Some("blocked"));
+//! # Ok::<(), serde_json::Error>(())
+//! ```
+
+mod fold;
+mod model;
+
+pub use fold::*;
+pub use model::*;
