@@ -1,0 +1,152 @@
+//! Plans what to do to an agent's inbox.
+
+use bridle_session_log::InboxTarget::{self, NextStep, NextTurn};
+use bridle_session_log::Message;
+use serde::Serialize;
+
+use crate::ledger::Stage;
+use crate::request::{wake_note, withdrawal_note};
+use crate::{Activity, Error, Mode, Request, Session, Status};
+
+/// One call on the host. A list of them is carried out in order, with nothing in between.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(rename = "InboxAction"))]
+#[serde(tag = "type", rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum Action {
+    /// Stop the turn, or drop the task that a hold has parked. Keep the inbox and the hold.
+    Stop,
+    /// Add a message at the end of a list, and wake the agent.
+    Send {
+        /// The list.
+        target: InboxTarget,
+        /// The list to use if the host refuses that one.
+        fallback: Option<InboxTarget>,
+        /// The message.
+        message: Message,
+    },
+    /// Add a message at the front of a list, and leave the agent as it is.
+    Prepend {
+        /// The list.
+        target: InboxTarget,
+        /// The message.
+        message: Message,
+    },
+    /// Put a message in the place of the waiting one with the same id.
+    Replace {
+        /// The message.
+        message: Message,
+    },
+    /// Take a waiting message out.
+    Remove {
+        /// The message's id.
+        id: String,
+    },
+}
+
+impl Session {
+    /// Plans the delivery of a message. A repeated request needs no action.
+    ///
+    /// # Errors
+    ///
+    /// If the request's id was used for another text.
+    pub fn send(&self, request: &Request) -> Result<Vec<Action>, Error> {
+        match self.ledger.entry(&request.id) {
+            None => Ok(self.deliver(request)),
+            Some(entry) if entry.first_text == request.text => Ok(Vec::new()),
+            Some(_) => Err(Error::RequestIdReused(request.id.clone())),
+        }
+    }
+
+    /// Plans to stop the turn and keep the queue. What the turn had taken from a person and not
+    /// read yet goes back where it was, since the host would lose it.
+    pub fn cancel(&self) -> Vec<Action> {
+        let put_back = self.ledger.claimed().iter().rev().cloned();
+        let put_back = put_back.map(|(target, message)| Action::Prepend { target, message });
+        [Action::Stop].into_iter().chain(put_back).collect()
+    }
+
+    /// Plans to take back a pending message, or to dismiss one that was not delivered.
+    ///
+    /// # Errors
+    ///
+    /// If the message is unknown, or the agent has taken it.
+    pub fn withdraw(&self, id: &str) -> Result<Vec<Action>, Error> {
+        let entry = self.entry(id)?;
+        let mut actions = match entry.stage {
+            Stage::Waiting => vec![Action::Remove { id: entry.request.message_id() }],
+            Stage::Settled(Status::Failed { .. }) => Vec::new(),
+            Stage::Settled(Status::Withdrawn) => return Ok(Vec::new()),
+            _ => return Err(Error::TooLate(id.into())),
+        };
+        let note = withdrawal_note(self.header.version, id);
+        let remove_note = Action::Remove { id: note.id.clone() };
+        actions.extend([Action::Prepend { target: NextStep, message: note }, remove_note]);
+        Ok(actions)
+    }
+
+    /// Plans to change the text of a pending message, which keeps its place.
+    ///
+    /// # Errors
+    ///
+    /// If the text is blank, or the message is unknown, taken by the agent or no longer pending.
+    pub fn edit(&self, id: &str, text: &str) -> Result<Vec<Action>, Error> {
+        let entry = self.entry(id)?;
+        let message = Request::new(id, entry.request.mode, text)?.message();
+        match entry.stage {
+            Stage::Waiting => Ok(vec![Action::Replace { message }]),
+            Stage::Claimed | Stage::Settled(Status::Read { .. }) => Err(Error::TooLate(id.into())),
+            Stage::Settled(_) => Err(Error::NotPending(id.into())),
+        }
+    }
+
+    /// Plans to get a message moving again. One that failed or was withdrawn is sent anew; for one
+    /// that waits on an idle agent, the agent is woken. Any other needs no action.
+    ///
+    /// # Errors
+    ///
+    /// If the message is unknown.
+    pub fn resend(&self, id: &str) -> Result<Vec<Action>, Error> {
+        let entry = self.entry(id)?;
+        Ok(match entry.stage {
+            Stage::Settled(Status::Failed { .. } | Status::Withdrawn) => {
+                self.deliver(&entry.request)
+            }
+            Stage::Waiting if self.activity().0 == Activity::Idle => self.wake(),
+            _ => Vec::new(),
+        })
+    }
+
+    fn deliver(&self, request: &Request) -> Vec<Action> {
+        let message = request.message();
+        match request.mode {
+            Mode::Steer => {
+                vec![Action::Send { target: NextStep, fallback: Some(NextTurn), message }]
+            }
+            Mode::Queue => vec![Action::Send { target: NextTurn, fallback: None, message }],
+            Mode::Interrupt => {
+                let mut actions = self.cancel();
+                actions.push(Action::Prepend { target: NextTurn, message });
+                actions.extend(self.wake_for_queue());
+                actions
+            }
+        }
+    }
+
+    fn wake(&self) -> Vec<Action> {
+        match (self.ledger.list(NextTurn), self.ledger.list(NextStep)) {
+            // With no queue, the note would be claimed as the prompt. The last steer does instead.
+            ([], [.., last]) => vec![
+                Action::Remove { id: last.id.clone() },
+                Action::Send { target: NextStep, fallback: Some(NextTurn), message: last.clone() },
+            ],
+            _ => self.wake_for_queue().into(),
+        }
+    }
+
+    fn wake_for_queue(&self) -> [Action; 2] {
+        let note = wake_note(self.header.version);
+        let remove_note = Action::Remove { id: note.id.clone() };
+        [Action::Send { target: NextTurn, fallback: None, message: note }, remove_note]
+    }
+}

@@ -1,0 +1,7 @@
+//! The crate, driven through a model of the host's agent loop.
+
+mod activity;
+mod delivery;
+mod host;
+mod properties;
+mod roster;
