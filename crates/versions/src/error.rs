@@ -1,0 +1,77 @@
+use std::path::PathBuf;
+
+/// Why an operation was refused, or the store could not be used.
+#[derive(Debug, thiserror::Error)]
+#[non_exhaustive]
+pub enum Error {
+    /// The edit leaves nothing to send.
+    #[error("the edited message is empty")]
+    EmptyEdit,
+    /// The conversation has no such message.
+    #[error("this conversation has no message {0}")]
+    UnknownMessage(String),
+    /// The message has no text or reasoning at that index.
+    #[error("block {0} of that message is not text")]
+    NotText(usize),
+    /// The message has no attachment at that index.
+    #[error("block {0} of that message is not an attachment")]
+    NotAttachment(usize),
+    /// The reply only called tools, so an edit of it would leave the model an empty message.
+    #[error("that reply has no response text; retry its turn instead")]
+    NoResponse,
+    /// The conversation has no such turn.
+    #[error("this conversation has no turn {0}")]
+    UnknownTurn(u32),
+    /// No person started the turn, so there is nothing to send again.
+    #[error("there is no prompt to send again")]
+    NoPrompt,
+    /// The conversation has no such version.
+    #[error("this conversation has no version {0}")]
+    UnknownVersion(u32),
+    /// The store has not begun that move.
+    #[error("move {0:?} is not under way")]
+    UnknownMove(String),
+    /// A move's id cannot name a file, or is taken.
+    #[error("move id {0:?} must be unused, and hold only ASCII letters, digits and dashes")]
+    BadMoveId(String),
+    /// A later release wrote the file, which is left as it is.
+    #[error("{} has format {format}, which needs a newer release", path.display())]
+    NewerFormat {
+        /// The file.
+        path: PathBuf,
+        /// The format that it declares.
+        format: u32,
+    },
+    /// A file of dsh-edit-resend is not in that plugin's format.
+    #[error("cannot import {}: {cause}", path.display())]
+    Import {
+        /// The file.
+        path: PathBuf,
+        /// What is wrong with it.
+        cause: serde_json::Error,
+    },
+    /// The file system refused.
+    #[error(transparent)]
+    Io(#[from] std::io::Error),
+}
+
+impl Error {
+    /// A name for the cause that stays the same across releases.
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::EmptyEdit => "empty_edit",
+            Self::UnknownMessage(_) => "unknown_message",
+            Self::NotText(_) => "not_text",
+            Self::NotAttachment(_) => "not_attachment",
+            Self::NoResponse => "no_response",
+            Self::UnknownTurn(_) => "unknown_turn",
+            Self::NoPrompt => "no_prompt",
+            Self::UnknownVersion(_) => "unknown_version",
+            Self::UnknownMove(_) => "unknown_move",
+            Self::BadMoveId(_) => "bad_move_id",
+            Self::NewerFormat { .. } => "newer_format",
+            Self::Import { .. } => "import_failed",
+            Self::Io(_) => "store_io",
+        }
+    }
+}

@@ -1,0 +1,254 @@
+//! Decides what a new version keeps, sends again, carries over and ends.
+
+use bridle_session_log::Message;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::rewrite::rewrite;
+use crate::seed::SeedBuilder;
+use crate::transcript::{Entry, Exchange};
+use crate::{Cascade, Change, ChangeKind, Error, Operation, Seed, Transcript};
+
+/// The version that the person is leaving, whose settings and queue go with them.
+#[derive(Debug, Clone)]
+#[non_exhaustive]
+pub struct Present<'a> {
+    /// Its session.
+    pub transcript: &'a Transcript,
+    /// A string never used before. It names the change, and starts the ids of new messages.
+    pub id: &'a str,
+    /// The time, in epoch milliseconds.
+    pub time: i64,
+    /// Whether it had a task under way when the person asked.
+    pub working: bool,
+    /// Its jobs, subagents and schedules, none of which can move to another session.
+    pub background: Vec<Ending>,
+}
+
+impl<'a> Present<'a> {
+    /// An idle version with no background work.
+    pub fn new(transcript: &'a Transcript, id: &'a str, time: i64) -> Self {
+        Self { transcript, id, time, working: false, background: Vec::new() }
+    }
+}
+
+/// How to make the session that the person goes to.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Plan {
+    /// The events that it starts with.
+    pub seed: Seed,
+    /// The agent preset that it runs under.
+    pub preset: Option<String>,
+    /// What to queue in it, in order: prompts sent again, then the queue that was waiting.
+    pub prompts: Vec<Prompt>,
+    /// How many of `prompts` are sent again.
+    pub resent: usize,
+    /// Whether it starts on its queue at once.
+    pub runs: bool,
+    /// Whether it inherits the present goal.
+    pub keeps_goal: bool,
+    /// What leaving the present version ends. Ask the person first.
+    pub ends: Vec<Ending>,
+    /// What is new in it; `None` for a switch to an existing version.
+    pub change: Option<Change>,
+}
+
+/// A message that starts a turn, and those that steer that turn.
+#[derive(Debug, Clone, PartialEq, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct Prompt {
+    /// The message that starts the turn.
+    pub message: Message,
+    /// The messages to deliver in the step after it.
+    pub steers: Vec<Message>,
+}
+
+/// Something that cannot go on once its version is left.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct Ending {
+    /// What it is.
+    pub kind: EndingKind,
+    /// What the person knows it by; may be empty.
+    pub label: String,
+}
+
+impl Ending {
+    /// Describes one piece of work.
+    pub fn new(kind: EndingKind, label: impl Into<String>) -> Self {
+        Self { kind, label: label.into() }
+    }
+}
+
+/// The kinds of [`Ending`].
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(rename_all = "lowercase")]
+#[non_exhaustive]
+pub enum EndingKind {
+    /// The task under way.
+    Task,
+    /// A goal that the other version does not have.
+    Goal,
+    /// A background job.
+    Job,
+    /// A running subagent.
+    Subagent,
+    /// A scheduled prompt.
+    Schedule,
+    /// Work of a kind that this release has no name for.
+    #[serde(other)]
+    Other,
+}
+
+impl Transcript {
+    /// Plans a new version of this session.
+    ///
+    /// # Errors
+    ///
+    /// When the operation names nothing that can be edited or sent again, or the edit is empty.
+    pub fn plan(&self, operation: &Operation, present: &Present) -> Result<Plan, Error> {
+        let (kind, cascade, exchange, target) = self.resolve(operation)?;
+        let mut change = Change {
+            id: present.id.into(),
+            operation: kind,
+            cascade,
+            target_turn: exchange.start.turn,
+            block_kind: None,
+            before: None,
+            after: None,
+        };
+        let mut replacement = target.message.clone();
+        if let Operation::Edit { block, text, remove, .. } = operation {
+            let (block_kind, before) = target.text(*block)?;
+            replacement = rewrite(&target.message, *block, text, remove)?;
+            change.block_kind = Some(block_kind);
+            (change.before, change.after) = (Some(before), Some(text.clone()));
+        }
+
+        let mut seed = SeedBuilder::new(self, target.cut, present.time);
+        let is_reply = !target.message.is_human();
+        if is_reply {
+            replacement.id = format!("{}-reply", present.id);
+            seed.reply(target, &replacement);
+        }
+        if target.cut > exchange.start.seq {
+            seed.end_turn(target.turn);
+        }
+        seed.empty_inbox();
+
+        let resent_turns = match cascade {
+            Cascade::Preserve => target.turn..u32::MAX,
+            Cascade::Truncate if is_reply => 0..0,
+            Cascade::Truncate => target.turn..exchange.last_turn + 1,
+        };
+        let mut count = 0;
+        let mut resend = |said: &Message| {
+            let mut copy = if said.id == target.message.id { &replacement } else { said }.clone();
+            count += 1;
+            copy.id = format!("{}-{count}", present.id);
+            copy
+        };
+        let exchanges = self.exchanges.iter().filter(|it| resent_turns.contains(&it.last_turn));
+        let prompts: Vec<Prompt> = exchanges
+            .filter_map(|exchange| {
+                let mut said = exchange.said_from(target.cut).map(&mut resend);
+                Some(Prompt { message: said.next()?, steers: said.collect() })
+            })
+            .collect();
+
+        let mut plan = self.carry(seed, prompts, present);
+        plan.runs = plan.resent > 0 || (present.working && !plan.prompts.is_empty());
+        plan.change = Some(change);
+        Ok(plan)
+    }
+
+    /// Plans a switch to this session as it stands. Its seed keeps the whole log, so the events
+    /// to append go straight into the session.
+    pub fn plan_reopening(&self, present: &Present) -> Plan {
+        self.plan_switch(SeedBuilder::new(self, self.length, present.time), present)
+    }
+
+    /// Plans a switch to a copy of this session, for a host that cannot reopen it.
+    pub fn plan_copy(&self, present: &Present) -> Plan {
+        let mut seed = SeedBuilder::new(self, self.length, present.time);
+        seed.empty_inbox();
+        let mut plan = self.plan_switch(seed, present);
+        let own = self.inbox.next_step().iter().chain(self.inbox.next_turn());
+        let own = own.filter(|it| it.is_human() && !present.transcript.inbox.contains(&it.id));
+        plan.prompts.splice(0..0, own.map(Prompt::alone));
+        plan
+    }
+
+    fn plan_switch(&self, seed: SeedBuilder, present: &Present) -> Plan {
+        let mut plan = self.carry(seed, Vec::new(), present);
+        if present.working {
+            plan.ends.insert(0, Ending::new(EndingKind::Task, ""));
+        }
+        plan
+    }
+
+    fn resolve(
+        &self,
+        operation: &Operation,
+    ) -> Result<(ChangeKind, Cascade, &Exchange, &Entry), Error> {
+        let (kind, cascade, exchange) = match operation {
+            Operation::Edit { message_id, cascade, .. } => {
+                let (exchange, entry) = self.find(message_id)?;
+                return Ok((ChangeKind::Edit, *cascade, exchange, entry));
+            }
+            Operation::Retry { message_id, cascade } => {
+                (ChangeKind::Retry, *cascade, self.find(message_id)?.0)
+            }
+            Operation::Reroll => {
+                let last = self.exchanges.last().ok_or(Error::NoPrompt)?;
+                (ChangeKind::Reroll, Cascade::Truncate, last)
+            }
+        };
+        Ok((kind, cascade, exchange, exchange.prompt().ok_or(Error::NoPrompt)?))
+    }
+
+    /// Adds what goes with the person to whichever session they move to.
+    fn carry(&self, seed: SeedBuilder, mut prompts: Vec<Prompt>, present: &Present) -> Plan {
+        let left = present.transcript;
+        let seed = seed.finish_with_settings_of(left);
+        let resent = prompts.len();
+
+        let steers = left.inbox.next_step().iter().filter(|message| message.is_human());
+        match prompts.last_mut() {
+            Some(last) => last.steers.extend(steers.cloned()),
+            None => prompts.extend(steers.map(Prompt::alone)),
+        }
+        // Stopping a turn before its step begins drops the messages that it had taken.
+        let claimed = left.claimed.iter().filter(|_| present.working);
+        let queued = left.inbox.next_turn().iter().filter(|message| message.is_human());
+        prompts.extend(claimed.chain(queued).map(Prompt::alone));
+
+        let goal = left.open_goal(left.length);
+        let keeps_goal = goal.is_some() && goal == self.open_goal(seed.keep);
+        let lost_goal = goal.filter(|_| !keeps_goal).map(|it| Ending::new(EndingKind::Goal, it.1));
+        let ends = lost_goal.into_iter().chain(present.background.iter().cloned()).collect();
+
+        let selected = self.setting("agent-preset/selected", self.length);
+        let preset = selected.and_then(|data| data["agentPreset"].as_str());
+        let preset = preset.or(self.header.agent_preset.as_deref()).map(String::from);
+        Plan { seed, preset, prompts, resent, runs: false, keeps_goal, ends, change: None }
+    }
+
+    /// The id and objective of the goal that is unfinished after `length` events.
+    fn open_goal(&self, length: u64) -> Option<(&Value, &str)> {
+        let goal = self.setting("goal/change", length)?.get("goal")?;
+        (goal["phase"] != "complete").then_some((&goal["id"], goal["objective"].as_str()?))
+    }
+}
+
+impl Prompt {
+    fn alone(message: &Message) -> Self {
+        Self { message: message.clone(), steers: Vec::new() }
+    }
+}

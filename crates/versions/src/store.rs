@@ -1,0 +1,133 @@
+//! The file of versions: a header line, then one version to a line.
+
+use std::collections::HashMap;
+use std::fs::File;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Mutex;
+
+use serde::{Deserialize, Serialize};
+
+use crate::files::{self, FORMAT};
+use crate::{Error, Tree, Version};
+
+const VERSIONS: &str = "versions.jsonl";
+const DAMAGED: &str = ".damaged";
+
+/// The versions of every conversation, kept in one folder that several processes may share.
+///
+/// A change goes through [`begin`](Self::begin), [`commit`](Self::commit) and
+/// [`finish`](Self::finish). After a crash, [`interrupted`](Self::interrupted) says how to settle
+/// the ones that were cut off.
+///
+/// ```
+/// let folder = tempfile::tempdir()?;
+/// let store = bridle_versions::Store::new(folder.path());
+/// assert!(store.tree("never-edited")?.is_none());
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug)]
+pub struct Store {
+    pub(crate) folder: PathBuf,
+    /// The lock of each move that this store is making, which tells others that it is alive.
+    pub(crate) moves: Mutex<HashMap<String, File>>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct FileHeader {
+    format: u32,
+    /// Shows a file that was cut at the end of a line to be damaged.
+    #[serde(default)]
+    count: usize,
+}
+
+impl Store {
+    /// A store in `folder`, which is created at the first write.
+    pub fn new(folder: impl Into<PathBuf>) -> Self {
+        Self { folder: folder.into(), moves: Mutex::default() }
+    }
+
+    /// The conversation that a session belongs to, or `None` if it has no other version.
+    ///
+    /// # Errors
+    ///
+    /// When the file cannot be read, or a newer release wrote it.
+    pub fn tree(&self, session: &str) -> Result<Option<Tree>, Error> {
+        Ok(Tree::of(session, self.read()?))
+    }
+
+    /// The damaged files that were set aside. Each is listed until a person removes it.
+    ///
+    /// # Errors
+    ///
+    /// When the folder cannot be read.
+    pub fn damaged_files(&self) -> Result<Vec<PathBuf>, Error> {
+        Ok(files::list(&self.folder, DAMAGED)?)
+    }
+
+    pub(crate) fn read(&self) -> Result<Vec<Version>, Error> {
+        match self.load()? {
+            (versions, None) => Ok(versions),
+            (_, Some(_)) => self.update(|versions| Ok(versions.clone())),
+        }
+    }
+
+    /// Changes the versions under the store's lock, setting a damaged file aside first.
+    pub(crate) fn update<T>(
+        &self,
+        change: impl FnOnce(&mut Vec<Version>) -> Result<T, Error>,
+    ) -> Result<T, Error> {
+        let lock = files::open_lock(&self.folder, "versions.lock")?;
+        lock.lock()?;
+        let (mut versions, damaged) = self.load()?;
+        let result = change(&mut versions)?;
+        if let Some(bytes) = damaged {
+            self.set_aside(VERSIONS, &bytes)?;
+        }
+        let mut text = Vec::new();
+        write_line(&mut text, &FileHeader { format: FORMAT, count: versions.len() })?;
+        versions.iter().try_for_each(|version| write_line(&mut text, version))?;
+        files::replace(&self.folder, VERSIONS, &text)?;
+        Ok(result)
+    }
+
+    pub(crate) fn set_aside(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
+        let mut names = (1..).map(|number| format!("{name}.{number}{DAMAGED}"));
+        let free = names.find(|name| !self.folder.join(name).exists()).unwrap_or_default();
+        files::replace(&self.folder, &free, bytes)
+    }
+
+    /// The versions that can be read, and the file's bytes if that is not all of them.
+    fn load(&self) -> Result<(Vec<Version>, Option<Vec<u8>>), Error> {
+        let path = self.folder.join(VERSIONS);
+        let Some(bytes) = files::read_if_present(&path)? else { return Ok((Vec::new(), None)) };
+        let lines = files::without_bom(&bytes).split(|&byte| byte == b'\n');
+        let lines: Vec<_> = lines.filter(|line| !line.trim_ascii().is_empty()).collect();
+        let header = lines.first().and_then(|line| serde_json::from_slice::<FileHeader>(line).ok());
+        if let Some(header) = &header {
+            check_format(&path, header.format)?;
+        }
+        let mut versions: Vec<Version> = Vec::new();
+        for version in lines.iter().filter_map(|line| serde_json::from_slice::<Version>(line).ok())
+        {
+            // Rising ids, each above its parent's, are what rules out a cycle.
+            let floor = versions.last().map(|last| last.id).max(version.parent);
+            if Some(version.id) > floor {
+                versions.push(version);
+            }
+        }
+        let is_whole = header.is_some_and(|header| header.count == versions.len())
+            && lines.len() == versions.len() + 1;
+        Ok((versions, (!is_whole).then_some(bytes)))
+    }
+}
+
+pub(crate) fn check_format(path: &Path, format: u32) -> Result<(), Error> {
+    if format > FORMAT { Err(Error::NewerFormat { path: path.into(), format }) } else { Ok(()) }
+}
+
+pub(crate) fn write_line(text: &mut Vec<u8>, value: &impl Serialize) -> io::Result<()> {
+    serde_json::to_writer(&mut *text, value)?;
+    text.push(b'\n');
+    Ok(())
+}

@@ -1,0 +1,233 @@
+//! Folds a session's events into the exchanges that a person sees, and the places to cut them.
+
+use bridle_session_log::{Block, Body, Event, Header, Inbox, InboxTarget, Message, SurfaceOp};
+use serde_json::Value;
+
+use crate::{Error, TextKind};
+
+/// The event types that a [`Transcript`] reads. A caller may leave out every other event, except
+/// the log's last.
+pub const EVENT_TYPES: &[&str] = &[
+    "turn/start",
+    "turn/end",
+    "step/start",
+    "user/message",
+    "assistant/message",
+    "agent/inbox/spliced",
+    "agent-preset/selected",
+    "approval/policy",
+    "goal/change",
+    "permission/preset",
+    "plan/mode",
+    "sandbox/mode",
+    "session/title",
+];
+
+/// One session, as far as editing it is concerned.
+#[derive(Debug, Clone)]
+pub struct Transcript {
+    pub(crate) header: Header,
+    pub(crate) exchanges: Vec<Exchange>,
+    pub(crate) inbox: Inbox,
+    /// A person's messages that the last turn took from the inbox and has not delivered.
+    pub(crate) claimed: Vec<Message>,
+    /// The number of events in the log.
+    pub(crate) length: u64,
+    settings: Vec<(u64, String, Value)>,
+    inbox_growth: Vec<(u64, InboxTarget, isize)>,
+}
+
+/// A prompt and all that followed it up to the next. It spans several turns when its task was
+/// paused, or went on by itself.
+#[derive(Debug, Clone)]
+pub(crate) struct Exchange {
+    /// Where it starts, counting the turns without a step that a held prompt leaves before it.
+    pub(crate) start: TurnStart,
+    pub(crate) last_turn: u32,
+    /// How its last turn ended, or `None` while that runs.
+    pub(crate) end: Option<String>,
+    pub(crate) entries: Vec<Entry>,
+}
+
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct TurnStart {
+    pub(crate) turn: u32,
+    pub(crate) seq: u64,
+}
+
+/// A person's message or a reply.
+#[derive(Debug, Clone)]
+pub(crate) struct Entry {
+    pub(crate) message: Message,
+    pub(crate) seq: u64,
+    pub(crate) time: i64,
+    pub(crate) turn: u32,
+    pub(crate) step: u32,
+    /// How many events a version that replaces this message keeps.
+    pub(crate) cut: u64,
+}
+
+/// Where the fold stands.
+#[derive(Default)]
+struct Cursor {
+    turn: u32,
+    step: u32,
+    step_seq: u64,
+    /// The earliest turn since the last message.
+    silent_since: Option<TurnStart>,
+}
+
+impl Transcript {
+    /// Folds a session's events, oldest first. See [`EVENT_TYPES`] for those that are needed.
+    pub fn new<'a>(header: Header, events: impl IntoIterator<Item = &'a Event>) -> Self {
+        let mut transcript = Self {
+            inbox: Inbox::new(&header),
+            header,
+            exchanges: Vec::new(),
+            claimed: Vec::new(),
+            length: 0,
+            settings: Vec::new(),
+            inbox_growth: Vec::new(),
+        };
+        let mut cursor = Cursor::default();
+        for event in events {
+            transcript.apply(event, &mut cursor);
+        }
+        transcript
+    }
+
+    /// Those of `messages` that are neither waiting in this session nor delivered in it.
+    pub fn missing(&self, mut messages: Vec<Message>) -> Vec<Message> {
+        messages.retain(|Message { id, .. }| !self.inbox.contains(id) && self.find(id).is_err());
+        messages
+    }
+
+    fn apply(&mut self, event: &Event, cursor: &mut Cursor) {
+        let appended = event.surface_op == Some(SurfaceOp::Append);
+        self.length = event.seq + 1;
+        match &event.body {
+            Body::TurnStart(start) => {
+                (cursor.turn, cursor.step) = (start.turn, 0);
+                cursor.silent_since.get_or_insert(TurnStart { turn: start.turn, seq: event.seq });
+                self.claimed.clear();
+            }
+            Body::StepStart(mark) => (cursor.step, cursor.step_seq) = (mark.step, event.seq),
+            Body::TurnEnd(end) if cursor.step > 0 => {
+                cursor.silent_since = None;
+                if let Some(last) = self.exchanges.last_mut().filter(|it| it.last_turn == end.turn)
+                {
+                    last.end = Some(end.reason.kind.clone());
+                }
+            }
+            Body::UserMessage(message) if appended && message.is_human() => {
+                self.claimed.retain(|claimed| claimed.id != message.id);
+                self.push(event, message, cursor);
+            }
+            Body::AssistantMessage(reply) if appended => self.push(event, &reply.message, cursor),
+            Body::InboxSpliced(splice) => {
+                let removed = splice.removed_count.unwrap_or(0);
+                let growth = splice.inserted.len().cast_signed() - removed.cast_signed();
+                self.inbox_growth.push((event.seq, splice.target, growth));
+                // A host opens no session with a faulty splice, so there is no queue to get wrong.
+                let removed = self.inbox.apply(event).unwrap_or_default();
+                if !splice.is_canceled() {
+                    self.claimed.extend(removed.into_iter().filter(Message::is_human));
+                }
+                self.claimed.retain(|claimed| !self.inbox.contains(&claimed.id));
+            }
+            Body::Other { kind, data } if EVENT_TYPES.contains(&kind.as_str()) => {
+                self.settings.push((event.seq, kind.clone(), data.clone()));
+            }
+            _ => {}
+        }
+    }
+
+    fn push(&mut self, event: &Event, message: &Message, cursor: &mut Cursor) {
+        let Cursor { turn, step, .. } = *cursor;
+        let in_first_step = message.is_human() && step <= 1;
+        if let Some(start) = cursor.silent_since.take()
+            && (in_first_step || self.exchanges.is_empty())
+        {
+            self.exchanges.push(Exchange { start, last_turn: turn, end: None, entries: vec![] });
+        }
+        let Some(exchange) = self.exchanges.last_mut() else { return };
+        let cut = if in_first_step {
+            exchange.start.seq
+        } else if message.is_human() {
+            cursor.step_seq
+        } else {
+            // Where replies cite their streamed chunks, those go with the reply.
+            event.source_event_seqs.iter().flatten().copied().min().unwrap_or(event.seq)
+        };
+        (exchange.last_turn, exchange.end) = (turn, None);
+        let Event { seq, time, .. } = *event;
+        exchange.entries.push(Entry { message: message.clone(), seq, time, turn, step, cut });
+    }
+
+    pub(crate) fn find(&self, message_id: &str) -> Result<(&Exchange, &Entry), Error> {
+        let found = self.entries().find(|(_, entry)| entry.message.id == message_id);
+        found.ok_or_else(|| Error::UnknownMessage(message_id.into()))
+    }
+
+    pub(crate) fn entries(&self) -> impl Iterator<Item = (&Exchange, &Entry)> {
+        self.exchanges.iter().flat_map(|it| it.entries.iter().map(move |entry| (it, entry)))
+    }
+
+    pub(crate) fn exchange_at(&self, turn: u32) -> Option<&Exchange> {
+        self.exchanges.iter().find(|it| (it.start.turn..=it.last_turn).contains(&turn))
+    }
+
+    /// The data of the last event of a type among the first `length` events.
+    pub(crate) fn setting(&self, kind: &str, length: u64) -> Option<&Value> {
+        let mut settings = self.settings.iter().rev();
+        settings.find(|(seq, found, _)| *seq < length && found == kind).map(|(.., data)| data)
+    }
+
+    /// How many messages a host that replays the first `length` events finds in a list.
+    pub(crate) fn pending_count(&self, target: InboxTarget, length: u64) -> usize {
+        let splices =
+            self.inbox_growth.iter().filter(|(seq, list, _)| *seq < length && *list == target);
+        splices.fold(0, |count, (.., growth)| count.saturating_add_signed(*growth))
+    }
+}
+
+impl Exchange {
+    pub(crate) fn prompt(&self) -> Option<&Entry> {
+        self.entries.first().filter(|entry| entry.cut == self.start.seq)
+    }
+
+    /// What a person said in this exchange that a cut at `cut` drops.
+    pub(crate) fn said_from(&self, cut: u64) -> impl Iterator<Item = &Message> {
+        let dropped = self.entries.iter().filter(move |entry| entry.seq >= cut);
+        dropped.map(|entry| &entry.message).filter(|message| message.is_human())
+    }
+}
+
+impl Entry {
+    /// The blocks that can be edited, each with its index.
+    pub(crate) fn texts(&self) -> impl Iterator<Item = (usize, TextKind, &str)> {
+        self.message.content.iter().enumerate().filter_map(|(index, block)| match block {
+            Block::Text { text, .. } => Some((index, self.text_kind(), text.as_str())),
+            Block::Reasoning { text, .. } => Some((index, TextKind::Reasoning, text.as_str())),
+            _ => None,
+        })
+    }
+
+    /// The text of one block, or of the whole message.
+    pub(crate) fn text(&self, block: Option<usize>) -> Result<(TextKind, String), Error> {
+        if !self.is_editable() {
+            return Err(Error::NoResponse);
+        }
+        let Some(block) = block else { return Ok((self.text_kind(), self.message.text())) };
+        let found = self.texts().find(|(index, ..)| *index == block);
+        found.map(|(_, kind, text)| (kind, text.into())).ok_or(Error::NotText(block))
+    }
+
+    pub(crate) fn is_editable(&self) -> bool {
+        self.message.is_human() || !self.message.text().trim().is_empty()
+    }
+
+    fn text_kind(&self) -> TextKind {
+        if self.message.is_human() { TextKind::User } else { TextKind::Response }
+    }
+}

@@ -1,0 +1,197 @@
+//! The versions of one conversation, and the ways to page between them.
+
+use std::collections::{BTreeSet, HashMap};
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Change, Error, TextKind, Transcript};
+
+/// One version of a conversation.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Version {
+    /// Names it within its store. It stays the same when the version moves to a copy.
+    pub id: u32,
+    /// The version that it was made from.
+    pub parent: Option<u32>,
+    /// The session that holds it now.
+    pub session: String,
+    /// The sessions that held it before they were copied.
+    pub former_sessions: Vec<String>,
+    /// When it was made, in epoch milliseconds.
+    pub created_at: i64,
+    /// When it last came into view, in epoch milliseconds.
+    pub shown_at: i64,
+    /// How it differs from its parent.
+    pub change: Option<Change>,
+}
+
+/// The versions of one conversation, seen from one of them.
+#[derive(Debug, Clone)]
+pub struct Tree {
+    /// In order of creation, so each comes after its parent.
+    versions: Vec<Version>,
+    parents: Vec<Option<usize>>,
+    current: usize,
+}
+
+/// The alternatives at one message.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Pager {
+    /// The reply, if that is all that differs, or else the prompt.
+    pub message_id: String,
+    /// The index of the alternative in view.
+    pub at: usize,
+    /// For each alternative, oldest first, the version that was last seen with it.
+    pub versions: Vec<u32>,
+}
+
+impl Version {
+    pub(crate) fn holds(&self, session: &str) -> bool {
+        self.session == session || self.former_sessions.iter().any(|former| former == session)
+    }
+
+    fn first_own_turn(&self) -> u32 {
+        self.change.as_ref().map_or(0, |change| change.target_turn)
+    }
+}
+
+impl Tree {
+    /// Picks the conversation that `session` belongs to out of every stored version.
+    pub(crate) fn of(session: &str, all: Vec<Version>) -> Option<Self> {
+        let mut roots = HashMap::new();
+        for version in &all {
+            let root = version.parent.and_then(|parent| roots.get(&parent)).copied();
+            roots.insert(version.id, root.unwrap_or(version.id));
+        }
+        let id = all[position(&all, session)?].id;
+        let versions: Vec<_> = all.into_iter().filter(|it| roots[&it.id] == roots[&id]).collect();
+        let indexes: HashMap<_, _> = versions.iter().map(|it| it.id).zip(0..).collect();
+        let parents = versions.iter().map(|it| indexes.get(&it.parent?).copied()).collect();
+        Some(Self { current: indexes[&id], versions, parents })
+    }
+
+    /// Every version, in order of creation.
+    pub fn versions(&self) -> &[Version] {
+        &self.versions
+    }
+
+    /// The version that the tree is seen from.
+    pub fn current(&self) -> &Version {
+        &self.versions[self.current]
+    }
+
+    /// Looks a version up by id.
+    ///
+    /// # Errors
+    ///
+    /// When it is not a version of this conversation.
+    pub fn version(&self, id: u32) -> Result<&Version, Error> {
+        self.versions.iter().find(|version| version.id == id).ok_or(Error::UnknownVersion(id))
+    }
+
+    /// The version that stands for the conversation in a list of sessions: the current one, or
+    /// if that is archived, the last one shown that is not.
+    pub fn visible(&self, is_archived: impl Fn(&str) -> bool) -> Option<&Version> {
+        let visible = self.versions.iter().filter(|version| !is_archived(&version.session));
+        visible.max_by_key(|version| (version.id == self.current().id, version.shown_at))
+    }
+
+    /// A pager for each message that has alternatives. `transcript` is the current version's.
+    pub fn pagers(&self, transcript: &Transcript) -> Vec<Pager> {
+        let turns: BTreeSet<u32> = self.versions.iter().map(Version::first_own_turn).collect();
+        turns.into_iter().filter_map(|turn| self.pager(turn, transcript)).collect()
+    }
+
+    fn pager(&self, turn: u32, transcript: &Transcript) -> Option<Pager> {
+        let exchange = transcript.exchange_at(turn)?;
+        // Versions are alternatives when they share the turns before this one, but not this one.
+        let earlier = self.authors(|first_own| first_own < turn);
+        let authors = self.authors(|first_own| first_own <= turn);
+        let alternatives: Vec<usize> = (0..self.versions.len())
+            .filter(|&index| authors[index] == index && earlier[index] == earlier[self.current])
+            .collect();
+        if alternatives.len() < 2 {
+            return None;
+        }
+        let last_seen = |&author: &usize| {
+            let heirs = self.versions.iter().zip(&authors).filter(|(_, it)| **it == author);
+            heirs.map(|(version, _)| (version.shown_at, version.id)).max().map(|(_, id)| id)
+        };
+        let mut changes = alternatives[1..].iter().flat_map(|&it| &self.versions[it].change);
+        let same_prompt = changes.all(|change| change.block_kind != Some(TextKind::User));
+        let reply = exchange.entries.last().filter(|last| {
+            same_prompt && exchange.end.as_deref() == Some("completed") && last.is_editable()
+        });
+        Some(Pager {
+            message_id: reply.or(exchange.entries.first())?.message.id.clone(),
+            at: alternatives.iter().position(|&index| index == authors[self.current])?,
+            versions: alternatives.iter().filter_map(last_seen).collect(),
+        })
+    }
+
+    /// For each version, the nearest of itself and its ancestors whose first own turn `qualifies`.
+    fn authors(&self, qualifies: impl Fn(u32) -> bool) -> Vec<usize> {
+        let mut authors = Vec::with_capacity(self.versions.len());
+        for (index, version) in self.versions.iter().enumerate() {
+            let parent = self.parents[index].filter(|_| !qualifies(version.first_own_turn()));
+            authors.push(parent.map_or(index, |parent| authors[parent]));
+        }
+        authors
+    }
+
+    pub(crate) fn parent_of(&self, index: usize) -> Option<usize> {
+        self.parents[index]
+    }
+
+    /// The current version's ancestors, nearest first.
+    pub(crate) fn ancestors(&self) -> impl Iterator<Item = &Version> {
+        std::iter::successors(self.parents[self.current], |&index| self.parents[index])
+            .map(|index| &self.versions[index])
+    }
+
+    /// Each version's index and depth, with children after their parent, oldest first.
+    pub(crate) fn depth_first(&self) -> Vec<(usize, usize)> {
+        let (mut order, mut stack) = (Vec::new(), vec![(0, 0)]);
+        while let Some((index, depth)) = stack.pop() {
+            order.push((index, depth));
+            let children = (0..self.versions.len()).filter(|&it| self.parents[it] == Some(index));
+            stack.extend(children.rev().map(|child| (child, depth + 1)));
+        }
+        order
+    }
+}
+
+/// Where the version that `session` holds, or once held, is among all stored versions.
+pub(crate) fn position(all: &[Version], session: &str) -> Option<usize> {
+    all.iter().position(|version| version.holds(session))
+}
+
+/// Stores a version made from `parent_session`, which becomes an original if it is not yet known.
+pub(crate) fn add_child(
+    all: &mut Vec<Version>,
+    (parent_session, parent_created_at): (&str, i64),
+    (session, created_at): (&str, i64),
+    change: Change,
+) {
+    let parent = position(all, parent_session).map(|index| all[index].id);
+    let parent = parent.unwrap_or_else(|| add(all, None, parent_session, parent_created_at, None));
+    add(all, Some(parent), session, created_at, Some(change));
+}
+
+fn add(
+    all: &mut Vec<Version>,
+    parent: Option<u32>,
+    session: &str,
+    created_at: i64,
+    change: Option<Change>,
+) -> u32 {
+    let id = all.last().map_or(1, |last| last.id + 1);
+    let (session, former_sessions, shown_at) = (session.into(), Vec::new(), created_at);
+    all.push(Version { id, parent, session, former_sessions, created_at, shown_at, change });
+    id
+}
