@@ -1,0 +1,7 @@
+//! The crate's tests, in one binary.
+
+mod log;
+mod planning;
+mod predecessor;
+mod store;
+mod tree;

@@ -1,0 +1,189 @@
+use bridle_session_log::Message;
+use bridle_versions::{Cascade, Ending, EndingKind, Operation, Plan, Present};
+use serde_json::{Value, json};
+
+use crate::log::Log;
+
+/// Each prompt's text, with its steers after plus signs.
+fn queued(plan: &Plan) -> Vec<String> {
+    let texts = plan.prompts.iter().map(|prompt| {
+        let messages = std::iter::once(&prompt.message).chain(&prompt.steers);
+        messages.map(Message::text).collect::<Vec<_>>().join("+")
+    });
+    texts.collect()
+}
+
+fn appended(plan: &Plan) -> Vec<&str> {
+    plan.seed.append.iter().map(|event| event.kind()).collect()
+}
+
+fn edit(
+    id: &str,
+    block: Option<usize>,
+    text: &str,
+    remove: &[usize],
+    cascade: Cascade,
+) -> Operation {
+    let (message_id, text, remove) = (id.into(), text.into(), remove.into());
+    Operation::Edit { message_id, block, text, remove, cascade }
+}
+
+fn with_image() -> Log {
+    let image = json!({ "type": "image", "attachment": { "attachmentId": "i", "name": "猫.png" } });
+    Log::default().ask_with("A", json!([image, { "type": "text", "text": "A" }]))
+}
+
+fn thought_and_called() -> Value {
+    json!([
+        { "type": "reasoning", "text": "hm" },
+        { "type": "text", "text": "looking" },
+        { "type": "tool-call", "id": "c", "name": "bash", "arguments": "{}" },
+    ])
+}
+
+#[test]
+fn an_edit_cuts_before_its_turn_and_cancels_the_old_prompt() {
+    let log = Log::chat(&["A", "B", "C"]);
+    let plan = log.plan(&Operation::edit("B", "X")).unwrap();
+    assert_eq!(log.events[plan.seed.keep as usize].body.data(), json!({ "turn": 2 }));
+    assert_eq!(appended(&plan), ["agent/inbox/spliced"]);
+    assert_eq!(queued(&plan), ["X"]);
+    assert!(plan.runs);
+}
+
+#[test]
+fn preserve_resends_later_prompts_with_their_steers_then_the_queue() {
+    let log = Log::chat(&["A", "B"]).ask("C").reply("c").steer("S").reply("s").end();
+    let log = log.queue("next-turn", "Q");
+    let plan = log.plan(&edit("B", None, "X", &[], Cascade::Preserve)).unwrap();
+    assert_eq!(queued(&plan), ["X", "C+S", "Q"]);
+    assert_eq!((plan.resent, plan.prompts[2].message.id.as_str()), (2, "Q"));
+}
+
+#[test]
+fn a_reroll_replays_delivered_and_waiting_steers() {
+    let log = Log::default().ask("A").reply("a").steer("S").queue("next-step", "T");
+    assert_eq!(queued(&log.plan(&Operation::Reroll).unwrap()), ["A+S+T"]);
+}
+
+#[test]
+fn an_edited_steer_keeps_the_steps_before_it() {
+    let log = Log::default().ask("A").reply("a").steer("S").reply("s").steer("T").end();
+    let plan = log.plan(&Operation::edit("S", "X")).unwrap();
+    assert_eq!(log.events[plan.seed.keep as usize].body.data(), json!({ "turn": 1, "step": 2 }));
+    assert_eq!((appended(&plan), queued(&plan)), (vec!["turn/end"], vec!["X+T".into()]));
+}
+
+#[test]
+fn a_task_that_was_paused_rerolls_from_its_prompt() {
+    let log = Log::chat(&["A", "B"]).start().end().start().step().reply("went on").end();
+    let plan = log.plan(&Operation::Reroll).unwrap();
+    assert_eq!((queued(&plan), plan.change.unwrap().target_turn), (vec!["B".into()], 2));
+}
+
+#[test]
+fn a_message_taken_by_the_stopped_turn_is_not_lost() {
+    let log = Log::chat(&["A"]).queue("next-turn", "Q").start().claim("next-turn").end();
+    let transcript = log.transcript();
+    let mut present = Present::new(&transcript, "new", 9);
+    present.working = true;
+    assert_eq!(queued(&transcript.plan(&Operation::Reroll, &present).unwrap()), ["A", "Q"]);
+}
+
+#[test]
+fn attachments_stay_unless_removed() {
+    let kinds = |text, remove| {
+        let plan = with_image().plan(&edit("A", None, text, remove, Cascade::Truncate)).unwrap();
+        let blocks = plan.prompts[0].message.content.iter();
+        blocks.map(|block| json!(block)["type"].clone()).collect::<Vec<_>>()
+    };
+    assert_eq!(kinds("X", &[]), ["image", "text"]);
+    assert_eq!(kinds("X", &[0]), ["text"]);
+    assert_eq!(kinds(" ", &[]), ["image"]);
+}
+
+#[test]
+fn an_edited_reply_ends_its_turn_without_its_tool_calls() {
+    let log = Log::default().ask("A").reply_with("a", thought_and_called());
+    let plan = log.plan(&edit("a", Some(0), "aha", &[], Cascade::Truncate)).unwrap();
+    assert_eq!(appended(&plan), ["assistant/message", "step/end", "turn/end"]);
+    let reply = json!(plan.seed.append[0].message());
+    assert_eq!(
+        reply["content"],
+        json!([{ "type": "reasoning", "text": "aha" }, { "type": "text", "text": "looking" }])
+    );
+    assert_eq!(reply["source"], json!({ "kind": "model", "provider": "p", "model": "m" }));
+    assert!(plan.prompts.is_empty() && !plan.runs);
+}
+
+#[test]
+fn settings_chosen_after_the_cut_are_part_of_the_seed() {
+    let log = Log::default().event("sandbox/mode", json!({ "mode": "workspace-write" }));
+    let log = log.event("plan/mode", json!({ "active": true })).ask("A").reply("a").end();
+    let log = log
+        .event("plan/mode", json!({ "active": false }))
+        .event("sandbox/mode", json!({ "mode": "read-only" }))
+        .event("session/title", json!({ "title": "T", "messageSeqs": [6], "source": {} }));
+    let plan = log.plan(&Operation::Reroll).unwrap();
+    let data: Vec<Value> = plan.seed.append[1..].iter().map(|event| event.body.data()).collect();
+    let title = json!({ "title": "T", "messageSeqs": [], "source": { "kind": "user" } });
+    assert_eq!(data, [json!({ "mode": "read-only" }), title]);
+}
+
+#[test]
+fn a_goal_is_kept_if_set_before_the_cut_and_asked_about_if_after() {
+    let goal = json!({ "goal": { "id": "g", "objective": "ship", "phase": "active" } });
+    let log = Log::chat(&["A"]).event("goal/change", goal).ask("B").reply("b").end();
+    let kept = log.plan(&Operation::Reroll).unwrap();
+    assert!(kept.keeps_goal && kept.ends.is_empty());
+    let ended = log.plan(&Operation::edit("A", "X")).unwrap();
+    assert_eq!(
+        (ended.keeps_goal, ended.ends),
+        (false, vec![Ending::new(EndingKind::Goal, "ship")])
+    );
+}
+
+#[test]
+fn a_switch_moves_the_queue_starts_nothing_and_asks_about_a_running_task() {
+    let (old, left) = (Log::chat(&["A"]), Log::default().ask("B").queue("next-turn", "Q"));
+    let left = left.transcript();
+    let mut present = Present::new(&left, "new", 9);
+    present.working = true;
+    let plan = old.transcript().plan_copy(&present);
+    assert_eq!((plan.seed.keep as usize, queued(&plan)), (old.events.len(), vec!["Q".into()]));
+    assert_eq!((plan.runs, plan.ends), (false, vec![Ending::new(EndingKind::Task, "")]));
+}
+
+#[test]
+fn a_draft_warns_of_tool_calls_only_when_they_are_dropped() {
+    let log = with_image().reply_with("a", thought_and_called()).end().ask("B").reply("b").end();
+    let (first, last) = (log.transcript().draft("A", None), log.transcript().draft("B", None));
+    let (first, last) = (first.unwrap(), last.unwrap());
+    assert_eq!((first.drops_tool_calls, first.later_prompts), (true, 1));
+    assert_eq!((last.drops_tool_calls, last.later_prompts), (false, 0));
+    assert_eq!(first.attachments[0].name.as_deref(), Some("猫.png"));
+}
+
+#[test]
+fn refusals_name_their_cause() {
+    let log = with_image().reply_with("calls", json!([thought_and_called()[0]])).step().reply("a");
+    let refusals = [
+        log.plan(&edit("A", None, " \n", &[0], Cascade::Truncate)),
+        log.plan(&Operation::edit("a", "")),
+        log.plan(&Operation::edit("gone", "X")),
+        log.plan(&edit("A", Some(0), "X", &[], Cascade::Truncate)),
+        log.plan(&edit("A", None, "X", &[1], Cascade::Truncate)),
+        log.plan(&edit("calls", Some(0), "X", &[], Cascade::Truncate)),
+        Log::default().plan(&Operation::Reroll),
+    ];
+    let lines = refusals.map(Result::unwrap_err).map(|error| format!("{}: {error}", error.code()));
+    insta::assert_snapshot!(lines.join("\n"), @r"
+    empty_edit: the edited message is empty
+    empty_edit: the edited message is empty
+    unknown_message: this conversation has no message gone
+    not_text: block 0 of that message is not text
+    not_attachment: block 1 of that message is not an attachment
+    no_response: that reply has no response text; retry its turn instead
+    no_prompt: there is no prompt to send again
+    ");
+}

@@ -1,0 +1,102 @@
+use std::collections::BTreeSet;
+
+use bridle_versions::{Cascade, Destination, Move, Operation, Store};
+use proptest::prelude::*;
+use proptest::test_runner::RngSeed;
+use tempfile::tempdir;
+
+use crate::log::{Log, branch, carry_out};
+
+const PROMPTS: [&str; 4] = ["A", "B", "C", "D"];
+
+fn pagers(store: &Store, session: &str) -> Vec<(String, usize, Vec<u32>)> {
+    let pagers = store.tree(session).unwrap().unwrap().pagers(&Log::chat(&PROMPTS).transcript());
+    pagers.into_iter().map(|pager| (pager.message_id, pager.at, pager.versions)).collect()
+}
+
+fn edit(store: &Store, from: &str, to: &str, time: i64, prompt: &str) {
+    carry_out(store, &branch(&Log::chat(&PROMPTS), from, to, time, Operation::edit(prompt, "X")));
+}
+
+#[test]
+fn rerolls_of_rerolls_share_one_pager_on_the_reply() {
+    let folder = tempdir().unwrap();
+    let store = Store::new(folder.path());
+    for (time, from, to) in [(1, "v1", "v2"), (2, "v2", "v3")] {
+        carry_out(&store, &branch(&Log::chat(&PROMPTS), from, to, time, Operation::Reroll));
+    }
+    assert_eq!(pagers(&store, "v2"), [("re D".into(), 1, vec![1, 2, 3])]);
+}
+
+#[test]
+fn paging_leads_to_the_version_last_seen_on_that_side() {
+    let folder = tempdir().unwrap();
+    let store = Store::new(folder.path());
+    edit(&store, "v1", "v2", 1, "C");
+    edit(&store, "v2", "v3", 2, "A");
+    assert_eq!(pagers(&store, "v3"), [("A".into(), 1, vec![2, 3])]);
+    assert_eq!(pagers(&store, "v2"), [("A".into(), 0, vec![2, 3]), ("C".into(), 1, vec![1, 2])]);
+
+    carry_out(&store, &Move::new("back", 0, "v3", "copy", Destination::Existing { version: 1 }));
+    assert_eq!(pagers(&store, "v3"), [("A".into(), 1, vec![1, 3])]);
+    let tree = store.tree("v1").unwrap().unwrap();
+    assert_eq!((tree.versions().len(), tree.current().session.as_str()), (3, "copy"));
+}
+
+#[test]
+fn the_outline_shows_where_long_texts_differ() {
+    let folder = tempdir().unwrap();
+    let store = Store::new(folder.path());
+    let (before, after) = ("长".repeat(300) + "old", "长".repeat(300) + "new");
+    let operation = Operation::edit(&before, after);
+    carry_out(&store, &branch(&Log::chat(&[&before]), "v1", "v2", 1, operation));
+    let change = store.tree("v2").unwrap().unwrap().outline().remove(1).change.unwrap();
+    assert_eq!(change.after.unwrap(), format!("…{}new", "长".repeat(40)));
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 24,
+        rng_seed: RngSeed::Fixed(5),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    /// The pagers alone, followed as a person would, reach every version from anywhere.
+    #[test]
+    fn no_sequence_of_operations_strands_a_version(
+        steps in prop::collection::vec((0..4u8, 0..PROMPTS.len(), 0..12usize), 1..12),
+    ) {
+        let folder = tempdir().unwrap();
+        let store = Store::new(folder.path());
+        edit(&store, "first", "s0", 1, "B");
+        let (mut shown, mut made) = (String::from("s0"), 2);
+        for ((kind, prompt, pick), time) in steps.into_iter().zip(2..) {
+            let (fresh, prompt) = (format!("s{time}"), PROMPTS[prompt]);
+            let tree = store.tree(&shown).unwrap().unwrap();
+            let picked = &tree.versions()[pick % made];
+            let existing = Destination::Existing { version: picked.id };
+            let retry = Operation::Retry { message_id: prompt.into(), cascade: Cascade::Preserve };
+            let r#move = match kind {
+                0 => branch(&Log::chat(&PROMPTS), &shown, &fresh, time, Operation::edit(prompt, "X")),
+                1 => branch(&Log::chat(&PROMPTS), &shown, &fresh, time, retry),
+                2 => Move::new("copy", time, &shown, &fresh, existing),
+                _ => Move::new("reopen", time, &shown, &picked.session, existing),
+            };
+            carry_out(&store, &r#move);
+            made += usize::from(kind < 2);
+            shown = r#move.to;
+        }
+
+        let tree = store.tree(&shown).unwrap().unwrap();
+        prop_assert_eq!(tree.outline().len(), made);
+        let (mut reached, mut frontier) = (BTreeSet::new(), vec![tree.current().id]);
+        while let Some(id) = frontier.pop() {
+            if reached.insert(id) {
+                let pagers = pagers(&store, &tree.version(id).unwrap().session);
+                frontier.extend(pagers.into_iter().flat_map(|(.., versions)| versions));
+            }
+        }
+        prop_assert_eq!(reached.len(), made);
+    }
+}
