@@ -1,0 +1,160 @@
+//! The line of held sessions, which are loaded and woken in order and a few at a time.
+
+use chrono::TimeDelta;
+
+use super::Action;
+use crate::Instant;
+
+/// How many sessions may be loading or starting at once.
+const AT_ONCE: usize = 4;
+/// How long a woken session that keeps running counts as starting.
+const HEAD_START: TimeDelta = TimeDelta::seconds(1);
+const RETRY_AFTER: TimeDelta = TimeDelta::seconds(30);
+
+#[derive(Debug, Default)]
+pub(super) struct Line {
+    places: Vec<Place>,
+}
+
+#[derive(Debug)]
+struct Place {
+    session: String,
+    stage: Stage,
+}
+
+#[derive(Debug, PartialEq, Eq)]
+enum Stage {
+    Stored,
+    Failed { at: Instant, cause: String },
+    Loading,
+    Ready,
+    Waking,
+    Starting { since: Instant },
+}
+
+impl Line {
+    pub(super) fn is_empty(&self) -> bool {
+        self.places.is_empty()
+    }
+
+    /// The sessions that still wait, each with the reason why it could not be loaded, if it could not.
+    pub(super) fn waiting(&self) -> impl Iterator<Item = (&str, Option<&str>)> {
+        self.places.iter().filter(|place| place.stage.waits()).map(|place| match &place.stage {
+            Stage::Failed { cause, .. } => (&*place.session, Some(&**cause)),
+            _ => (&*place.session, None),
+        })
+    }
+
+    pub(super) fn holds(&self, session: &str) -> bool {
+        self.stage(session).is_some_and(Stage::waits)
+    }
+
+    pub(super) fn is_ready(&self, session: &str) -> bool {
+        self.stage(session) == Some(&Stage::Ready)
+    }
+
+    pub(super) fn restore(&mut self, session: String) {
+        if self.stage(&session).is_none() {
+            self.places.push(Place { session, stage: Stage::Stored });
+        }
+    }
+
+    /// Notes that a session in memory is held, and says whether it is new to the line.
+    pub(super) fn join(&mut self, session: &str) -> bool {
+        let is_new = self.stage(session).is_none();
+        self.restore(session.to_owned());
+        self.advance(session, |_| Some(Stage::Ready));
+        is_new
+    }
+
+    /// Takes a session out of the line, and says whether it was waiting there.
+    pub(super) fn leave(&mut self, session: &str) -> bool {
+        let waited = self.holds(session);
+        self.places.retain(|place| !waited || place.session != session);
+        waited
+    }
+
+    /// Lets a session go ahead of the others.
+    pub(super) fn wake(&mut self, session: &str) {
+        self.advance(session, |_| Some(Stage::Waking));
+    }
+
+    pub(super) fn loaded(&mut self, session: &str, now: Instant) {
+        self.advance(session, |stage| match stage {
+            Stage::Loading => Some(Stage::Ready),
+            Stage::Waking => Some(Stage::Starting { since: now }),
+            _ => None,
+        });
+    }
+
+    pub(super) fn failed(&mut self, session: &str, cause: String, now: Instant) {
+        self.advance(session, |_| Some(Stage::Failed { at: now, cause }));
+    }
+
+    pub(super) fn went_idle(&mut self, session: &str) {
+        self.advance(session, |stage| {
+            matches!(stage, Stage::Starting { .. })
+                .then_some(Stage::Starting { since: Instant::UNIX_EPOCH })
+        });
+    }
+
+    /// Frees the places of sessions that have started, and gives them to those next in line.
+    pub(super) fn poll(&mut self, paused: bool, now: Instant) -> Vec<(String, Action)> {
+        let started = |place: &mut Place| matches!(place.stage, Stage::Starting { since } if has_passed(since, HEAD_START, now));
+        let mut actions: Vec<_> = self
+            .places
+            .extract_if(.., started)
+            .map(|place| (place.session, Action::Forget))
+            .collect();
+        let busy = self
+            .places
+            .iter()
+            .filter(|place| place.stage == Stage::Loading || !place.stage.waits())
+            .count();
+        let next_in_line = self.places.iter_mut().filter(|place| match place.stage {
+            Stage::Stored => true,
+            Stage::Failed { at, .. } => has_passed(at, RETRY_AFTER, now),
+            Stage::Ready => !paused,
+            _ => false,
+        });
+        for place in next_in_line.take(AT_ONCE.saturating_sub(busy)) {
+            let (stage, action) =
+                if paused { (Stage::Loading, Action::Load) } else { (Stage::Waking, Action::Wake) };
+            place.stage = stage;
+            actions.push((place.session.clone(), action));
+        }
+        actions
+    }
+
+    /// When the next starting session gives up its place.
+    pub(super) fn next_free_place(&self) -> Option<Instant> {
+        let ends = self.places.iter().filter_map(|place| match place.stage {
+            Stage::Starting { since } => Some(since + HEAD_START),
+            _ => None,
+        });
+        ends.min()
+    }
+
+    fn stage(&self, session: &str) -> Option<&Stage> {
+        self.places.iter().find(|place| place.session == session).map(|place| &place.stage)
+    }
+
+    fn advance(&mut self, session: &str, next: impl FnOnce(&Stage) -> Option<Stage>) {
+        if let Some(place) = self.places.iter_mut().find(|place| place.session == session)
+            && let Some(stage) = next(&place.stage)
+        {
+            place.stage = stage;
+        }
+    }
+}
+
+impl Stage {
+    fn waits(&self) -> bool {
+        !matches!(self, Self::Waking | Self::Starting { .. })
+    }
+}
+
+/// A clock that was set back counts too, or the wait would grow by as much.
+fn has_passed(since: Instant, span: TimeDelta, now: Instant) -> bool {
+    !(since..since + span).contains(&now)
+}

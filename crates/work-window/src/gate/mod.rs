@@ -1,0 +1,183 @@
+//! Which sessions wait for the window, which are asked about, and when each wakes.
+
+mod line;
+mod messages;
+mod session;
+
+use std::{collections::HashMap, time::Duration};
+
+use line::Line;
+pub use messages::{Action, Event, Sender};
+use session::Session;
+
+use crate::{Calendar, Config, Instant};
+
+/// Timers stand still while a computer sleeps and ignore changes to its clock, so none is trusted for longer.
+const LONGEST_TIMER: Duration = Duration::from_secs(1);
+
+/// Decides which sessions wait, and when each goes on.
+///
+/// Call [`Self::restore`] for each session of the [`HeldList`](crate::HeldList), and ask [`Self::holds`] before
+/// every step. Pass what happens to [`Self::handle`]. After that, and whenever [`Self::timeout`] runs out, call
+/// [`Self::poll`] and carry out its actions.
+///
+/// ```
+/// use bridle_work_window::{Action, Config, Event, Gate};
+///
+/// let mut gate = Gate::new(Config::from_json(&serde_json::json!({ "pauseWindows": "9:00-12:00" }))?);
+/// let (ten, noon) = ("2026-12-28T10:00:00+08:00".parse()?, "2026-12-28T12:00:00+08:00".parse()?);
+///
+/// assert!(gate.holds("a", ten));
+/// gate.handle("a", Event::Held, ten);
+/// assert_eq!(gate.poll(ten), [("a".to_owned(), Action::Remember)]);
+/// assert_eq!(gate.poll(noon), [("a".to_owned(), Action::Wake)]);
+/// assert!(!gate.holds("a", noon));
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+#[derive(Debug)]
+pub struct Gate {
+    config: Config,
+    sessions: HashMap<String, Session>,
+    line: Line,
+    actions: Vec<(String, Action)>,
+}
+
+impl Gate {
+    /// A gate with nothing held.
+    pub fn new(config: Config) -> Self {
+        Self { config, sessions: HashMap::new(), line: Line::default(), actions: Vec::new() }
+    }
+
+    /// The settings that it follows.
+    pub fn config(&self) -> &Config {
+        &self.config
+    }
+
+    /// The holidays that it follows, for adding downloaded years.
+    pub fn calendar_mut(&mut self) -> Option<&mut Calendar> {
+        self.config.schedule.calendar.as_mut()
+    }
+
+    /// Puts a session that was held before a restart at the end of the line.
+    pub fn restore(&mut self, session: String) {
+        self.line.restore(session);
+    }
+
+    /// Whether `session` and its subagents must wait. After a window, a held session waits for its turn to wake.
+    pub fn holds(&self, session: &str, now: Instant) -> bool {
+        self.line.holds(session)
+            || (self.config.schedule.is_paused(now) && !self.is_exempt(session, now))
+    }
+
+    /// The held sessions in the order in which they will wake, each with the reason why it cannot be loaded, if any.
+    pub fn held(&self) -> impl Iterator<Item = (&str, Option<&str>)> {
+        self.line.waiting()
+    }
+
+    /// What to tell the model when held work goes on. Work that goes on inside a window is told nothing.
+    pub fn wake_notice(&self, now: Instant) -> Option<&str> {
+        (!self.config.schedule.is_paused(now)).then_some(&*self.config.wake_notice)
+    }
+
+    /// Takes in what happened to a session.
+    pub fn handle(&mut self, id: &str, event: Event, now: Instant) {
+        let paused = self.config.schedule.is_paused(now);
+        let session = self.sessions.entry(id.to_owned()).or_default();
+        session.has_held_subagent &= paused;
+        match event {
+            Event::Provider { provider, subagent } => {
+                let is_held =
+                    self.config.providers.as_ref().is_none_or(|held| held.contains(&provider));
+                if subagent {
+                    session.has_held_subagent |= is_held && paused;
+                } else {
+                    session.on_free_provider = !is_held;
+                    self.wake_if_exempt(id, now);
+                }
+            }
+            Event::Queued { message_id, sender, steers } => {
+                // A session that is being loaded gets its old queue back, and that was asked about before.
+                let is_loading = self.line.holds(id) && !self.line.is_ready(id);
+                session.needs_asking |=
+                    session.queue(message_id, sender, steers) && paused && !is_loading;
+            }
+            Event::Claimed { message_id, sender } => session.claim(&message_id, sender),
+            Event::Held => self.hold(id, now),
+            Event::Released => {
+                session.has_held_subagent = false;
+                session.needs_asking = false;
+                if self.line.leave(id) {
+                    self.actions.push((id.to_owned(), Action::Forget));
+                }
+            }
+            Event::RunNow { message_ids } => {
+                if paused {
+                    session.give_leave(message_ids, self.config.schedule.next_change(now));
+                }
+                self.wake(id);
+            }
+            Event::Idle { goal_goes_on } => {
+                session.come_to_rest(goal_goes_on);
+                if !self.holds(id, now) {
+                    self.sessions.entry(id.to_owned()).and_modify(Session::forget_prompts);
+                }
+                self.line.went_idle(id);
+            }
+            Event::Loaded => self.line.loaded(id, now),
+            Event::LoadFailed { cause } => self.line.failed(id, cause, now),
+            Event::Unloaded => drop(self.sessions.remove(id)),
+        }
+    }
+
+    /// What to do now, and with which session.
+    pub fn poll(&mut self, now: Instant) -> Vec<(String, Action)> {
+        if !self.line.is_empty() {
+            self.actions.extend(self.line.poll(self.config.schedule.is_paused(now), now));
+        }
+        std::mem::take(&mut self.actions)
+    }
+
+    /// How soon to poll again. With nothing held, there is nothing to wait for.
+    pub fn timeout(&self, now: Instant) -> Option<Duration> {
+        if self.line.is_empty() {
+            return None;
+        }
+        let deadlines = [self.config.schedule.next_change(now), self.line.next_free_place()];
+        let waits = deadlines
+            .into_iter()
+            .flatten()
+            .map(|deadline| (deadline - now).to_std().unwrap_or_default());
+        Some(waits.fold(LONGEST_TIMER, Duration::min))
+    }
+
+    fn hold(&mut self, id: &str, now: Instant) {
+        if self.line.join(id) {
+            self.actions.push((id.to_owned(), Action::Remember));
+        }
+        self.wake_if_exempt(id, now);
+        let needs_asking = self
+            .sessions
+            .get_mut(id)
+            .is_some_and(|session| std::mem::take(&mut session.needs_asking));
+        if needs_asking && self.config.confirm_during_pause && self.config.schedule.is_paused(now) {
+            self.actions.push((id.to_owned(), Action::Ask));
+        }
+    }
+
+    fn is_exempt(&self, id: &str, now: Instant) -> bool {
+        self.sessions.get(id).is_some_and(|session| session.is_exempt(now))
+    }
+
+    fn wake_if_exempt(&mut self, id: &str, now: Instant) {
+        if self.config.schedule.is_paused(now) && self.is_exempt(id, now) && self.line.is_ready(id)
+        {
+            self.wake(id);
+        }
+    }
+
+    fn wake(&mut self, id: &str) {
+        self.sessions.entry(id.to_owned()).and_modify(|session| session.needs_asking = false);
+        self.line.wake(id);
+        self.actions.push((id.to_owned(), Action::Wake));
+    }
+}

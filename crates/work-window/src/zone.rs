@@ -1,0 +1,83 @@
+//! Time zones, by IANA name or fixed offset.
+
+use std::{fmt, str::FromStr};
+
+use chrono::{FixedOffset, NaiveDateTime, Offset, TimeZone};
+use chrono_tz::{TZ_VARIANTS, Tz};
+
+use crate::Instant;
+
+/// The zone whose wall clock a schedule follows: an IANA name in any letter case, or an offset such as `+08:00`.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+pub struct Zone(Rules);
+
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Rules {
+    Named(Tz),
+    Fixed(FixedOffset),
+}
+
+/// Text that names no time zone.
+#[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]
+#[error("{0:?} is not a time zone")]
+pub struct UnknownZone(String);
+
+impl Zone {
+    pub(crate) const HONG_KONG: Self = Self(Rules::Named(Tz::Asia__Hong_Kong));
+    pub(crate) const BEIJING: Self = Self(Rules::Named(Tz::Asia__Shanghai));
+
+    /// What a wall clock in this zone reads at `instant`.
+    pub fn wall_clock(self, instant: Instant) -> NaiveDateTime {
+        instant.with_timezone(&self.offset_at(instant)).naive_local()
+    }
+
+    fn offset_at(self, instant: Instant) -> FixedOffset {
+        match self.0 {
+            Rules::Named(zone) => zone.offset_from_utc_datetime(&instant.naive_utc()).fix(),
+            Rules::Fixed(offset) => offset,
+        }
+    }
+
+    /// When the clocks are reset after `from` and up to `to`. Both are whole seconds, at most a day apart.
+    pub(crate) fn transition_between(self, mut from: Instant, mut to: Instant) -> Option<Instant> {
+        let before = self.offset_at(from);
+        if self.offset_at(to) == before {
+            return None;
+        }
+        while let gap @ 2.. = (to - from).num_seconds() {
+            let middle = from + chrono::TimeDelta::seconds(gap / 2);
+            if self.offset_at(middle) == before {
+                from = middle;
+            } else {
+                to = middle;
+            }
+        }
+        Some(to)
+    }
+}
+
+impl FromStr for Zone {
+    type Err = UnknownZone;
+
+    fn from_str(text: &str) -> Result<Self, UnknownZone> {
+        let name = text.trim();
+        if let Some(zone) = TZ_VARIANTS.iter().find(|zone| zone.name().eq_ignore_ascii_case(name)) {
+            return Ok(Self(Rules::Named(*zone)));
+        }
+        let offset = match name.len() {
+            3 => format!("{name}:00").parse().ok(),
+            5 | 6 => name.parse().ok(),
+            _ => None,
+        };
+        offset.map(|offset| Self(Rules::Fixed(offset))).ok_or_else(|| UnknownZone(text.to_owned()))
+    }
+}
+
+impl fmt::Display for Zone {
+    fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self.0 {
+            Rules::Named(zone) => formatter.write_str(zone.name()),
+            Rules::Fixed(offset) => write!(formatter, "UTC{offset}"),
+        }
+    }
+}

@@ -1,0 +1,174 @@
+use std::time::Duration;
+
+use bridle_work_window::{
+    Action::{self, *},
+    Event, Gate, Instant, Sender,
+};
+use serde_json::{Value, json};
+
+use crate::{beijing, config};
+
+/// A gate on a Monday, with the default windows and a clock that the test sets.
+struct Monday {
+    gate: Gate,
+    now: Instant,
+}
+
+impl Monday {
+    fn at(time: &str, settings: Value) -> Self {
+        Self { gate: Gate::new(config(settings)), now: beijing(&format!("2026-12-28 {time}")) }
+    }
+
+    fn set_clock(&mut self, time: &str) -> Vec<(String, Action)> {
+        self.now = beijing(&format!("2026-12-28 {time}"));
+        self.gate.poll(self.now)
+    }
+
+    fn tell(&mut self, session: &str, event: Event) -> Vec<Action> {
+        self.gate.handle(session, event, self.now);
+        self.gate.poll(self.now).into_iter().map(|(_, action)| action).collect()
+    }
+
+    fn send(&mut self, id: &str, steers: bool) {
+        self.tell("a", Event::Queued { message_id: id.into(), sender: Sender::Person, steers });
+    }
+
+    fn claim(&mut self, id: &str, sender: Sender) {
+        self.tell("a", Event::Claimed { message_id: id.into(), sender });
+    }
+
+    fn use_provider(&mut self, provider: &str, subagent: bool) -> Vec<Action> {
+        self.tell("a", Event::Provider { provider: provider.into(), subagent })
+    }
+
+    fn holds(&self) -> bool {
+        self.gate.holds("a", self.now)
+    }
+
+    /// Session `a` runs `task` in the morning's window, by the person's leave.
+    fn running_now() -> Self {
+        let mut monday = Self::at("10:00:00", json!(null));
+        monday.send("task", false);
+        assert_eq!(monday.tell("a", Event::Held), [Remember, Ask]);
+        assert_eq!(monday.tell("a", Event::RunNow { message_ids: vec!["task".into()] }), [Wake]);
+        monday.tell("a", Event::Loaded);
+        monday.claim("task", Sender::Person);
+        assert!(!monday.holds());
+        monday
+    }
+}
+
+#[test]
+fn held_work_wakes_at_the_boundary_and_leaves_no_timer() {
+    let mut monday = Monday::at("11:59:59.750", json!(null));
+    assert_eq!(monday.gate.timeout(monday.now), None);
+    monday.tell("a", Event::Held);
+    assert_eq!(monday.gate.timeout(monday.now), Some(Duration::from_millis(250)));
+    assert_eq!(monday.set_clock("12:00:00"), [("a".into(), Wake)]);
+    assert!(monday.gate.wake_notice(monday.now).is_some());
+    monday.tell("a", Event::Loaded);
+    assert_eq!(monday.tell("a", Event::Idle { goal_goes_on: false }), [Forget]);
+    assert_eq!(monday.gate.timeout(monday.now), None);
+}
+
+#[test]
+fn sleeping_into_the_next_window_keeps_the_hold() {
+    let mut monday = Monday::at("10:00:00", json!(null));
+    monday.tell("a", Event::Held);
+    assert_eq!(monday.gate.timeout(monday.now), Some(Duration::from_secs(1)));
+    assert_eq!(monday.set_clock("15:00:00"), []);
+    assert_eq!(monday.set_clock("08:00:00"), [("a".into(), Wake)]);
+}
+
+#[test]
+fn a_hundred_sessions_wake_in_order_four_at_a_time() {
+    let mut monday = Monday::at("10:00:00", json!(null));
+    let sessions: Vec<_> = (0..100).rev().map(|number| number.to_string()).collect();
+    for session in &sessions {
+        monday.tell(session, Event::Held);
+    }
+    for (second, expected) in sessions.chunks(4).enumerate() {
+        let actions = monday.set_clock(&format!("12:00:{second:02}"));
+        let woken: Vec<_> =
+            actions.into_iter().filter(|(_, action)| *action == Wake).map(|(id, _)| id).collect();
+        assert_eq!(woken, expected);
+        assert_eq!(monday.gate.holds("0", monday.now), second < 24);
+        for session in woken {
+            assert_eq!(monday.tell(&session, Event::Loaded), []);
+        }
+    }
+}
+
+#[test]
+fn a_restored_session_is_loaded_without_being_asked_about_again() {
+    let mut monday = Monday::at("10:00:00", json!(null));
+    monday.gate.restore("a".into());
+    assert_eq!(monday.set_clock("10:00:00"), [("a".into(), Load)]);
+    monday.send("old", false);
+    assert_eq!(monday.tell("a", Event::Held), []);
+    monday.send("new", false);
+    assert_eq!(monday.tell("a", Event::Held), [Ask]);
+}
+
+#[test]
+fn a_session_that_does_not_load_is_shown_and_tried_again() {
+    let mut monday = Monday::at("13:00:00", json!(null));
+    monday.gate.restore("a".into());
+    assert_eq!(monday.set_clock("13:00:00"), [("a".into(), Wake)]);
+    assert_eq!(monday.tell("a", Event::LoadFailed { cause: "locked".into() }), []);
+    assert_eq!(Vec::from_iter(monday.gate.held()), [("a", Some("locked"))]);
+    assert_eq!(monday.set_clock("13:00:30"), [("a".into(), Wake)]);
+}
+
+#[test]
+fn only_a_task_sent_in_a_window_is_asked_about() {
+    let mut monday = Monday::at("08:59:00", json!(null));
+    monday.send("early", false);
+    monday.set_clock("09:00:00");
+    monday.claim("early", Sender::Person);
+    monday.send("early", false);
+    assert_eq!(monday.tell("a", Event::Held), [Remember]);
+
+    let mut monday = Monday::at("10:00:00", json!({ "confirmDuringPause": false }));
+    monday.send("task", false);
+    assert_eq!(monday.tell("a", Event::Held), [Remember]);
+}
+
+#[test]
+fn run_now_covers_the_task_its_steers_and_its_goal() {
+    let mut monday = Monday::running_now();
+    monday.send("steer", true);
+    monday.claim("steer", Sender::Person);
+    monday.tell("a", Event::Idle { goal_goes_on: true });
+    monday.claim("round", Sender::Goal);
+    assert!(!monday.holds());
+    assert!(monday.gate.holds("another", monday.now));
+    assert_eq!(monday.gate.wake_notice(monday.now), None);
+}
+
+#[test]
+fn run_now_covers_no_later_task_and_no_later_window() {
+    for sender in [Sender::Person, Sender::Schedule, Sender::Goal] {
+        let mut monday = Monday::running_now();
+        monday.tell("a", Event::Idle { goal_goes_on: false });
+        monday.claim("later", sender);
+        assert!(monday.holds(), "{sender:?}");
+    }
+    let mut monday = Monday::running_now();
+    monday.set_clock("14:00:00");
+    assert!(monday.holds());
+}
+
+#[test]
+fn only_the_listed_providers_are_held() {
+    let mut monday = Monday::at("10:00:00", json!({ "preset": "deepseek-peak" }));
+    assert!(monday.holds(), "an unknown provider waits");
+    monday.use_provider("deepseek-official", false);
+    monday.tell("a", Event::Held);
+    assert_eq!(monday.use_provider("local", false), [Wake]);
+    assert!(!monday.holds());
+    monday.use_provider("local", true);
+    assert!(!monday.holds());
+    monday.use_provider("deepseek-official", true);
+    assert!(monday.holds(), "a subagent on a held provider waits");
+}

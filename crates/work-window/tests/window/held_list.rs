@@ -1,0 +1,52 @@
+use bridle_work_window::{HeldList, HeldSession};
+
+use crate::beijing;
+
+fn session(id: &str) -> HeldSession {
+    HeldSession { session_id: id.to_owned(), since: beijing("2026-12-28 10:00:00") }
+}
+
+#[test]
+fn sessions_are_listed_once_and_in_order() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("新 folder/held.json");
+    let list = HeldList::new(&path);
+    assert_eq!(list.read().unwrap(), []);
+    for id in ["b", "c", "a", "b"] {
+        list.add(session(id)).unwrap();
+    }
+    list.remove("c").unwrap();
+    assert_eq!(list.read().unwrap(), [session("b"), session("a")]);
+    insta::assert_snapshot!(fs_err::read_to_string(path).unwrap());
+}
+
+#[test]
+fn writers_at_the_same_time_lose_nothing() {
+    let folder = tempfile::tempdir().unwrap();
+    let list = HeldList::new(folder.path().join("held.json"));
+    std::thread::scope(|scope| {
+        for writer in 0..8 {
+            let list = &list;
+            scope.spawn(move || list.add(session(&writer.to_string())).unwrap());
+        }
+    });
+    assert_eq!(list.read().unwrap().len(), 8);
+}
+
+#[test]
+fn a_damaged_list_is_kept_and_a_newer_one_is_left_alone() {
+    let folder = tempfile::tempdir().unwrap();
+    let path = folder.path().join("held.json");
+    let list = HeldList::new(&path);
+    fs_err::write(&path, r#"{"version":1,"sess"#).unwrap();
+    assert_eq!(list.read().unwrap_err().code(), "store_damaged");
+    list.add(session("a")).unwrap();
+    assert_eq!(
+        fs_err::read_to_string(folder.path().join("held.json.damaged-1")).unwrap(),
+        r#"{"version":1,"sess"#
+    );
+
+    fs_err::write(&path, r#"{"version":2}"#).unwrap();
+    assert_eq!(list.add(session("a")).unwrap_err().code(), "store_newer");
+    assert_eq!(fs_err::read_to_string(&path).unwrap(), r#"{"version":2}"#);
+}
