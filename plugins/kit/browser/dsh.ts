@@ -1,0 +1,33 @@
+// The parts of DSH's page that every supported host has.
+
+import type { ComponentType } from 'react'
+
+export interface PageContext {
+  effect(setUp: () => () => unknown): () => void
+  get<Name extends keyof PageServices>(name: Name): PageServices[Name] | undefined
+  slots: {
+    /** Runs `register` for as long as the page has that slot. */
+    inject(name: string, register: () => unknown): unknown
+    register<Props>(entry: { name: string } & SlotEntry, component: ComponentType<Props>): () => void
+  }
+  locale: {
+    getSnapshot(): { active: string }
+    subscribe(listener: () => void): () => void
+  }
+}
+
+/** Services that not every host has. The adapter file that uses one declares it. */
+// biome-ignore lint/suspicious/noEmptyInterface: filled by declaration merging
+export interface PageServices {}
+
+export interface SlotEntry {
+  id: string
+  order?: number
+  label?: () => string
+}
+
+/** What the slots under `conversation.` pass to a component. */
+export interface SessionSlotProps {
+  sessionId: string
+  useSession<Part>(select: (session: { running: boolean }) => Part): Part
+}

@@ -1,0 +1,61 @@
+// Loads a plugin's native addon and gives typed access to its services.
+
+import { existsSync } from 'node:fs'
+import { createRequire } from 'node:module'
+import { fileURLToPath } from 'node:url'
+import { Failure, messageOf } from '../failure.ts'
+
+/** The shape of the `Services` in a generated `addon.d.ts`. */
+export type ServiceList<Services> = Record<keyof Services, { options: unknown; methods: object }>
+
+interface NativeAddon {
+  open(service: string, options: string): object | string
+  call(instance: object, method: string, input: string): string | Promise<string>
+}
+
+type Reply = { value: unknown } | { failure: { code: string; message: string; status: number } }
+
+export type OpenService = (service: string, options: unknown) => object
+
+export function loadAddon(onPanic: (reason: string) => void): OpenService {
+  const addon = loadNative()
+
+  function unwrap(text: string): unknown {
+    const reply: Reply = JSON.parse(text)
+    if ('value' in reply) return reply.value
+    const { code, message, status } = reply.failure
+    if (code === 'panic') onPanic(message)
+    throw new Failure(code, message, status)
+  }
+
+  return (service, options) => {
+    const instance = addon.open(service, toJson(options))
+    if (typeof instance === 'string') return unwrap(instance) as never
+    const method = (name: string) => (input: unknown) => {
+      const reply = addon.call(instance, name, toJson(input))
+      return typeof reply === 'string' ? unwrap(reply) : reply.then(unwrap)
+    }
+    // With a `then`, a promise that resolved to the service would try to call it.
+    return new Proxy({}, { get: (_, name) => (typeof name === 'string' && name !== 'then' ? method(name) : undefined) })
+  }
+}
+
+function loadNative(): NativeAddon {
+  const platform = `${process.platform}-${process.arch}`
+  const path = fileURLToPath(new URL(`./native/${platform}.node`, import.meta.url))
+  if (!existsSync(path)) {
+    throw new Failure('addon-missing', `it has no addon for ${platform} (${path}). Install a build for this platform`)
+  }
+  try {
+    return createRequire(import.meta.url)(path)
+  } catch (error) {
+    throw new Failure('addon-unloadable', `its addon does not load (${messageOf(error)}). Install the plugin again`)
+  }
+}
+
+/** Rust strings cannot hold half a surrogate pair, which text that was cut short may end in. */
+function toJson(value: unknown): string {
+  const text = JSON.stringify(value ?? null)
+  if (!text.includes('\\ud')) return text
+  return JSON.stringify(value, (_, part: unknown) => (typeof part === 'string' ? part.toWellFormed() : part))
+}

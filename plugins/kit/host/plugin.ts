@@ -1,0 +1,117 @@
+// Starts a host half so that nothing in it can stop DSH. A host refuses to boot when a plugin throws
+// or waits for a missing service, so the work runs in a child context, which is all that goes away.
+
+import { Failure, messageOf } from '../failure.ts'
+import { loadAddon, type ServiceList } from './addon.ts'
+import { openChangeFeed } from './change-feed.ts'
+import type { Context, HostServices } from './dsh.ts'
+import { addRoute, type RouteHandlers } from './routes.ts'
+
+export interface PluginDescription {
+  /** As in `dsh-bridle-<name>`. */
+  name: string
+  /** The plugin starts when the host has all of these, and says why it is off otherwise. */
+  needs: readonly (keyof HostServices)[]
+  /** Whether it has a browser half to keep up to date. */
+  hasPage: boolean
+}
+
+export interface Plugin {
+  readonly name: string
+  /** Disposed, with all that was registered on it, when the plugin is disabled or turns off. */
+  readonly ctx: Context
+  /** A service from `needs`. */
+  service<Name extends keyof HostServices>(name: Name): HostServices[Name]
+  route(path: string, handlers: RouteHandlers): void
+  /** Tells every visible page to fetch this plugin's state again. */
+  changed(): void
+  /** Whether someone has a page open and visible. */
+  isWatched(): boolean
+  /** Prints a line in the terminal that runs DSH. */
+  warn(message: string): void
+  /** Runs work that nobody awaits, and prints its failure. An unhandled one would end DSH. */
+  attempt(what: string, work: () => unknown): void
+  turnOff(reason: string): void
+}
+
+export interface PluginWith<Services extends ServiceList<Services>> extends Plugin {
+  /** Opens one of the addon's services. Its methods throw a `Failure`. */
+  open<Name extends keyof Services & string>(
+    service: Name,
+    options: Services[Name]['options'],
+  ): Services[Name]['methods']
+}
+
+/** Call it from `apply`. If `start` throws, as it does for a bad config, the plugin stays off and says why. */
+export function runPlugin<Services extends ServiceList<Services>>(
+  root: Context,
+  { name, needs, hasPage }: PluginDescription,
+  start: (plugin: PluginWith<Services>) => void | Promise<void>,
+): void {
+  const feed = hasPage ? openChangeFeed(root, name) : undefined
+  const warn = (message: string) => console.error(`dsh-bridle-${name}: ${message}`)
+  let isOver = false
+
+  function reportOff(reason: string): void {
+    console.error(`dsh-bridle-${name} is off: ${reason}`)
+    feed?.setOff(reason)
+  }
+
+  function attempt(what: string, work: () => unknown): void {
+    new Promise((resolve) => resolve(work())).catch((error) => warn(`could not ${what}: ${messageOf(error)}`))
+  }
+
+  function turnOff(reason: string): void {
+    if (isOver) return
+    isOver = true
+    reportOff(reason)
+    // Not from inside the failed call: its caller is still using what this disposes.
+    setImmediate(() => attempt('turn off', () => running.dispose()))
+  }
+
+  const running = root.inject(needs, async (ctx) => {
+    if (isOver) return
+    try {
+      const openService = loadAddon(turnOff)
+      feed?.setOff(undefined)
+      await start({
+        name,
+        ctx,
+        open: (service, options) => openService(service, options) as never,
+        service: (service) => ctx.get(service) ?? missingService(service),
+        route: (path, handlers) => addRoute(ctx, path, handlers),
+        changed: () => feed?.changed(),
+        isWatched: () => feed?.isWatched() ?? false,
+        warn,
+        attempt,
+        turnOff,
+      })
+    } catch (error) {
+      turnOff(messageOf(error))
+    }
+  })
+
+  root.effect(() => () => {
+    isOver = true
+  })
+
+  // Services appear in any order while DSH boots, so one is missing only once all have loaded.
+  root
+    .get('loader')
+    ?.await()
+    .then(() => {
+      const missing = isOver ? [] : needs.filter((service) => !root.get(service))
+      if (missing.length > 0) reportOff(describeMissing(missing.join(' or ')))
+    })
+    .catch(() => {
+      // Another plugin failed to load, which the host reports.
+    })
+}
+
+function missingService(name: string): never {
+  throw new Failure('host-unsupported', describeMissing(name), 501)
+}
+
+function describeMissing(name: string): string {
+  return `this DSH has no ${name} service`
+}
