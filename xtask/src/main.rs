@@ -1,3 +1,44 @@
-//! Project tasks.
+//! Builds, tests and demonstrates Bridle. Run `cargo xtask help`.
 
-fn main() {}
+#![expect(clippy::print_stderr, reason = "progress goes to the terminal")]
+
+mod bench;
+mod bundle;
+mod chromium;
+mod codegen;
+mod demo;
+mod e2e;
+mod hosts;
+mod plugin;
+mod project;
+mod rig;
+mod test;
+mod wheel;
+
+use clap::Parser;
+
+use crate::project::Project;
+
+#[derive(Parser)]
+#[command(bin_name = "cargo xtask", about)]
+enum Command {
+    Bundle(bundle::Bundle),
+    Demo(demo::Demo),
+    Test(test::Test),
+    E2e(e2e::E2e),
+    Bench(bench::Bench),
+    Codegen(codegen::Codegen),
+}
+
+fn main() -> anyhow::Result<()> {
+    let command = Command::parse();
+    let project = Project::open()?;
+    match command {
+        Command::Bundle(bundle) => bundle.run(&project),
+        Command::Demo(demo) => demo.run(&project),
+        Command::Test(test) => test.run(&project),
+        Command::E2e(e2e) => e2e.run(&project),
+        Command::Bench(bench) => bench.run(&project),
+        Command::Codegen(codegen) => codegen.run(&project),
+    }
+}

@@ -1,0 +1,91 @@
+// Does to one session what a person does in the page, through the host's own calls.
+
+import { randomUUID } from 'node:crypto'
+import type { CommandResult, SessionEvent } from '../../plugins/kit/host/dsh.ts'
+import type { Dsh } from './dsh.ts'
+import type { Script } from './model.ts'
+import type { ModelRequest } from './model-request.ts'
+import { until } from './wait.ts'
+
+export interface SessionSummary {
+  sessionId: string
+  running: boolean
+  parentSessionId?: string
+  origin?: string
+}
+
+export class Session {
+  readonly dsh: Dsh
+  readonly id: string
+
+  constructor(dsh: Dsh, id: string) {
+    this.dsh = dsh
+    this.id = id
+  }
+
+  /** What its agent has asked the model so far. */
+  get requests(): ModelRequest[] {
+    return this.dsh.model.requests.filter(({ sessionId }) => sessionId === this.id)
+  }
+
+  /** Waits for its `count`th request, counting from 1. */
+  request(count: number): Promise<ModelRequest> {
+    return until(`request ${count} of ${this.id}`, () => this.requests[count - 1])
+  }
+
+  /** Scripts the model for this session alone. */
+  script(script: Script): void {
+    this.dsh.model.script((request) => (request.sessionId === this.id ? script(request) : undefined))
+  }
+
+  call<Value>(method: string, request: object = {}): Promise<Value> {
+    return this.dsh.call('session', method, { sessionId: this.id, ...request })
+  }
+
+  /** Sends text, or a list of content parts. It does not wait for the turn. */
+  async prompt(message: string | object[], mode: 'queue' | 'steer' = 'queue'): Promise<void> {
+    const content = typeof message === 'string' ? [{ type: 'text', text: message }] : message
+    await this.call('prompt', { mode, content, ...(this.dsh.isOld ? {} : { requestId: randomUUID() }) })
+  }
+
+  /** Sends a prompt, waits for the agent to finish, and gives its last request. */
+  async ask(message: string | object[]): Promise<ModelRequest | undefined> {
+    const before = this.requests.length
+    await this.prompt(message)
+    await this.request(before + 1)
+    await this.idle()
+    return this.requests.at(-1)
+  }
+
+  /** Presses Stop. */
+  async cancel(): Promise<void> {
+    await this.call('cancel')
+  }
+
+  /** Runs a slash command. Gives `undefined` if there is no such command. */
+  async command(line: string): Promise<CommandResult | undefined> {
+    const args = { agentId: this.id, line, [this.dsh.isOld ? 'images' : 'submittedAttachments']: [] }
+    return (await this.dsh.rpc<{ result: CommandResult } | undefined>('commands/execute', { args }))?.result
+  }
+
+  async isRunning(): Promise<boolean> {
+    return (await this.dsh.sessions()).some(({ sessionId, running }) => sessionId === this.id && running)
+  }
+
+  async idle(): Promise<void> {
+    await until(`${this.id} to be idle`, async () => !(await this.isRunning()))
+  }
+
+  /** Its history as the host's page would load it. This does not wake its agent. */
+  async events(): Promise<SessionEvent[]> {
+    const maxMessages = 1_000_000
+    if (this.dsh.isOld) {
+      const { events } = await this.call<{ events: { event: SessionEvent }[] }>('history', { maxMessages })
+      return events.map(({ event }) => event)
+    }
+    const { asOfSeq } = await this.call<{ asOfSeq: number }>('projections')
+    const request = { address: { kind: 'session', sessionId: this.id }, throughSeq: asOfSeq, maxMessages }
+    const { records } = await this.dsh.call<{ records: { event: SessionEvent }[] }>('session', 'page', request)
+    return records.map(({ event }) => event)
+  }
+}

@@ -1,0 +1,53 @@
+//! Runs the benchmarks in `tests/bench`, one at a time so that none slows another.
+
+use anyhow::{Result, bail};
+
+use crate::{
+    bundle::Profile,
+    hosts::Release,
+    plugin::Plugin,
+    project::{Project, announce, files_under},
+    rig::Rig,
+};
+
+/// Measure speed and memory, beside the host's own and our targets
+#[derive(clap::Args)]
+pub(crate) struct Bench {
+    /// The benchmarks to run [default: all]
+    names: Vec<String>,
+    /// Run on this host alone
+    #[arg(long)]
+    host: Option<Release>,
+}
+
+impl Bench {
+    pub(crate) fn run(self, project: &Project) -> Result<()> {
+        let files = files_under(&project.root.join("tests/bench"))?;
+        let known: Vec<&str> = files
+            .iter()
+            .filter_map(|file| file.file_name()?.to_str()?.strip_suffix(".bench.js"))
+            .collect();
+        if let Some(unknown) = self.names.iter().find(|name| !known.contains(&name.as_str())) {
+            bail!("no benchmark is named {unknown:?}: choose from {}", known.join(", "));
+        }
+        let chosen: Vec<&str> = if self.names.is_empty() {
+            known
+        } else {
+            self.names.iter().map(String::as_str).collect()
+        };
+
+        // A benchmark is named after the plugin that it measures; the rest measure dsh-log.
+        let mut plugins = Plugin::named(project, &[])?;
+        plugins.retain(|plugin| chosen.contains(&plugin.name.as_str()));
+        let mut rig =
+            Rig::new(project, self.host, &plugins, Profile::Release)?.with_chromium(project)?;
+        if chosen.len() > plugins.len() {
+            rig = rig.with_dsh_log(project, Profile::Release)?;
+        }
+        for name in chosen {
+            announce(&format!("Measuring {name}"));
+            rig.node(project)?.arg(format!("tests/bench/{name}.bench.js")).run()?;
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,91 @@
+//! Runs the end-to-end tests: packed tarballs on real hosts.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, ensure};
+
+use crate::{
+    bundle::Profile,
+    hosts::Release,
+    plugin::Plugin,
+    project::{Project, announce, files_under},
+    rig::Rig,
+};
+
+/// Run some of the end-to-end tests, on unoptimised builds
+#[derive(clap::Args)]
+pub(crate) struct E2e {
+    /// Test files, or folders of them
+    #[arg(required = true)]
+    paths: Vec<PathBuf>,
+    /// Run on this host alone
+    #[arg(long)]
+    host: Option<Release>,
+    /// Run only the tests whose names match this pattern
+    #[arg(long)]
+    name: Option<String>,
+    /// Build only these plugins, or `dsh-log` [default: everything]
+    #[arg(long, value_delimiter = ',')]
+    build: Vec<String>,
+    /// Take a folder's slow suites too
+    #[arg(long)]
+    full: bool,
+}
+
+impl E2e {
+    pub(crate) fn run(self, project: &Project) -> Result<()> {
+        let (log, names): (Vec<_>, Vec<_>) =
+            self.build.into_iter().partition(|name| name == "dsh-log");
+        let plugins = if names.is_empty() && !log.is_empty() {
+            Vec::new()
+        } else {
+            Plugin::named(project, &names)?
+        };
+        let mut rig =
+            Rig::new(project, self.host, &plugins, Profile::Debug)?.with_chromium(project)?;
+        if names.is_empty() || !log.is_empty() {
+            rig = rig.with_dsh_log(project, Profile::Debug)?;
+        }
+        let mut files = Vec::new();
+        for path in &self.paths {
+            let path = std::path::absolute(path)?;
+            if path.is_dir() {
+                files.extend(test_files(&path, self.full)?)
+            } else {
+                files.push(path)
+            }
+        }
+        run_files(project, &rig, &files, self.name.as_deref())
+    }
+}
+
+pub(crate) fn test_files(folder: &Path, full: bool) -> Result<Vec<PathBuf>> {
+    let mut files = files_under(folder)?;
+    files.retain(|file| {
+        let name = file.to_string_lossy();
+        name.ends_with(".test.js") && (full || !name.ends_with(".full.test.js"))
+    });
+    Ok(files)
+}
+
+pub(crate) fn run_files(
+    project: &Project,
+    rig: &Rig,
+    files: &[PathBuf],
+    name: Option<&str>,
+) -> Result<()> {
+    ensure!(!files.is_empty(), "there are no tests there");
+    announce("Running the end-to-end tests");
+    let cores = std::thread::available_parallelism()?;
+    Ok(rig
+        .node(project)?
+        .args([
+            "--test",
+            "--test-reporter=spec",
+            "--test-timeout=900000",
+            &format!("--test-concurrency={cores}"),
+        ])
+        .args(name.map(|name| format!("--test-name-pattern={name}")))
+        .args(files)
+        .run()?)
+}

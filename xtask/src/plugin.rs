@@ -1,0 +1,103 @@
+//! A plugin's one description, `plugins/<name>/plugin.json`, and the manifests that follow from it.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail};
+use serde::{Deserialize, Serialize};
+use serde_json::{Value, json};
+
+use crate::project::{Project, VERSION};
+
+pub(crate) struct Plugin {
+    pub(crate) name: String,
+    pub(crate) folder: PathBuf,
+    description: Description,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct Description {
+    en: Wording,
+    zh: Wording,
+}
+
+#[derive(Deserialize, Serialize)]
+#[serde(deny_unknown_fields)]
+struct Wording {
+    title: String,
+    description: String,
+}
+
+impl Plugin {
+    /// The plugins with these names, or all of them if there are none.
+    pub(crate) fn named(project: &Project, names: &[String]) -> Result<Vec<Self>> {
+        let mut plugins = Vec::new();
+        for folder in project.shell.read_dir("plugins")? {
+            let path = folder.join("plugin.json");
+            if path.exists() {
+                let description = serde_json::from_slice(&fs_err::read(&path)?)
+                    .with_context(|| path.display().to_string())?;
+                let name = folder.file_name().unwrap_or_default().to_string_lossy().into_owned();
+                plugins.push(Self { name, folder, description });
+            }
+        }
+        let known: Vec<&str> = plugins.iter().map(|plugin| plugin.name.as_str()).collect();
+        if let Some(unknown) = names.iter().find(|name| !known.contains(&name.as_str())) {
+            bail!("no plugin is named {unknown:?}: choose from {}", known.join(", "));
+        }
+        plugins.retain(|plugin| names.is_empty() || names.contains(&plugin.name));
+        Ok(plugins)
+    }
+
+    pub(crate) fn package(&self) -> String {
+        format!("dsh-bridle-{}", self.name)
+    }
+
+    pub(crate) fn addon_crate(&self) -> String {
+        format!("bridle-{}-addon", self.name)
+    }
+
+    pub(crate) fn has_page(&self) -> bool {
+        self.folder.join("browser").is_dir()
+    }
+
+    /// The generated files of the tarball, by path.
+    pub(crate) fn manifests(&self) -> [(&'static str, String); 4] {
+        let pretty = |value: Value| format!("{value:#}\n");
+        [
+            ("package.json", pretty(self.package_json())),
+            (
+                "cordis.patch.yml",
+                format!(
+                    "- insert:\n    - id: bridle-{}\n      name: {}\n",
+                    self.name,
+                    self.package()
+                ),
+            ),
+            ("locale/en.json", pretty(json!({ "meta": self.description.en }))),
+            ("locale/zh.json", pretty(json!({ "meta": self.description.zh }))),
+        ]
+    }
+
+    fn package_json(&self) -> Value {
+        let mut manifest = json!({
+            "name": self.package(),
+            "version": VERSION,
+            "description": self.description.en.description,
+            "keywords": ["dsh-plugin", "deepseek-harness"],
+            "license": "MIT",
+            "type": "module",
+            "main": "./index.js",
+            "exports": { ".": "./index.js", "./locale/*.json": "./locale/*.json", "./package.json": "./package.json" },
+            // A caret range would refuse every later minor release, and we detect features instead.
+            "engines": { "dsh": ">=0.1.0-rc.8" },
+            "dsh": { "bundle": { "patch": "./cordis.patch.yml" } },
+        });
+        if self.has_page() {
+            manifest["exports"]["./client"] = json!("./client.js");
+            manifest["dsh"]["client"] =
+                json!({ "platform": "web", "inject": ["@deepseek-ai/dsh-client-locale"] });
+        }
+        manifest
+    }
+}

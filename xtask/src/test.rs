@@ -1,0 +1,48 @@
+//! Every check, cheapest first.
+
+use anyhow::Result;
+
+use crate::{
+    bundle::Profile,
+    e2e,
+    plugin::Plugin,
+    project::{Project, announce},
+    rig::Rig,
+};
+
+/// Check format, lints and types, then run the crate tests and the end-to-end tests on both hosts
+#[derive(clap::Args)]
+pub(crate) struct Test {
+    /// Run the slow suites too
+    #[arg(long)]
+    full: bool,
+}
+
+impl Test {
+    pub(crate) fn run(self, project: &Project) -> Result<()> {
+        announce("Checking format, lints and types");
+        project.cargo().args(["fmt", "--all", "--check"]).run()?;
+        project.tool("biome")?.args(["ci", "--error-on-warnings"]).run()?;
+        project.tool("tsc")?.run()?;
+        let everything = ["--workspace", "--all-features", "--locked"];
+        project
+            .cargo()
+            .arg("clippy")
+            .args(everything)
+            .args(["--all-targets", "--", "-Dwarnings"])
+            .run()?;
+
+        announce("Running the crate tests");
+        project.cargo().args(["test", "--quiet"]).args(everything).run()?;
+
+        let rig = Rig::new(project, None, &Plugin::named(project, &[])?, Profile::Release)?
+            .with_dsh_log(project, Profile::Release)?
+            .with_chromium(project)?;
+        e2e::run_files(
+            project,
+            &rig,
+            &e2e::test_files(&project.root.join("tests/e2e"), self.full)?,
+            None,
+        )
+    }
+}
