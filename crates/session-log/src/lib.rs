@@ -16,8 +16,16 @@
 //! # Ok::<(), serde_json::Error>(())
 //! ```
 
+mod check;
 mod fold;
+#[cfg(feature = "generate")]
+pub mod generate;
+mod json;
+mod limits;
 mod model;
+mod row;
 
+pub use check::{Effect, Fault, FaultKind, Place, check_events};
 pub use fold::*;
+pub use limits::Limits;
 pub use model::*;

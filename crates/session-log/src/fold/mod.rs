@@ -2,8 +2,14 @@
 //!
 //! None of them needs every event, so a caller may leave out streamed chunks.
 
+pub(crate) mod closers;
 mod inbox;
+pub(crate) mod surface;
+mod tokens;
 mod turns;
 
+pub use closers::Closers;
 pub use inbox::{Inbox, InboxError};
+pub use surface::{Surface, SurfaceError};
+pub use tokens::{TokenCounts, Tokens};
 pub use turns::{Turn, Turns};
