@@ -28,6 +28,9 @@ pub enum Error {
     /// The conversation has no such version.
     #[error("this conversation has no version {0}")]
     UnknownVersion(u32),
+    /// A person archived the conversation's last visible version.
+    #[error("this conversation is archived")]
+    Archived,
     /// The store has not begun that move.
     #[error("move {0:?} is not under way")]
     UnknownMove(String),
@@ -59,19 +62,20 @@ impl Error {
     /// A name for the cause that stays the same across releases.
     pub fn code(&self) -> &'static str {
         match self {
-            Self::EmptyEdit => "empty_edit",
-            Self::UnknownMessage(_) => "unknown_message",
-            Self::NotText(_) => "not_text",
-            Self::NotAttachment(_) => "not_attachment",
-            Self::NoResponse => "no_response",
-            Self::UnknownTurn(_) => "unknown_turn",
-            Self::NoPrompt => "no_prompt",
-            Self::UnknownVersion(_) => "unknown_version",
-            Self::UnknownMove(_) => "unknown_move",
-            Self::BadMoveId(_) => "bad_move_id",
-            Self::NewerFormat { .. } => "newer_format",
-            Self::Import { .. } => "import_failed",
-            Self::Io(_) => "store_io",
+            Self::EmptyEdit => "empty-edit",
+            Self::UnknownMessage(_) => "unknown-message",
+            Self::NotText(_) => "not-text",
+            Self::NotAttachment(_) => "not-attachment",
+            Self::NoResponse => "no-response",
+            Self::UnknownTurn(_) => "unknown-turn",
+            Self::NoPrompt => "no-prompt",
+            Self::UnknownVersion(_) => "unknown-version",
+            Self::Archived => "archived",
+            Self::UnknownMove(_) => "unknown-move",
+            Self::BadMoveId(_) => "bad-move-id",
+            Self::NewerFormat { .. } => "newer-format",
+            Self::Import { .. } => "import-failed",
+            Self::Io(_) => "store-io",
         }
     }
 }

@@ -247,6 +247,13 @@ impl Transcript {
     }
 }
 
+impl Plan {
+    /// Every message of [`prompts`](Self::prompts), each prompt followed by its steers.
+    pub fn messages(&self) -> impl Iterator<Item = &Message> {
+        self.prompts.iter().flat_map(|it| std::iter::once(&it.message).chain(&it.steers))
+    }
+}
+
 impl Prompt {
     fn alone(message: &Message) -> Self {
         Self { message: message.clone(), steers: Vec::new() }

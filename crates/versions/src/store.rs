@@ -56,6 +56,35 @@ impl Store {
         Ok(Tree::of(session, self.read()?))
     }
 
+    /// The two sessions that a request made of `session` is about: the one that holds `version`,
+    /// or else its own history, and the one that stands for the conversation in a list of
+    /// sessions. They differ for a switch, and for an edit of an archived version.
+    ///
+    /// # Errors
+    ///
+    /// When the version is unknown, every version is archived, or the store cannot be read.
+    pub fn locate(
+        &self,
+        session: &str,
+        version: Option<u32>,
+        is_archived: impl Fn(&str) -> bool,
+    ) -> Result<(String, String), Error> {
+        let tree = self.tree(session)?;
+        let (own, visible) = if is_archived(session) {
+            let tree = tree.as_ref().ok_or(Error::Archived)?;
+            let visible = tree.versions().iter().filter(|it| !is_archived(&it.session));
+            let visible = visible.max_by_key(|it| it.shown_at).ok_or(Error::Archived)?;
+            (tree.current().session.as_str(), visible.session.as_str())
+        } else {
+            (session, session)
+        };
+        let history = match version {
+            Some(id) => &tree.as_ref().ok_or(Error::UnknownVersion(id))?.version(id)?.session,
+            None => own,
+        };
+        Ok((history.into(), visible.into()))
+    }
+
     /// The damaged files that were set aside. Each is listed until a person removes it.
     ///
     /// # Errors

@@ -94,13 +94,6 @@ impl Tree {
         self.versions.iter().find(|version| version.id == id).ok_or(Error::UnknownVersion(id))
     }
 
-    /// The version that stands for the conversation in a list of sessions: the current one, or
-    /// if that is archived, the last one shown that is not.
-    pub fn visible(&self, is_archived: impl Fn(&str) -> bool) -> Option<&Version> {
-        let visible = self.versions.iter().filter(|version| !is_archived(&version.session));
-        visible.max_by_key(|version| (version.id == self.current().id, version.shown_at))
-    }
-
     /// A pager for each message that has alternatives. `transcript` is the current version's.
     pub fn pagers(&self, transcript: &Transcript) -> Vec<Pager> {
         let turns: BTreeSet<u32> = self.versions.iter().map(Version::first_own_turn).collect();

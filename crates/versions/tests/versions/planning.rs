@@ -178,12 +178,12 @@ fn refusals_name_their_cause() {
     ];
     let lines = refusals.map(Result::unwrap_err).map(|error| format!("{}: {error}", error.code()));
     insta::assert_snapshot!(lines.join("\n"), @r"
-    empty_edit: the edited message is empty
-    empty_edit: the edited message is empty
-    unknown_message: this conversation has no message gone
-    not_text: block 0 of that message is not text
-    not_attachment: block 1 of that message is not an attachment
-    no_response: that reply has no response text; retry its turn instead
-    no_prompt: there is no prompt to send again
+    empty-edit: the edited message is empty
+    empty-edit: the edited message is empty
+    unknown-message: this conversation has no message gone
+    not-text: block 0 of that message is not text
+    not-attachment: block 1 of that message is not an attachment
+    no-response: that reply has no response text; retry its turn instead
+    no-prompt: there is no prompt to send again
     ");
 }

@@ -61,7 +61,7 @@ fn a_damaged_import_names_the_file() {
     let path = folder.path().join("theirs.json");
     fs::write(&path, "{\"session\": {").unwrap();
     let error = Store::new(folder.path()).import(&path).unwrap_err();
-    assert_eq!(error.code(), "import_failed");
+    assert_eq!(error.code(), "import-failed");
     assert!(error.to_string().contains("theirs.json: EOF"), "{error}");
 }
 
@@ -76,6 +76,6 @@ fn requests_name_messages_by_position() {
     );
     assert_eq!(read(json!({ "action": "reroll", "extra": 1 })).unwrap(), Operation::Reroll);
     let unknown = read(json!({ "action": "retry", "turn": 3, "cascade": "truncate" }));
-    assert_eq!(unknown.unwrap_err().code(), "unknown_turn");
+    assert_eq!(unknown.unwrap_err().code(), "unknown-turn");
     assert!(serde_json::from_value::<Request>(json!({ "action": "retry", "turn": 2 })).is_err());
 }

@@ -103,8 +103,8 @@ fn files_of_a_newer_release_are_refused_and_untouched() {
     let paths = ["versions.jsonl", "moves/later.json"].map(|name| folder.path().join(name));
     let newer = r#"{"format":2,"more":[]}"#;
     paths.iter().for_each(|path| fs::write(path, newer).unwrap());
-    assert_eq!(store.tree("any").unwrap_err().code(), "newer_format");
-    assert_eq!(store.interrupted(|_| false).unwrap_err().code(), "newer_format");
+    assert_eq!(store.tree("any").unwrap_err().code(), "newer-format");
+    assert_eq!(store.interrupted(|_| false).unwrap_err().code(), "newer-format");
     assert_eq!(paths.map(|path| fs::read_to_string(path).unwrap()), [newer; 2]);
 }
 
@@ -113,7 +113,7 @@ fn an_id_cannot_name_a_file_elsewhere() {
     let folder = tempdir().unwrap();
     let mut r#move = edit("old", "new", 1);
     r#move.id = "../versions".into();
-    assert_eq!(Store::new(folder.path()).begin(&r#move).unwrap_err().code(), "bad_move_id");
+    assert_eq!(Store::new(folder.path()).begin(&r#move).unwrap_err().code(), "bad-move-id");
 }
 
 #[test]
