@@ -1,0 +1,128 @@
+//! The person's side of a pause: the commands, the button, and whether the host may be closed.
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Latch, PAUSE, Phase, View};
+
+/// Where the person's pause of one session stands. Other holders don't count.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+pub enum PauseState {
+    /// No pause is asked for.
+    Off,
+    /// The next run takes one step, then pauses.
+    Armed,
+    /// The current step is finishing.
+    Draining,
+    /// Paused, with the log on disk.
+    Paused,
+}
+
+impl PauseState {
+    /// Reads the state from a session's hold.
+    pub fn of(view: &View) -> Self {
+        match (view.holders.contains(PAUSE), view.phase) {
+            (true, Phase::Held) => Self::Paused,
+            (true, _) => Self::Draining,
+            (false, _) if view.latches.get(PAUSE) == Some(&Latch::Armed) => Self::Armed,
+            (false, _) => Self::Off,
+        }
+    }
+}
+
+/// What a person can ask of one session.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(rename = "PauseCommand"))]
+#[serde(rename_all = "kebab-case")]
+#[non_exhaustive]
+pub enum Command {
+    /// Stop before the next step.
+    Pause,
+    /// Withdraw a pause that has not taken effect.
+    PauseCancel,
+    /// Lift the pause, however far it has got.
+    Resume,
+}
+
+/// Why a command has nothing to do.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, thiserror::Error)]
+#[non_exhaustive]
+pub enum Refusal {
+    /// The pause has taken effect.
+    #[error("the session is already paused")]
+    AlreadyPaused,
+    /// The pause is armed or draining.
+    #[error("a pause has already been asked for")]
+    AlreadyRequested,
+    /// There is no request to withdraw.
+    #[error("no pause has been asked for")]
+    NotRequested,
+    /// There is no pause to lift.
+    #[error("the session is not paused")]
+    NotPaused,
+}
+
+impl Refusal {
+    /// A stable name for the cause.
+    pub fn code(&self) -> &'static str {
+        match self {
+            Self::AlreadyPaused => "already_paused",
+            Self::AlreadyRequested => "already_requested",
+            Self::NotRequested => "not_requested",
+            Self::NotPaused => "not_paused",
+        }
+    }
+}
+
+impl Command {
+    /// Whether the command has anything to do in `state`.
+    ///
+    /// # Errors
+    ///
+    /// If it hasn't. A cancel that comes too late is refused, so that it never starts paused work.
+    ///
+    /// ```
+    /// use bridle_pause::{Command, PauseState, Refusal};
+    ///
+    /// assert_eq!(Command::PauseCancel.check(PauseState::Draining), Ok(()));
+    /// assert_eq!(Command::PauseCancel.check(PauseState::Paused), Err(Refusal::AlreadyPaused));
+    /// ```
+    pub fn check(self, state: PauseState) -> Result<(), Refusal> {
+        match (self, state) {
+            (Self::Pause | Self::PauseCancel, PauseState::Paused) => Err(Refusal::AlreadyPaused),
+            (Self::Pause, PauseState::Armed | PauseState::Draining) => {
+                Err(Refusal::AlreadyRequested)
+            }
+            (Self::PauseCancel, PauseState::Off) => Err(Refusal::NotRequested),
+            (Self::Resume, PauseState::Off) => Err(Refusal::NotPaused),
+            _ => Ok(()),
+        }
+    }
+}
+
+/// What closing the host now would do to one session.
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum CloseRisk {
+    /// It is at work, and nothing holds it.
+    Running,
+    /// Its current step would be cut short.
+    Draining,
+    /// It is held, but has subagents that cannot be started again.
+    FragileSubagents,
+}
+
+impl CloseRisk {
+    /// The risk to a session, or `None` if closing is safe. `busy` says whether it or any of its
+    /// subagents runs.
+    pub fn of(view: &View, busy: bool) -> Option<Self> {
+        match view.phase {
+            Phase::Free | Phase::Armed => busy.then_some(Self::Running),
+            Phase::Draining => Some(Self::Draining),
+            Phase::Held => (!view.fragile.is_empty()).then_some(Self::FragileSubagents),
+        }
+    }
+}

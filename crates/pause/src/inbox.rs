@@ -1,0 +1,90 @@
+//! Keeping a held inbox whole and in order.
+
+use std::collections::BTreeSet;
+
+use bridle_session_log::{InboxTarget, Message};
+
+use crate::Action;
+use crate::ledger::{Ledger, Taken};
+use crate::mark::{Owed, is_notice};
+
+/// A goal's prompt for one round. The goal writes a new one after it is armed again.
+pub(crate) fn is_round_prompt(message: &Message) -> bool {
+    message.source.kind == "goal"
+        && message.source.extra.get("round").is_some_and(|round| *round != 0)
+}
+
+/// Whether the message reports the end of one of `subagents`.
+pub(crate) fn is_settlement(message: &Message, subagents: &BTreeSet<String>) -> bool {
+    let sender = message.source.extra.get("senderSessionId").and_then(|id| id.as_str());
+    message.source.kind == "subagent-settled" && sender.is_some_and(|id| subagents.contains(id))
+}
+
+fn is_work(message: &Message) -> bool {
+    !is_notice(&message.id) && !is_round_prompt(message)
+}
+
+impl Ledger {
+    /// Whether any message still has to reach the model.
+    pub(crate) fn has_messages(&self) -> bool {
+        let taken = self.claimed.iter().chain(&self.swept).map(|taken| &taken.message);
+        self.pending().map(|(_, message)| message).chain(taken).any(is_work)
+    }
+
+    /// Returns what was claimed, and what was swept if `swept`, to the heads of their lists.
+    pub(crate) fn put_back(&self, swept: bool, keep: impl Fn(&Message) -> bool) -> Vec<Action> {
+        let taken = || self.claimed.iter().chain(self.swept.iter().filter(|_| swept));
+        let to_list = |target| {
+            let ids: Vec<_> = taken()
+                .filter(|each| each.target == target && is_work(&each.message))
+                .filter(|each| keep(&each.message))
+                .map(|each| each.message.id.clone())
+                .collect();
+            (!ids.is_empty()).then_some(Action::PutBack { target, ids })
+        };
+        [InboxTarget::NextStep, InboxTarget::NextTurn].into_iter().filter_map(to_list).collect()
+    }
+
+    pub(crate) fn remove_pending(&self, unwanted: impl Fn(&Message) -> bool) -> Vec<Action> {
+        let messages = self.pending().map(|(_, message)| message).filter(|each| unwanted(each));
+        messages.map(|message| Action::Remove { id: message.id.clone() }).collect()
+    }
+
+    /// Whether the next turn must leave the queue alone: a new turn takes the first queued prompt,
+    /// which an unfinished task, or a steer that was sent first, would not have done.
+    pub(crate) fn shields_queue(&self) -> bool {
+        let mut steers = self.inbox.next_step().iter().filter(|message| is_work(message));
+        let prompt = self.inbox.next_turn().iter().find(|message| is_work(message));
+        match self.owed() {
+            Owed::Reply => true,
+            Owed::Turn => steers.next().is_some(),
+            Owed::Wake | Owed::Nothing => prompt.is_some_and(|prompt| {
+                steers.any(|steer| steer.is_human() && self.arrival(steer) < self.arrival(prompt))
+            }),
+        }
+    }
+
+    /// The claimed messages in reading order. A host claims steers before the prompt, even those
+    /// that were sent after it.
+    pub(crate) fn claimed_in_order(&self) -> Vec<String> {
+        let mut claimed: Vec<&Taken> =
+            self.claimed.iter().filter(|taken| !is_notice(&taken.message.id)).collect();
+        if let Some(prompt) = claimed.iter().find(|taken| taken.target == InboxTarget::NextTurn) {
+            let sent = self.arrival(&prompt.message);
+            claimed.sort_by_key(|it| it.message.is_human() && self.arrival(&it.message) > sent);
+        }
+        claimed.into_iter().map(|taken| taken.message.id.clone()).collect()
+    }
+
+    /// The person's pending messages in reading order.
+    pub(crate) fn waiting(&self) -> Vec<String> {
+        let mut waiting: Vec<_> = self.pending().filter(|(_, each)| each.is_human()).collect();
+        if !self.in_turn() && !self.shields_queue() {
+            let steers = waiting.iter().take_while(|(to, _)| *to == InboxTarget::NextStep).count();
+            if let Some(through_prompt) = waiting.get_mut(..=steers) {
+                through_prompt.rotate_right(1);
+            }
+        }
+        waiting.into_iter().map(|(_, message)| message.id.clone()).collect()
+    }
+}

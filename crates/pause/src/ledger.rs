@@ -1,0 +1,237 @@
+//! What a session's log says about its hold. A pure fold: it decides nothing.
+
+use std::collections::HashMap;
+
+use bridle_session_log::{Body, EndReason, Event, Header, Inbox, InboxTarget, Message, Splice};
+
+use crate::PAUSE;
+use crate::mark::{Latch, Mark, Owed, is_notice, notice_number};
+
+/// How far the agent is through its turn.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Position {
+    #[default]
+    BetweenTurns,
+    BeforeFirstStep,
+    Requesting,
+    /// This many tool calls have no result yet.
+    Calling(usize),
+    AfterStep,
+}
+
+/// A message that left the inbox and has not reached the model.
+#[derive(Debug, Clone)]
+pub(crate) struct Taken {
+    pub(crate) target: InboxTarget,
+    pub(crate) message: Message,
+}
+
+#[derive(Debug, Clone, Default)]
+pub(crate) struct Ledger {
+    pub(crate) session: String,
+    pub(crate) subagent: bool,
+    pub(crate) inbox: Inbox,
+    pub(crate) position: Position,
+    pub(crate) has_turns: bool,
+    /// The highest number in any notice's id.
+    pub(crate) last_number: u64,
+    /// Taken for a step that has not started.
+    pub(crate) claimed: Vec<Taken>,
+    /// Cancelled while no notice stood guard, as a shutdown does.
+    pub(crate) swept: Vec<Taken>,
+    /// The notice that carries the mark.
+    pub(crate) carrier: Option<String>,
+    seed_length: Option<u64>,
+    mark: Option<Mark>,
+    marked_in_this_turn: bool,
+    owed: Owed,
+    /// The seq at which each undelivered message first came.
+    arrivals: HashMap<String, u64>,
+}
+
+impl Ledger {
+    pub(crate) fn new(header: &Header) -> Self {
+        Self {
+            session: header.id.clone(),
+            subagent: header.origin.as_deref() == Some("subagent"),
+            inbox: Inbox::new(header),
+            seed_length: header.seed_length,
+            ..Self::default()
+        }
+    }
+
+    /// The last mark, brought up to date with what happened after it.
+    pub(crate) fn mark(&self) -> Option<Mark> {
+        self.mark.clone().map(|mark| Mark { owed: self.owed, ..mark })
+    }
+
+    pub(crate) fn is_marked(&self) -> bool {
+        self.mark.is_some()
+    }
+
+    /// A turn that a restart cut off is not ours to continue unless it was marked.
+    pub(crate) fn owed(&self) -> Owed {
+        if self.is_marked() || self.in_turn() { self.owed } else { Owed::Nothing }
+    }
+
+    pub(crate) fn in_turn(&self) -> bool {
+        self.position != Position::BetweenTurns
+    }
+
+    pub(crate) fn arrival(&self, message: &Message) -> u64 {
+        self.arrivals.get(&message.id).copied().unwrap_or(0)
+    }
+
+    /// Everything in the inbox, notices too, steers first.
+    pub(crate) fn pending(&self) -> impl Iterator<Item = (InboxTarget, &Message)> {
+        let steers = self.inbox.next_step().iter().map(|each| (InboxTarget::NextStep, each));
+        steers.chain(self.inbox.next_turn().iter().map(|each| (InboxTarget::NextTurn, each)))
+    }
+
+    pub(crate) fn apply(&mut self, event: &Event) {
+        match &event.body {
+            Body::InboxSpliced(splice) => {
+                // A host refuses to load a log with a bad splice, so there is no agent to hold.
+                let removed = self.inbox.apply(event).unwrap_or_default();
+                self.spliced(event.seq, splice, removed);
+            }
+            Body::TurnStart(_) => self.turn_started(),
+            Body::TurnEnd(end) => self.turn_ended(&end.reason),
+            Body::StepStart(_) => self.step_started(),
+            Body::StepEnd(_) => self.position = Position::AfterStep,
+            // The model read the notice, so nobody was there to hold.
+            Body::UserMessage(message) if self.carrier.as_ref() == Some(&message.id) => {
+                self.erase();
+            }
+            Body::AssistantMessage(reply) if self.position == Position::Requesting => {
+                self.position = awaiting(reply.message.call_ids().count());
+                if self.position == Position::AfterStep && !reply.extra.contains_key("interrupted")
+                {
+                    self.owed = Owed::Turn;
+                }
+            }
+            Body::ToolResult(_) => {
+                if let Position::Calling(calls) = self.position {
+                    self.position = awaiting(calls - 1);
+                }
+            }
+            // All before this is a parent's history.
+            seed if seed.kind() == "session/end-seed"
+                && (self.seed_length == Some(event.seq) || seed.data()["inherited"] == true) =>
+            {
+                self.erase();
+            }
+            _ => {}
+        }
+    }
+
+    fn spliced(&mut self, seq: u64, splice: &Splice, removed: Vec<Message>) {
+        let unguarded = self.carrier.as_ref().is_some_and(|id| !self.inbox.contains(id));
+        for message in removed {
+            let is_carrier = self.carrier.as_ref() == Some(&message.id);
+            let taken = Taken { target: splice.target, message };
+            if !splice.is_canceled() {
+                if let Some(mark) = self.mark.as_mut().filter(|_| is_carrier) {
+                    mark.guard = false;
+                }
+                self.claimed.push(taken);
+            } else if unguarded && splice.inserted.is_empty() && !is_notice(&taken.message.id) {
+                self.swept.push(taken);
+            }
+        }
+        for Message { id, .. } in &splice.inserted {
+            self.claimed.retain(|taken| taken.message.id != *id);
+            self.swept.retain(|taken| taken.message.id != *id);
+            self.arrivals.entry(id.clone()).or_insert(seq);
+            self.last_number = self.last_number.max(notice_number(id).unwrap_or(0));
+            if let Some(mark) = Mark::from_id(id, &self.session) {
+                self.marked(mark, Some(id));
+            }
+        }
+    }
+
+    fn marked(&mut self, mark: Mark, carrier: Option<&str>) {
+        self.erase();
+        if !mark.is_empty() {
+            self.owed = mark.owed;
+            self.mark = Some(mark);
+            self.carrier = carrier.map(Into::into);
+            self.marked_in_this_turn = true;
+        }
+    }
+
+    fn erase(&mut self) {
+        self.mark = None;
+        self.carrier = None;
+        self.swept.clear();
+    }
+
+    fn turn_started(&mut self) {
+        self.owed = self.owed().max(Owed::Wake);
+        self.position = Position::BeforeFirstStep;
+        self.has_turns = true;
+        self.marked_in_this_turn = false;
+        self.claimed.clear();
+    }
+
+    fn step_started(&mut self) {
+        // A hold that lets a step through writes its mark anew. So an older mark is over: it was
+        // released, or its holder has been uninstalled.
+        if !self.marked_in_this_turn {
+            self.erase();
+        }
+        self.position = Position::Requesting;
+        self.owed = Owed::Reply;
+        self.claimed.clear();
+        self.swept.clear();
+        self.arrivals.retain(|id, _| self.inbox.contains(id));
+    }
+
+    fn turn_ended(&mut self, reason: &EndReason) {
+        self.position = Position::BetweenTurns;
+        if !self.is_marked() || !matches!(&*reason.kind, "aborted" | "interrupted") {
+            self.claimed.clear();
+        }
+        if is_cut_off(reason) || is_parked(reason) {
+            return;
+        }
+        if self.mark.as_ref().is_some_and(|mark| !mark.guard) {
+            self.swept.clear();
+        }
+        match &*reason.kind {
+            "completed" | "max-tokens" => self.owed = Owed::Wake,
+            // What dsh-session-pause wrote, always after tool results.
+            "paused" => {
+                let latches = [(PAUSE.into(), Latch::Closed)].into();
+                self.marked(Mark { latches, owed: Owed::Reply, ..Mark::default() }, None);
+            }
+            // Stopped or failed. The host leaves its queue alone then, and gives up the goal.
+            _ => {
+                self.owed = Owed::Nothing;
+                if let Some(mark) = &mut self.mark {
+                    mark.goal = false;
+                    if mark.latches.values().any(|&latch| latch == Latch::Closed) {
+                        self.owed = Owed::Wake;
+                    }
+                }
+            }
+        }
+    }
+}
+
+/// Whether the turn ended because the host went down. Its goals and subagents stop as `parent`.
+pub(crate) fn is_cut_off(reason: &EndReason) -> bool {
+    reason.kind == "interrupted" || matches!(reason.aborted_by(), Some("disposed" | "parent"))
+}
+
+/// Begins the reason of every turn that a hold ends.
+pub(crate) const PARKED: &str = "held by ";
+
+fn is_parked(reason: &EndReason) -> bool {
+    let text = reason.extra.get("reason").and_then(|cause| cause["reason"].as_str());
+    reason.aborted_by() == Some("hook") && text.is_some_and(|text| text.starts_with(PARKED))
+}
+
+fn awaiting(calls: usize) -> Position {
+    if calls == 0 { Position::AfterStep } else { Position::Calling(calls) }
+}

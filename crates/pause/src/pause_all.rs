@@ -1,0 +1,62 @@
+//! A pause of every session.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use crate::{Latch, PAUSE, Phase, View};
+
+/// Holds every session, idle and new ones too, except those that were freed one by one.
+///
+/// A session whose work it stops gets a latch as well, so that it stays paused wherever its log
+/// goes. Those are the sessions to resume at the end; one that was paused by itself stays paused.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PauseAll {
+    active: bool,
+    freed: BTreeSet<String>,
+    caught: BTreeSet<String>,
+}
+
+impl PauseAll {
+    /// Whether it is in force.
+    pub fn is_active(&self) -> bool {
+        self.active
+    }
+
+    /// Whether it holds `session`.
+    pub fn holds(&self, session: &str) -> bool {
+        self.active && !self.freed.contains(session)
+    }
+
+    /// Holds every session, including any that were freed.
+    pub fn start(&mut self) {
+        self.active = true;
+        self.freed.clear();
+    }
+
+    /// Stops holding. Resume each of [`caught`](Self::caught), and then [`free`](Self::free) it.
+    pub fn end(&mut self) {
+        self.active = false;
+        self.freed.clear();
+    }
+
+    /// Lets one session go.
+    pub fn free(&mut self, session: &str) {
+        self.caught.remove(session);
+        if self.active {
+            self.freed.insert(session.into());
+        }
+    }
+
+    /// Notes a session whose work it is stopping. Returns whether the session now needs its latch.
+    pub fn catch(&mut self, session: &str, view: &View) -> bool {
+        let latched = view.latches.get(PAUSE).is_some_and(|&latch| latch != Latch::Armed);
+        let stopped = view.parked || view.phase == Phase::Draining;
+        self.holds(session) && stopped && !latched && self.caught.insert(session.into())
+    }
+
+    /// The sessions that it latched and that have not been freed.
+    pub fn caught(&self) -> impl Iterator<Item = &str> {
+        self.caught.iter().map(String::as_str)
+    }
+}

@@ -1,0 +1,199 @@
+//! What goes into a [`Hold`](crate::Hold), and what comes out.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use bridle_session_log::InboxTarget;
+use serde::{Deserialize, Serialize};
+
+use crate::Latch;
+
+/// What the log cannot say about an agent.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(rename = "HoldSurroundings"))]
+#[serde(rename_all = "camelCase", default)]
+#[non_exhaustive]
+pub struct Surroundings {
+    /// The holders that are loaded. A mark's other names don't hold, but their work is not woken.
+    pub installed: BTreeSet<String>,
+    /// Those that hold the agent now by a rule of their own, such as the time of day.
+    pub holding: BTreeSet<String>,
+    /// Whether the host calls the agent running.
+    pub running: bool,
+    /// Whether its goal would start another round.
+    pub goal_armed: bool,
+    /// An archived session never wakes.
+    pub archived: bool,
+    /// Whether ending its turn would read as a failure, as in a headless run. Such an agent waits
+    /// before its step instead. Subagents always do.
+    pub waits_in_place: bool,
+    /// Its running descendants.
+    pub subagents: Vec<Subagent>,
+}
+
+/// A running descendant of an agent.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(rename = "HoldSubagent"))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Subagent {
+    /// Its session.
+    pub id: String,
+    /// Whether it has stopped before a step.
+    pub waiting: bool,
+    /// Whether its parent's tool call lasts until it finishes.
+    pub foreground: bool,
+    /// Whether it is the child of another subagent.
+    pub nested: bool,
+}
+
+/// Something that happened outside the log.
+#[derive(Debug, Clone, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(rename = "HoldInput"))]
+#[serde(tag = "type", rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum Input {
+    /// The stored events have all been handled. Comes once, before any other input.
+    Loaded,
+    /// The surroundings changed, or the log of a marked session grew.
+    Changed,
+    /// The host is about to open a turn, and can still be stopped.
+    RunStarting,
+    /// As `RunStarting`, for a subagent woken by [`Action::Revive`].
+    Revived,
+    /// A holder sets its latch.
+    Request {
+        /// Its name.
+        holder: String,
+    },
+    /// A holder lifts its latch.
+    Withdraw {
+        /// Its name.
+        holder: String,
+    },
+    /// The session takes over from another.
+    Inherit {
+        /// The other's [`View::latches`].
+        latches: BTreeMap<String, Latch>,
+    },
+    /// The person gave up the parked task. The queue and the holders stay.
+    DropTask,
+    /// The session has been replaced, and must keep nothing.
+    Retire,
+    /// A descendant ended by itself, or the person stopped it.
+    SubagentFinished {
+        /// Its session.
+        id: String,
+    },
+    /// The latest [`Action::Flush`] is done.
+    Flushed,
+}
+
+/// Something for the host to do, in the order given.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(rename = "HoldAction"))]
+#[serde(tag = "type", rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum Action {
+    /// Put messages that were once in the inbox at the head of a list.
+    PutBack {
+        /// The list.
+        target: InboxTarget,
+        /// The messages, in order.
+        ids: Vec<String>,
+    },
+    /// Put a new notice at the head of a list, without waking the agent.
+    Plant {
+        /// The list.
+        target: InboxTarget,
+        /// The id that the notice must have.
+        id: String,
+    },
+    /// Take a message out of the inbox.
+    Remove {
+        /// The message.
+        id: String,
+    },
+    /// Keep the goal from starting rounds.
+    DisarmGoal,
+    /// Let it start rounds again, if it has any left.
+    RearmGoal,
+    /// Abort the run as a hook, keeping the inbox.
+    Cancel {
+        /// The hook's reason.
+        reason: String,
+    },
+    /// Steer the idle agent with a new notice.
+    Wake {
+        /// The id that the notice must have.
+        id: String,
+    },
+    /// Start a subagent that a restart cut off, or tell its parent that it is gone.
+    Revive {
+        /// Its session.
+        id: String,
+    },
+    /// Write the log to disk, then send [`Input::Flushed`].
+    Flush,
+}
+
+/// What becomes of a step that the host proposes.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(rename = "HoldVerdict"))]
+#[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
+#[non_exhaustive]
+pub enum Verdict {
+    /// It goes ahead untouched.
+    Pass,
+    /// It goes ahead without the notices, even if that leaves it no message.
+    #[non_exhaustive]
+    Resume {
+        /// The other claimed messages, in the order that the model should read them.
+        order: Vec<String>,
+        /// The holders whose hold ends with this step.
+        released_by: BTreeSet<String>,
+    },
+    /// Only notices were claimed and the model is owed nothing: the turn ends with no request.
+    Skip,
+    /// The actions have ended the turn.
+    Park,
+    /// Ask again when the surroundings change.
+    Wait,
+}
+
+/// How far a hold has got.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(rename = "HoldPhase"))]
+#[serde(rename_all = "camelCase")]
+pub enum Phase {
+    /// Nothing holds.
+    #[default]
+    Free,
+    /// Nothing holds yet: the next run takes one step.
+    Armed,
+    /// A step is finishing, or the log is being written.
+    Draining,
+    /// Nothing runs, and the log is on disk.
+    Held,
+}
+
+/// A hold, as a person should see it.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(rename = "HoldState"))]
+#[serde(rename_all = "camelCase", default)]
+#[non_exhaustive]
+pub struct View {
+    /// How far it has got.
+    pub phase: Phase,
+    /// Who holds now.
+    pub holders: BTreeSet<String>,
+    /// The latches of the holders that are installed.
+    pub latches: BTreeMap<String, Latch>,
+    /// Whether anything starts when the hold ends.
+    pub parked: bool,
+    /// Whether that includes an unfinished task, a goal or a subagent.
+    pub parked_task: bool,
+    /// The ids of the person's messages that wait, in the order that the model will read them.
+    pub waiting: Vec<String>,
+    /// The subagents that would not outlive a restart.
+    pub fragile: Vec<String>,
+}

@@ -1,0 +1,264 @@
+use bridle_pause::{
+    CloseRisk, Command, Input, PAUSE, PauseAll, PauseState, Phase, Subagent, is_notice,
+};
+use bridle_session_log::InboxTarget::{NextStep, NextTurn};
+use serde_json::json;
+
+use crate::host::{Host, Stage, WINDOW};
+
+/// The first request of a three-step task is in flight.
+fn working() -> Host {
+    let mut host = Host::new();
+    host.send(NextTurn, "task!");
+    host.tick();
+    host.tick();
+    host
+}
+
+fn paused() -> Host {
+    let mut host = working();
+    host.pause();
+    host.run();
+    host
+}
+
+/// One turn is done, and the window holds.
+fn idle_in_window() -> Host {
+    let mut host = Host::new();
+    host.send(NextTurn, "first");
+    host.run();
+    host.steps.clear();
+    host.set_window(true);
+    host
+}
+
+fn state(host: &Host) -> PauseState {
+    PauseState::of(&host.view())
+}
+
+fn subagent(id: &str, waiting: bool, foreground: bool) -> Subagent {
+    let mut subagent = Subagent::default();
+    (subagent.id, subagent.waiting, subagent.foreground) = (id.into(), waiting, foreground);
+    subagent
+}
+
+#[test]
+fn the_mark_has_a_versioned_format() {
+    let ids = paused().pending();
+    insta::assert_snapshot!(ids.join("\n"), @r#"dsh-bridle-hold:{"v":1,"n":3,"session":"session","holders":["dsh-bridle-pause"],"latches":{"dsh-bridle-pause":"closed"},"owed":"reply","goal":false,"subagents":[],"guard":true}"#);
+}
+
+#[test]
+fn pausing_an_idle_session_lets_one_step_through() {
+    let mut host = Host::new();
+    host.pause();
+    host.restart(true);
+    assert_eq!(state(&host), PauseState::Armed);
+    host.send(NextTurn, "task!");
+    host.run();
+    assert_eq!((host.steps.len(), state(&host)), (1, PauseState::Paused));
+}
+
+#[test]
+fn a_pause_that_catches_nothing_stays_armed() {
+    let mut host = Host::new();
+    host.send(NextTurn, "question");
+    host.tick();
+    host.pause();
+    host.run();
+    assert_eq!((host.steps.len(), state(&host)), (1, PauseState::Armed));
+}
+
+#[test]
+fn stop_leaves_the_request_armed_and_the_task_over() {
+    let mut host = working();
+    host.pause();
+    host.stop();
+    assert_eq!(state(&host), PauseState::Armed);
+    host.resume();
+    assert_eq!(host.stage, Stage::Idle);
+}
+
+#[test]
+fn a_restart_while_draining_leaves_the_session_paused() {
+    let mut host = working();
+    host.send(NextTurn, "queued");
+    host.pause();
+    host.restart(true);
+    assert_eq!((state(&host), host.view().waiting), (PauseState::Paused, vec!["queued".into()]));
+}
+
+#[test]
+fn held_messages_keep_the_order_that_they_would_have_had() {
+    for (first, second, steps) in [
+        (NextTurn, NextStep, vec![vec!["a", "b"]]),
+        (NextStep, NextTurn, vec![vec!["a"], vec!["b"]]),
+    ] {
+        let mut host = idle_in_window();
+        host.send(first, "a");
+        host.send(second, "b");
+        host.restart(true);
+        assert_eq!(host.view().waiting, ["a", "b"]);
+        host.set_window(false);
+        host.run();
+        assert_eq!(host.steps, steps);
+    }
+}
+
+#[test]
+fn a_window_writes_nothing_into_a_session_with_no_work() {
+    let mut host = idle_in_window();
+    assert_eq!((host.view().phase, host.hold.is_marked()), (Phase::Held, false));
+    host.send(NextTurn, "a");
+    host.remove("a");
+    host.set_window(false);
+    assert_eq!((host.stage, host.pending().len()), (Stage::Idle, 0));
+}
+
+#[test]
+fn work_moves_only_when_no_holder_remains() {
+    let mut host = paused();
+    host.set_window(true);
+    host.resume();
+    assert_eq!((host.stage, host.view().holders), (Stage::Idle, [WINDOW.into()].into()));
+    host.set_window(false);
+    host.run();
+    assert_eq!(host.steps.len(), 3);
+}
+
+#[test]
+fn an_absent_holder_lets_nothing_start_by_itself_but_blocks_no_prompt() {
+    let mut host = paused();
+    host.around.installed.remove(PAUSE);
+    host.restart(false);
+    assert_eq!((host.stage, host.view().phase), (Stage::Idle, Phase::Free));
+    host.send(NextTurn, "next");
+    host.run();
+    host.around.installed.insert(PAUSE.into());
+    assert_eq!((host.steps.concat().len(), state(&host)), (2, PauseState::Off));
+}
+
+#[test]
+fn dropping_the_task_keeps_the_queue_and_the_pause() {
+    let mut host = working();
+    host.send(NextTurn, "queued");
+    host.pause();
+    host.input(Input::DropTask);
+    host.stop();
+    assert_eq!((state(&host), host.view().parked_task), (PauseState::Paused, false));
+    host.resume();
+    host.run();
+    assert_eq!(host.steps, [["task!"], ["queued"]]);
+}
+
+#[test]
+fn a_fork_is_not_paused_until_it_inherits_the_latch() {
+    let parent = paused();
+    let mut fork = Host::with_log("fork", parent.log.clone());
+    assert_eq!(state(&fork), PauseState::Off);
+    fork.input(Input::Inherit { latches: parent.view().latches });
+    fork.send(NextTurn, "edited");
+    assert_eq!((state(&fork), fork.view().parked_task), (PauseState::Paused, false));
+}
+
+#[test]
+fn a_retired_or_archived_session_never_wakes() {
+    let mut retired = paused();
+    retired.input(Input::Retire);
+    retired.restart(true);
+    assert_eq!((retired.stage, state(&retired)), (Stage::Idle, PauseState::Off));
+
+    let mut archived = paused();
+    archived.around.archived = true;
+    archived.resume();
+    assert_eq!(archived.stage, Stage::Idle);
+}
+
+#[test]
+fn a_goal_is_disarmed_only_while_parked_and_outlives_a_restart() {
+    let mut host = working();
+    host.around.goal_armed = true;
+    host.pause();
+    assert!(host.around.goal_armed);
+    host.run();
+    assert!(!host.around.goal_armed);
+    host.restart(false);
+    host.resume();
+    host.run();
+    assert!(host.around.goal_armed);
+}
+
+#[test]
+fn a_parent_drains_until_its_subagents_wait_and_revives_them_after_a_restart() {
+    let mut host = Host::new();
+    host.around.subagents = vec![subagent("child", false, false), subagent("done", false, false)];
+    host.pause();
+    assert_eq!(CloseRisk::of(&host.view(), true), Some(CloseRisk::Draining));
+    host.around.subagents = vec![subagent("child", true, false)];
+    host.input(Input::SubagentFinished { id: "done".into() });
+    assert_eq!(CloseRisk::of(&host.view(), true), None);
+    host.restart(true);
+    host.resume();
+    assert_eq!(host.revived, ["child"]);
+}
+
+#[test]
+fn a_foreground_subagent_pauses_its_parent_but_makes_closing_unsafe() {
+    let mut host = working();
+    host.tick();
+    host.around.subagents = vec![subagent("child", true, true)];
+    host.pause();
+    assert_eq!(state(&host), PauseState::Paused);
+    assert_eq!(CloseRisk::of(&host.view(), true), Some(CloseRisk::FragileSubagents));
+}
+
+#[test]
+fn a_session_paused_by_dsh_session_pause_resumes() {
+    let mut old = working();
+    old.append("step/end", json!({ "turn": 1, "step": 1 }));
+    old.append("turn/end", json!({ "turn": 1, "reason": { "kind": "paused" } }));
+    let mut host = Host::with_log("session", old.log);
+    assert_eq!(state(&host), PauseState::Paused);
+    host.resume();
+    host.run();
+    assert_eq!(host.steps, [Vec::<String>::new()]);
+    assert!(!host.pending().iter().any(|id| is_notice(id)));
+}
+
+#[test]
+fn pause_all_resumes_only_what_it_stopped() {
+    let mut all = PauseAll::default();
+    all.start();
+    let mut busy = working();
+    busy.around.holding.insert(PAUSE.into());
+    assert!(all.catch("busy", &busy.view()));
+    assert!(!all.catch("paused", &paused().view()));
+    assert!(!all.catch("idle", &idle_in_window().view()));
+    all.free("one");
+    assert!(all.holds("new") && !all.holds("one"));
+    all.end();
+    assert!(!all.holds("new"));
+    assert_eq!(Vec::from_iter(all.caught()), ["busy"]);
+}
+
+#[test]
+fn commands_say_when_they_have_nothing_to_do() {
+    use PauseState::{Armed, Draining, Off, Paused};
+    let mut refusals = String::new();
+    for command in [Command::Pause, Command::PauseCancel, Command::Resume] {
+        for state in [Off, Armed, Draining, Paused] {
+            if let Err(refusal) = command.check(state) {
+                refusals +=
+                    &format!("{command:?} when {state:?}: {refusal} ({})\n", refusal.code());
+            }
+        }
+    }
+    insta::assert_snapshot!(refusals, @r"
+    Pause when Armed: a pause has already been asked for (already_requested)
+    Pause when Draining: a pause has already been asked for (already_requested)
+    Pause when Paused: the session is already paused (already_paused)
+    PauseCancel when Off: no pause has been asked for (not_requested)
+    PauseCancel when Paused: the session is already paused (already_paused)
+    Resume when Off: the session is not paused (not_paused)
+    ");
+}
