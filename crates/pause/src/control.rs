@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Latch, PAUSE, Phase, View};
+use crate::{PAUSE, Phase, View};
 
 /// Where the person's pause of one session stands. Other holders don't count.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
@@ -25,14 +25,14 @@ impl PauseState {
         match (view.holders.contains(PAUSE), view.phase) {
             (true, Phase::Held) => Self::Paused,
             (true, _) => Self::Draining,
-            (false, _) if view.latches.get(PAUSE) == Some(&Latch::Armed) => Self::Armed,
+            (false, _) if view.armed.contains(PAUSE) => Self::Armed,
             (false, _) => Self::Off,
         }
     }
 }
 
 /// What a person can ask of one session.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Deserialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(rename = "PauseCommand"))]
 #[serde(rename_all = "kebab-case")]
 #[non_exhaustive]
@@ -67,10 +67,10 @@ impl Refusal {
     /// A stable name for the cause.
     pub fn code(&self) -> &'static str {
         match self {
-            Self::AlreadyPaused => "already_paused",
-            Self::AlreadyRequested => "already_requested",
-            Self::NotRequested => "not_requested",
-            Self::NotPaused => "not_paused",
+            Self::AlreadyPaused => "already-paused",
+            Self::AlreadyRequested => "already-requested",
+            Self::NotRequested => "not-requested",
+            Self::NotPaused => "not-paused",
         }
     }
 }

@@ -18,7 +18,7 @@ use crate::{Action, Input, Surroundings, Verdict};
 /// Give it the stored events and [`Input::Loaded`]. From then on, give it every new event before
 /// the next call to [`handle`](Self::handle) or [`handle_step`](Self::handle_step), including the
 /// events that its own actions cause. Streamed chunks, and the content of messages other than
-/// their tool calls, may be left out.
+/// their tool calls, may be left out. Send nothing once the host has begun to shut down.
 #[derive(Debug, Clone)]
 pub struct Hold {
     ledger: Ledger,
@@ -97,10 +97,10 @@ impl Hold {
                 mark.holders.insert(holder);
                 forget_absent(&mut mark, around);
             }
-            Input::Inherit { latches } => {
+            Input::Inherit { armed, latched } => {
                 self.closed = false;
-                mark.latches = latches;
-                close_latches(&mut mark);
+                mark.latches = armed.into_iter().map(|name| (name, Latch::Armed)).collect();
+                mark.latches.extend(latched.into_iter().map(|name| (name, Latch::Closed)));
             }
             Input::DropTask if holders(&mark, around).is_empty() => return Vec::new(),
             Input::DropTask => {

@@ -11,7 +11,7 @@ use crate::mark::{Owed, is_notice};
 /// A goal's prompt for one round. The goal writes a new one after it is armed again.
 pub(crate) fn is_round_prompt(message: &Message) -> bool {
     message.source.kind == "goal"
-        && message.source.extra.get("round").is_some_and(|round| *round != 0)
+        && message.source.extra.get("round").and_then(|round| round.as_u64()) > Some(0)
 }
 
 /// Whether the message reports the end of one of `subagents`.

@@ -5,7 +5,7 @@
 //! [`Input`]s, and returns [`Action`]s for the host to carry out. Its whole state is a *mark* that
 //! those actions write into the session's log, so replaying the log after a crash gives it back.
 //!
-//! A *holder* is a name. It holds either by a [`Latch`], which is kept in the mark until the holder
+//! A *holder* is a name. It holds either by a *latch*, which is kept in the mark until the holder
 //! withdraws it, or by a rule of its own that the caller reports in [`Surroundings::holding`]. Work
 //! moves only when no holder remains.
 //!
@@ -36,7 +36,7 @@ mod protocol;
 
 pub use control::{CloseRisk, Command, PauseState, Refusal};
 pub use hold::Hold;
-pub use mark::{Latch, is_notice};
+pub use mark::is_notice;
 pub use pause_all::PauseAll;
 pub use protocol::{Action, Input, Phase, Subagent, Surroundings, Verdict, View};
 

@@ -17,10 +17,8 @@ pub fn is_notice(id: &str) -> bool {
 
 /// A hold that stays until its holder withdraws it.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(rename = "HoldLatch"))]
 #[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub enum Latch {
+pub(crate) enum Latch {
     /// The next run takes one step, and then the latch closes.
     Armed,
     /// It holds whatever would start next, and falls back to `Armed` if nothing does.

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Latch, PAUSE, Phase, View};
+use crate::{PAUSE, Phase, View};
 
 /// Holds every session, idle and new ones too, except those that were freed one by one.
 ///
@@ -50,7 +50,7 @@ impl PauseAll {
 
     /// Notes a session whose work it is stopping. Returns whether the session now needs its latch.
     pub fn catch(&mut self, session: &str, view: &View) -> bool {
-        let latched = view.latches.get(PAUSE).is_some_and(|&latch| latch != Latch::Armed);
+        let latched = view.latched.contains(PAUSE);
         let stopped = view.parked || view.phase == Phase::Draining;
         self.holds(session) && stopped && !latched && self.caught.insert(session.into())
     }

@@ -1,11 +1,9 @@
 //! What goes into a [`Hold`](crate::Hold), and what comes out.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use bridle_session_log::InboxTarget;
 use serde::{Deserialize, Serialize};
-
-use crate::Latch;
 
 /// What the log cannot say about an agent.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize)]
@@ -72,8 +70,10 @@ pub enum Input {
     },
     /// The session takes over from another.
     Inherit {
-        /// The other's [`View::latches`].
-        latches: BTreeMap<String, Latch>,
+        /// The other's [`View::armed`].
+        armed: BTreeSet<String>,
+        /// The other's [`View::latched`].
+        latched: BTreeSet<String>,
     },
     /// The person gave up the parked task. The queue and the holders stay.
     DropTask,
@@ -186,8 +186,10 @@ pub struct View {
     pub phase: Phase,
     /// Who holds now.
     pub holders: BTreeSet<String>,
-    /// The latches of the holders that are installed.
-    pub latches: BTreeMap<String, Latch>,
+    /// Who will hold after the next run's first step.
+    pub armed: BTreeSet<String>,
+    /// The holders that hold by a latch.
+    pub latched: BTreeSet<String>,
     /// Whether anything starts when the hold ends.
     pub parked: bool,
     /// Whether that includes an unfinished task, a goal or a subagent.

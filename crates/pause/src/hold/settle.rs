@@ -47,7 +47,9 @@ impl Hold {
         }
 
         let restored = actions.iter().any(|action| matches!(action, Action::PutBack { .. }));
-        if restored || self.differs(&mark) {
+        // The host is still up, so what left the inbox was deleted. A new mark makes that final.
+        let deleted = !at_rest && !guarded && !self.ledger.swept.is_empty();
+        if restored || deleted || self.differs(&mark) {
             // The first hold on an idle agent shows only once its mark is on disk.
             self.saved &= self.ledger.mark().is_some_and(|logged| !logged.holders.is_empty());
             actions.extend(self.write(mark));

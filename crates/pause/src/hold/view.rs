@@ -1,8 +1,10 @@
 //! Reading a hold.
 
+use std::collections::BTreeSet;
+
 use super::{Hold, holders};
 use crate::ledger::Position;
-use crate::mark::Owed;
+use crate::mark::{Latch, Owed};
 use crate::{Phase, Surroundings, View};
 
 impl Hold {
@@ -10,11 +12,12 @@ impl Hold {
     pub fn view(&self, around: &Surroundings) -> View {
         let mark = self.draft();
         let holders = holders(&mark, around);
-        let mut latches = mark.latches.clone();
-        latches.retain(|name, _| around.installed.contains(name));
+        let names = mark.latches.keys().filter(|name| around.installed.contains(*name)).cloned();
+        let (armed, latched): (BTreeSet<_>, _) =
+            names.partition(|name| mark.latches[name] == Latch::Armed);
         if holders.is_empty() {
-            let phase = if latches.is_empty() { Phase::Free } else { Phase::Armed };
-            return View { phase, latches, ..View::default() };
+            let phase = if armed.is_empty() { Phase::Free } else { Phase::Armed };
+            return View { phase, armed, ..View::default() };
         }
         let settled = self.is_still(around) && (self.saved || !self.is_marked());
         let helpers = self.has_helpers(&mark, around);
@@ -22,7 +25,8 @@ impl Hold {
         View {
             phase: if settled { Phase::Held } else { Phase::Draining },
             holders,
-            latches,
+            armed,
+            latched,
             parked: helpers || self.owes_run(&mark),
             parked_task: helpers || mark.owed == Owed::Reply,
             waiting: self.ledger.waiting(),

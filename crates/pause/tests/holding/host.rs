@@ -187,7 +187,7 @@ impl Host {
         self.input(Input::Changed);
     }
 
-    fn progress(&mut self) {
+    pub(crate) fn progress(&mut self) {
         if self.hold.is_marked() {
             self.input(Input::Changed);
         }

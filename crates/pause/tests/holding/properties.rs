@@ -82,9 +82,9 @@ impl Model {
                     assert!(!self.paused && (!self.window || host.stage == Stage::Idle));
                     let clean = matches!(op, Op::Restart { clean: true });
                     let swept = host.pending().into_iter().filter(|_| clean);
-                    swept
-                        .chain(host.claimed.clone())
-                        .for_each(|id| drop(self.promised.remove(&id)));
+                    for id in swept.chain(host.claimed.clone()) {
+                        self.promised.remove(&id);
+                    }
                 }
                 match op {
                     Op::Restart { clean } => host.restart(clean),
@@ -92,6 +92,7 @@ impl Model {
                 }
             }
         }
+        host.progress();
         if before.0 == Stage::Proposing && host.stage == Stage::Admitted {
             assert!(!self.window, "a step started inside the window");
             assert!(!self.paused || before.1 == PauseState::Armed, "a step started while paused");
@@ -125,6 +126,9 @@ impl Model {
             assert_eq!(all.iter().filter(|each| *each == id).count(), 1, "message {id}");
         }
         assert!(!all.iter().any(|id| self.removed.contains(id)), "a removed message came back");
+
+        let again = host.hold.clone().handle(Input::Changed, &host.around);
+        assert_eq!(again, [], "a second look found more to do");
 
         let mut replayed = host.replayed();
         replayed.handle(Input::Flushed, &host.around);

@@ -156,7 +156,7 @@ fn a_fork_is_not_paused_until_it_inherits_the_latch() {
     let parent = paused();
     let mut fork = Host::with_log("fork", parent.log.clone());
     assert_eq!(state(&fork), PauseState::Off);
-    fork.input(Input::Inherit { latches: parent.view().latches });
+    fork.input(Input::Inherit { armed: parent.view().armed, latched: parent.view().latched });
     fork.send(NextTurn, "edited");
     assert_eq!((state(&fork), fork.view().parked_task), (PauseState::Paused, false));
 }
@@ -254,11 +254,11 @@ fn commands_say_when_they_have_nothing_to_do() {
         }
     }
     insta::assert_snapshot!(refusals, @r"
-    Pause when Armed: a pause has already been asked for (already_requested)
-    Pause when Draining: a pause has already been asked for (already_requested)
-    Pause when Paused: the session is already paused (already_paused)
-    PauseCancel when Off: no pause has been asked for (not_requested)
-    PauseCancel when Paused: the session is already paused (already_paused)
-    Resume when Off: the session is not paused (not_paused)
+    Pause when Armed: a pause has already been asked for (already-requested)
+    Pause when Draining: a pause has already been asked for (already-requested)
+    Pause when Paused: the session is already paused (already-paused)
+    PauseCancel when Off: no pause has been asked for (not-requested)
+    PauseCancel when Paused: the session is already paused (already-paused)
+    Resume when Off: the session is not paused (not-paused)
     ");
 }

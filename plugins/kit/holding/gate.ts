@@ -1,0 +1,98 @@
+// Carries out a hold's verdict on a proposed step.
+
+import { once } from 'node:events'
+import { messageOf } from '../failure.ts'
+import { emptyStep, isShuttingDown, noticeFor } from '../host/adapter/parking.ts'
+import type { PreStep, PreStepDecision, UserMessage } from '../host/dsh.ts'
+import type { HoldVerdict } from './addon.d.ts'
+import { type HeldAgent, type HoldingPlugin, NOTICE_TEXT } from './held-agent.ts'
+import { activeDriver, isHoldNotice, registry } from './registry.ts'
+
+type Next = () => Promise<PreStepDecision>
+
+export async function gate(
+  plugin: HoldingPlugin,
+  held: () => HeldAgent,
+  step: PreStep,
+  next: Next,
+): Promise<PreStepDecision> {
+  const driver = activeDriver()
+  const judge = (): HoldVerdict => {
+    try {
+      return held().step()
+    } catch (error) {
+      // Failing the turn would lose the messages that it has claimed.
+      plugin.warn(`could not hold ${step.agent.id}: ${messageOf(error)}`)
+      return { type: 'pass' }
+    }
+  }
+
+  let verdict = judge()
+  if (verdict.type === 'wait') {
+    const self = held()
+    try {
+      await beginWait(plugin, self, step)
+      const aborted = step.signal.aborted ? Promise.resolve() : once(step.signal, 'abort')
+      for (;;) {
+        // A shutdown unloads the holders before it stops the agents.
+        if (isShuttingDown(plugin.ctx)) await aborted
+        step.signal.throwIfAborted()
+        if (activeDriver() !== driver) break
+        verdict = judge()
+        if (verdict.type !== 'wait') break
+        await Promise.race([self.stirred(), aborted])
+      }
+    } finally {
+      self.isWaiting = false
+      plugin.attempt('hold a session', () => self.root.handle({ type: 'changed' }))
+    }
+  }
+
+  switch (verdict.type) {
+    case 'pass':
+      return next()
+    case 'park':
+      return { kind: 'reject' }
+    case 'skip':
+      return { kind: 'enter', messages: [] }
+    case 'wait':
+      return activeDriver()?.gate(step, next) ?? next()
+    case 'resume':
+      return resume(step, verdict, await next())
+  }
+}
+
+async function beginWait(plugin: HoldingPlugin, self: HeldAgent, { agent, signal }: PreStep): Promise<void> {
+  for (const name of self.state().holders) {
+    plugin.attempt('report a hold', () => registry().holders.get(name)?.onWait?.(agent, signal))
+  }
+  await plugin
+    .service('sessions')
+    .flush(agent.session)
+    .catch((error) => plugin.warn(`could not save ${agent.id}: ${messageOf(error)}`))
+  self.isWaiting = true
+  plugin.attempt('hold a session', () => self.root.handle({ type: 'changed' }))
+}
+
+function resume(
+  { agent, step }: PreStep,
+  { order, releasedBy }: Extract<HoldVerdict, { type: 'resume' }>,
+  decision: PreStepDecision,
+): PreStepDecision {
+  if (decision.kind !== 'enter') return decision
+  const isRoot = agent.session.header.origin !== 'subagent'
+  const wakeNotices = releasedBy.flatMap((name) => {
+    const text = isRoot && registry().holders.get(name)?.wakeNotice?.(agent)
+    return text ? [noticeFor(agent, name, text)] : []
+  })
+  const kept = decision.messages.filter((message) => !isHoldNotice(message))
+  const messages = [...wakeNotices, ...inOrder(kept, order)]
+  if (messages.length > 0 || step > 1) return { ...decision, messages }
+  return { ...decision, messages: emptyStep(noticeFor(agent, 'dsh-bridle-hold', NOTICE_TEXT)) }
+}
+
+/** Sorts the messages that `order` names, and leaves what other listeners added where it is. */
+function inOrder(messages: UserMessage[], order: string[]): UserMessage[] {
+  const sorted = order.flatMap((id) => messages.find((message) => message.id === id) ?? [])
+  return messages.map((message) => (order.includes(message.id) ? (sorted.shift() ?? message) : message))
+}

@@ -1,0 +1,227 @@
+// One live agent and its hold: feeds the hold, carries out its actions, and reports what changed.
+
+import { messageOf } from '../failure.ts'
+import { liveEvents } from '../host/adapter/events.ts'
+import { disarmGoal, isGoalArmed, rearmGoal } from '../host/adapter/goals.ts'
+import { isHeadless, noticeFor } from '../host/adapter/parking.ts'
+import { isForeground, reviveSubagent } from '../host/adapter/subagents.ts'
+import { isArchived } from '../host/adapter/waking.ts'
+import type { Agent, SessionEvent } from '../host/dsh.ts'
+import type { Plugin } from '../host/plugin.ts'
+import type { HoldAction, HoldInput, HoldMoment, HoldState, HoldVerdict, Services } from './addon.d.ts'
+import { findSent, outline, toView } from './messages.ts'
+import { freeView, type HoldView, registry } from './registry.ts'
+
+export interface HoldingPlugin extends Plugin {
+  open(service: 'hold', header: Services['hold']['options']): Services['hold']['methods']
+}
+
+const SOURCE = 'dsh-bridle-hold'
+
+/** The model reads this only if every holder is uninstalled first, or a host won't take an empty step. */
+export const NOTICE_TEXT = 'This session was on hold. Carry on.'
+
+const FREE = JSON.stringify(freeView())
+
+export class HeldAgent {
+  readonly agent: Agent
+  readonly root: HeldAgent
+  /** Of a root: its live subagents at any depth, and those that it is starting again. */
+  readonly descendants = new Set<HeldAgent>()
+  readonly reviving = new Set<string>()
+  /** Whether it has stopped before a step, with its log on disk. */
+  isWaiting = false
+
+  readonly #plugin: HoldingPlugin
+  readonly #isActive: () => boolean
+  readonly #hold: Services['hold']['methods']
+  readonly #isNested: boolean
+  readonly #isForeground: boolean
+  #events: SessionEvent[]
+  #isMarked = false
+  #isLookDue = false
+  #isInboxUnsaved = false
+  #flushes = 0
+  #published = FREE
+  #parkedFor = new Set<string>()
+  #stirred: PromiseWithResolvers<void> | undefined
+
+  constructor(plugin: HoldingPlugin, agent: Agent, parent: HeldAgent | undefined, isActive: () => boolean) {
+    this.agent = agent
+    this.root = parent?.root ?? this
+    this.#plugin = plugin
+    this.#isActive = isActive
+    this.#isNested = parent !== undefined && parent !== this.root
+    this.#isForeground = parent !== undefined && isForeground(agent)
+    this.#hold = plugin.open('hold', agent.session.header as Services['hold']['options'])
+    this.#events = liveEvents(agent.session).flatMap((event) => outline(event) ?? [])
+    if (parent) this.root.descendants.add(this)
+  }
+
+  get wasHeld(): boolean {
+    return this.#published !== FREE
+  }
+
+  record(event: SessionEvent): void {
+    const outlined = outline(event)
+    if (!outlined) return
+    this.#events.push(outlined)
+    if (!this.#isMarked) return
+    this.#isInboxUnsaved ||= event.type === 'agent/inbox/spliced'
+    if (this.#isLookDue) return
+    this.#isLookDue = true
+    // A log takes no event from inside its own listener, and this still runs before the step ends.
+    queueMicrotask(() => {
+      this.#isLookDue = false
+      this.#plugin.attempt('hold a session', () => this.handle({ type: 'changed' }))
+    })
+  }
+
+  handle(input: HoldInput): void {
+    if (!this.#isActive()) return
+    this.#perform(this.#hold.handle({ now: this.#now(), input }))
+    if (this.#isInboxUnsaved && this.agent.status === 'idle') this.#flush()
+    this.#publish()
+  }
+
+  step(): HoldVerdict {
+    const { verdict, actions } = this.#hold.step(this.#now())
+    this.#perform(actions)
+    if (verdict.type !== 'pass' || this.wasHeld) this.#publish()
+    return verdict
+  }
+
+  state(): HoldState {
+    const { state, marked } = this.#hold.view(this.#now())
+    this.#isMarked = marked
+    return state
+  }
+
+  view(): HoldView {
+    const waiting = [...this.descendants].filter((each) => each.isWaiting)
+    return toView(
+      this.agent,
+      this.state(),
+      waiting.map((each) => each.agent.id),
+    )
+  }
+
+  /** Settles the next time that the answer to a waiting step may be different. */
+  stirred(): Promise<void> {
+    this.#stirred ??= Promise.withResolvers()
+    return this.#stirred.promise
+  }
+
+  stir(): void {
+    this.#stirred?.resolve()
+    this.#stirred = undefined
+  }
+
+  #now(): HoldMoment {
+    const { agent, root } = this
+    const { ctx } = this.#plugin
+    const holders = [...registry().holders.values()]
+    const holding = holders.filter((holder) => holder.holds(root.agent, agent)).map(({ name }) => name)
+    const running = [...this.descendants].filter((each) => each.agent.status === 'running')
+    const around = {
+      installed: holders.map(({ name }) => name),
+      holding: root === this ? holding : [...holding, ...root.state().latched],
+      running: agent.status === 'running',
+      goalArmed: root === this && isGoalArmed(ctx, agent),
+      archived: isArchived(ctx, agent.id),
+      waitsInPlace: isHeadless(ctx),
+      subagents: running.map((each) => ({
+        id: each.agent.id,
+        waiting: each.isWaiting,
+        foreground: each.#isForeground,
+        nested: each.#isNested,
+      })),
+    }
+    return { events: this.#events.splice(0), around }
+  }
+
+  #perform(actions: HoldAction[]): void {
+    const { agent } = this
+    const plugin = this.#plugin
+    for (const action of actions) {
+      switch (action.type) {
+        case 'putBack':
+          agent.inbox.splice(action.target, 0, 0, findSent(agent, action.ids))
+          break
+        case 'plant':
+          agent.inbox.prepend(action.target, noticeFor(agent, SOURCE, NOTICE_TEXT, action.id))
+          break
+        case 'remove':
+          agent.inbox.remove(action.id)
+          break
+        case 'disarmGoal':
+          disarmGoal(plugin.ctx, agent)
+          break
+        case 'rearmGoal':
+          plugin.attempt(`resume the goal of ${agent.id}`, () => rearmGoal(plugin.ctx, agent))
+          break
+        case 'cancel':
+          agent.cancel({ kind: 'hook', reason: action.reason }, { keepInbox: true })
+          break
+        case 'wake':
+          // From inside a status listener, later listeners would hear `running` and then `idle`.
+          queueMicrotask(() => plugin.attempt(`wake ${agent.id}`, () => this.#wake(action.id)))
+          break
+        case 'revive':
+          plugin.attempt(`restart the subagent ${action.id}`, () => this.#revive(action.id))
+          break
+        case 'flush':
+          this.#flush()
+          break
+      }
+    }
+  }
+
+  #wake(id: string): void {
+    if (this.agent.status === 'idle' && this.#isActive())
+      this.agent.steer(noticeFor(this.agent, SOURCE, NOTICE_TEXT, id))
+  }
+
+  async #revive(id: string): Promise<void> {
+    this.reviving.add(id)
+    try {
+      await reviveSubagent(this.#plugin.ctx, this.agent, id, noticeFor(this.agent, SOURCE, NOTICE_TEXT))
+    } catch (error) {
+      this.#plugin.warn(`the subagent ${id} cannot go on: ${messageOf(error)}`)
+      const text = `Subagent ${id} was cut off when DSH closed, and cannot be continued. Its task is unfinished.`
+      this.agent.steer(noticeFor(this.agent, SOURCE, text))
+    } finally {
+      this.reviving.delete(id)
+    }
+  }
+
+  #flush(): void {
+    const flush = ++this.#flushes
+    this.#isInboxUnsaved = false
+    this.#plugin.attempt(`save ${this.agent.id}`, async () => {
+      await this.#plugin.service('sessions').flush(this.agent.session)
+      if (flush === this.#flushes) this.handle({ type: 'flushed' })
+    })
+  }
+
+  #publish(): void {
+    if (this.root !== this) return void this.state()
+    const view = this.view()
+    for (const each of [this, ...this.descendants]) each.stir()
+    const published = JSON.stringify(view)
+    if (published === this.#published) return
+    this.#published = published
+
+    const { agent } = this
+    const tell = (listener: () => unknown) => this.#plugin.attempt('report a hold', listener)
+    for (const holder of registry().holders.values()) {
+      if (!view.parked || !view.holders.includes(holder.name)) {
+        if (this.#parkedFor.delete(holder.name)) tell(() => holder.onRelease?.(agent))
+      } else if (view.phase === 'held') {
+        this.#parkedFor.add(holder.name)
+        tell(() => holder.onPark?.(agent, view))
+      }
+    }
+    for (const listener of registry().listeners) tell(() => listener(agent.id))
+  }
+}

@@ -1,0 +1,110 @@
+// Where plugins meet: who holds which session. It needs no addon. Bundles of different releases
+// share this one object, so its shapes may gain optional members and must not otherwise change.
+
+import type { Agent, Dispose, InboxTarget, PreStep, PreStepDecision } from '../host/dsh.ts'
+
+export const PAUSE = 'dsh-bridle-pause'
+export const WORK_WINDOW = 'dsh-bridle-work-window'
+
+const REGISTRY_KEY = Symbol.for('dsh-bridle.holds.v1')
+
+export interface HoldView {
+  /** `armed` is not held: the next run takes one step, then stops. */
+  phase: 'free' | 'armed' | 'draining' | 'held'
+  holders: string[]
+  armed: string[]
+  /** The holders that hold until they are withdrawn, whatever their own rule says. */
+  latched: string[]
+  /** Whether anything starts when the hold ends. */
+  parked: boolean
+  /** Whether that includes an unfinished task, a goal or a subagent. */
+  parkedTask: boolean
+  /** The person's messages, in the order that the model will read them. */
+  waiting: WaitingMessage[]
+  /** The subagents that wait before a step. */
+  subagents: string[]
+  /** The subagents that would not outlive a restart. */
+  fragile: string[]
+}
+
+export interface WaitingMessage {
+  id: string
+  target: InboxTarget
+  text: string
+  attachments: number
+}
+
+export interface Holder {
+  name: string
+  /** Asked at every wake and step, so it must be quick. `agent` is `root` or one of its subagents. */
+  holds(root: Agent, agent: Agent): boolean
+  /** A sentence for the person, such as when work goes on. */
+  describe?(root: Agent): { en: string; zh: string } | undefined
+  /** What the model reads, once, at the first step after this holder's hold. */
+  wakeNotice?(root: Agent): string | undefined
+  /** Work waits on this holder, and is on disk. Called again when what waits changes. */
+  onPark?(root: Agent, view: HoldView): void
+  /** Work no longer waits on this holder. */
+  onRelease?(root: Agent): void
+  /** A subagent or a headless run began to wait before a step. `signal` aborts if it is stopped. */
+  onWait?(agent: Agent, signal: AbortSignal): void
+}
+
+/** A copy of the holding code. Each holder brings one, and only the first in the list acts. */
+export interface Driver {
+  view(agent: Agent): HoldView
+  /** Looks again at one agent, or at all. */
+  changed(agent?: Agent): void
+  request(agent: Agent, holder: string): void
+  withdraw(agent: Agent, holder: string): void
+  dropTask(agent: Agent): void
+  carry(from: Agent, to: Agent): void
+  retire(agent: Agent): void
+  gate(step: PreStep, next: () => Promise<PreStepDecision>): Promise<PreStepDecision>
+}
+
+interface Registry {
+  holders: Map<string, Holder>
+  drivers: Driver[]
+  listeners: Set<(sessionId: string) => void>
+}
+
+export function registry(): Registry {
+  const shared = globalThis as { [REGISTRY_KEY]?: Registry }
+  shared[REGISTRY_KEY] ??= { holders: new Map(), drivers: [], listeners: new Set() }
+  return shared[REGISTRY_KEY]
+}
+
+export function activeDriver(): Driver | undefined {
+  return registry().drivers[0]
+}
+
+/** Holding's own notices are bookkeeping: never show, copy, move or count one. */
+export function isHoldNotice(message: { id: string }): boolean {
+  return message.id.startsWith('dsh-bridle-hold:')
+}
+
+export function freeView(): HoldView {
+  const lists = { holders: [], armed: [], latched: [], waiting: [], subagents: [], fragile: [] }
+  return { phase: 'free', parked: false, parkedTask: false, ...lists }
+}
+
+/** All of these do nothing when no holder is installed. A subagent stands for its root. */
+export const holds = {
+  view: (agent: Agent): HoldView => activeDriver()?.view(agent) ?? freeView(),
+
+  /** Calls `listener` when a root session's view changes. */
+  subscribe(listener: (sessionId: string) => void): Dispose {
+    registry().listeners.add(listener)
+    return () => void registry().listeners.delete(listener)
+  },
+
+  /** Forgets the parked task, and keeps the queue and the holders. Call it before cancelling. */
+  dropTask: (agent: Agent): void => activeDriver()?.dropTask(agent),
+
+  /** Gives `to` the pause that `from` has, or lacks. Call it before sending `to` anything. */
+  carry: (from: Agent, to: Agent): void => activeDriver()?.carry(from, to),
+
+  /** Erases a replaced session's mark, so that it never wakes. Call it before emptying its inbox. */
+  retire: (agent: Agent): void => activeDriver()?.retire(agent),
+}

@@ -1,0 +1,47 @@
+// Stops and starts a goal's rounds. A host without goals has none to stop.
+
+import type { Agent, Context } from '../dsh.ts'
+
+export interface Goal {
+  id: string
+  revision: number
+  objective: string
+  phase: 'active' | 'paused' | 'blocked' | 'complete'
+  activation: 'armed' | 'disarmed'
+  roundsStarted: number
+  maxGoalRounds: number
+}
+
+export interface Goals {
+  get(agent: Agent): Goal | undefined
+  disarm(agent: Agent): unknown
+  resume(agent: Agent, goal: { id: string; revision: number }): unknown
+}
+
+declare module '../dsh.ts' {
+  interface HostServices {
+    goals: Goals
+  }
+}
+
+export function isGoalArmed(ctx: Context, agent: Agent): boolean {
+  const goal = goalOf(ctx, agent)
+  return goal?.phase === 'active' && goal.activation === 'armed'
+}
+
+/** Unlike pausing the goal, this logs nothing and cancels nothing. */
+export function disarmGoal(ctx: Context, agent: Agent): void {
+  ctx.get('goals')?.disarm(agent)
+}
+
+/** Leaves alone a goal that the person has paused meanwhile, and one that has no rounds left. */
+export function rearmGoal(ctx: Context, agent: Agent): void {
+  const goal = goalOf(ctx, agent)
+  if (goal?.phase !== 'active' || goal.activation === 'armed' || goal.roundsStarted >= goal.maxGoalRounds) return
+  ctx.get('goals')?.resume(agent, { id: goal.id, revision: goal.revision })
+}
+
+/** The host throws for an agent that is not, or no longer, live. */
+function goalOf(ctx: Context, agent: Agent): Goal | undefined {
+  return ctx.get('agents')?.get(agent.id) === agent ? ctx.get('goals')?.get(agent) : undefined
+}

@@ -1,0 +1,38 @@
+// What parking an agent leans on that a new host may change.
+
+import { randomUUID } from 'node:crypto'
+import type { Agent, Context, UserMessage } from '../dsh.ts'
+
+declare module '../dsh.ts' {
+  interface HostServices {
+    headlessStartup: object
+  }
+}
+
+const UNLOADING = 5
+
+/** A message from a plugin. The wrong source kind for the log's format makes a session unreadable. */
+export function noticeFor(agent: Agent, plugin: string, text: string, id: string = randomUUID()): UserMessage {
+  const sender: UserMessage['source'] =
+    agent.session.header.version < 4 ? { kind: 'plugin', plugin } : { kind: `plugin:${plugin}` }
+  const source = { ...sender, form: 'notice', summary: [...text].slice(0, 60).join('') }
+  return { id, role: 'user', content: [{ type: 'text', text }], source }
+}
+
+/**
+ * Messages for a first step that adds nothing to the history. Hosts end a turn whose first step has
+ * `length` 0, and read the messages by iterating. One that reads them otherwise shows `fallback`.
+ */
+export function emptyStep(fallback: UserMessage): UserMessage[] {
+  return Object.assign([fallback], { *[Symbol.iterator]() {} })
+}
+
+/** A headless run exits with a failure as soon as its agent parks. */
+export function isHeadless(ctx: Context): boolean {
+  return ctx.get('headlessStartup') !== undefined
+}
+
+/** Tells DSH closing from a plugin being disabled, which look alike from inside the plugin. */
+export function isShuttingDown(ctx: Context): boolean {
+  return (ctx as { root?: { fiber?: { state?: number } } }).root?.fiber?.state === UNLOADING
+}

@@ -1,0 +1,36 @@
+import type { SessionSlotProps } from '../../kit/browser/dsh.ts'
+import { useText } from '../../kit/browser/text.ts'
+import { TEXT } from '../text.ts'
+import { ROUTES } from '../wire.ts'
+import { Icon } from './icons.tsx'
+import { act, usePause } from './session-pause.ts'
+
+const FACES = {
+  off: { icon: 'pause', command: 'pause' },
+  armed: { icon: 'pause', command: 'pause-cancel' },
+  draining: { icon: 'spinner', command: 'pause-cancel' },
+  paused: { icon: 'resume', command: 'resume' },
+} as const
+
+export function PauseButton({ sessionId }: SessionSlotProps) {
+  const text = useText(TEXT)
+  const pause = usePause(sessionId)
+  if (!pause) return null
+  const { icon, command } = FACES[pause.state]
+  const label = text.buttons[pause.state]
+  return (
+    <button
+      type="button"
+      className="bridle-icon-button bridle-pause-button"
+      data-state={pause.state}
+      aria-label={label}
+      title={label}
+      // As with Send, a click leaves the caret in the message box.
+      onMouseDown={(event) => event.preventDefault()}
+      onClick={() => act(sessionId, ROUTES.command, { command })}
+    >
+      <Icon name={icon} />
+      {command === 'pause-cancel' && <Icon name="cross" />}
+    </button>
+  )
+}

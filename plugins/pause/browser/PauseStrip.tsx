@@ -1,0 +1,87 @@
+// Above the message box: that the session is paused, what waits, and whether DSH may be closed.
+
+import type { SessionSlotProps } from '../../kit/browser/dsh.ts'
+import { useRemote } from '../../kit/browser/remote.ts'
+import { useText } from '../../kit/browser/text.ts'
+import { TEXT } from '../text.ts'
+import { type PauseStatus, ROUTES, type SessionPause } from '../wire.ts'
+import { Icon } from './icons.tsx'
+import { act, dismissFailure, useFailure, usePause } from './session-pause.ts'
+
+export function PauseStrip({ sessionId }: SessionSlotProps) {
+  const text = useText(TEXT)
+  const pause = usePause(sessionId)
+  const failure = useFailure(sessionId)
+  const isOn = pause !== undefined && pause.state !== 'off'
+  if (!isOn && !failure) return null
+  return (
+    <section className="bridle-pause-strip" aria-label={text.region}>
+      {isOn && <Summary pause={pause} />}
+      {isOn && pause.waiting.length > 0 && <Waiting sessionId={sessionId} waiting={pause.waiting} />}
+      {failure && (
+        <div className="bridle-pause-row" role="alert">
+          <p className="bridle-failure">{failure}</p>
+          <button
+            type="button"
+            className="bridle-icon-button"
+            aria-label={text.dismiss}
+            onClick={() => dismissFailure(sessionId)}
+          >
+            <Icon name="cross" />
+          </button>
+        </div>
+      )}
+    </section>
+  )
+}
+
+function Summary({ pause }: { pause: SessionPause }) {
+  const text = useText(TEXT)
+  const status = useRemote<PauseStatus>(pause.state === 'armed' ? undefined : ROUTES.status).value
+  const notes = [
+    ...(pause.byPauseAll ? [text.allPaused] : []),
+    ...(pause.subagents > 0 ? [text.subagents(pause.subagents)] : []),
+    ...pause.otherHolds,
+    ...(status?.safeToClose ? [text.safe] : []),
+  ]
+  return (
+    <div role="status">
+      <p>
+        <strong>{text.states[pause.state]}</strong> {notes.join(' ')}
+      </p>
+      {status && !status.safeToClose && (
+        <p className="bridle-pause-risks">
+          {text.unsafe} {status.unsafe.map(({ title, risk }) => text.risk(title, text.risks[risk])).join(' ')}
+        </p>
+      )}
+      {status?.problem && <p className="bridle-failure">{status.problem}</p>}
+    </div>
+  )
+}
+
+function Waiting({ sessionId, waiting }: { sessionId: string; waiting: SessionPause['waiting'] }) {
+  const text = useText(TEXT)
+  return (
+    <ul aria-label={text.waiting(waiting.length)}>
+      {waiting.map(({ id, target, text: words, attachments }) => {
+        const preview = [words, attachments > 0 ? `(${text.attachments(attachments)})` : ''].join(' ').trim()
+        return (
+          <li key={id} className="bridle-pause-row">
+            <span className="bridle-pause-target">{text.targets[target]}</span>
+            <span className="bridle-pause-words" title={preview}>
+              {preview}
+            </span>
+            <button
+              type="button"
+              className="bridle-icon-button"
+              aria-label={text.remove(preview.slice(0, 80))}
+              onClick={() => act(sessionId, ROUTES.remove, { messageId: id })}
+            >
+              <Icon name="cross" />
+            </button>
+          </li>
+        )
+      })}
+    </ul>
+  )
+}

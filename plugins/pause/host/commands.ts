@@ -1,0 +1,77 @@
+// The slash commands, in the language of the page that last spoke to us. A host has no locale of its own.
+
+import { Failure, messageOf } from '../../kit/failure.ts'
+import type { Agent, CommandResult, Dispose } from '../../kit/host/dsh.ts'
+import type { Plugin } from '../../kit/host/plugin.ts'
+import type { PauseCommand } from '../addon.d.ts'
+import { type Language, TEXT } from '../text.ts'
+import type { Pausing } from './pausing.ts'
+
+type CommandName = keyof (typeof TEXT)['en']['descriptions']
+
+export function registerCommands(plugin: Plugin, pausing: Pausing) {
+  let language: Language = Intl.DateTimeFormat().resolvedOptions().locale.startsWith('zh') ? 'zh' : 'en'
+  const text = () => TEXT[language]
+  const success = (...sentences: string[]): CommandResult => ({ kind: 'success', text: sentences.join(' ') })
+  const error = (...sentences: string[]): CommandResult => ({ kind: 'error', text: sentences.join(' ') })
+
+  async function control(agent: Agent, command: PauseCommand): Promise<CommandResult> {
+    await pausing.run(agent, command)
+    const { state, otherHolds } = pausing.describe(agent, language)
+    if (command === 'pause') return success(text().states[state])
+    if (otherHolds.length > 0) return success(text().lifted, ...otherHolds)
+    return success(command === 'resume' ? text().resumed : text().withdrawn)
+  }
+
+  function closing(): string[] {
+    const { unsafe, problem } = pausing.status()
+    const risks = unsafe.map(({ title, risk }) => text().risk(title, text().risks[risk]))
+    return [...(risks.length > 0 ? [text().unsafe, ...risks] : [text().safe]), ...(problem ? [problem] : [])]
+  }
+
+  const handlers: Record<CommandName, (agent: Agent) => CommandResult | Promise<CommandResult>> = {
+    pause: (agent) => control(agent, 'pause'),
+    'pause-cancel': (agent) => control(agent, 'pause-cancel'),
+    resume: (agent) => control(agent, 'resume'),
+    'pause-all': async () =>
+      (await pausing.pauseAll()) ? success(text().allPaused, ...closing()) : error(text().allAlreadyPaused),
+    async 'resume-all'() {
+      const failures = await pausing.resumeAll()
+      if (!failures) return error(text().allNotPaused)
+      return failures.length > 0 ? error(text().notResumed(failures.join('; '))) : success(text().allResumed)
+    },
+    'pause-status'(agent) {
+      const { state, byPauseAll, otherHolds } = pausing.describe(agent, language)
+      return success(text().states[state], ...(byPauseAll ? [text().allPaused] : []), ...otherHolds, ...closing())
+    },
+  }
+
+  async function answer(name: CommandName, agent: Agent): Promise<CommandResult> {
+    try {
+      return await handlers[name](agent)
+    } catch (failure) {
+      return error((failure instanceof Failure && text().refusals[failure.code]) || messageOf(failure))
+    }
+  }
+
+  function register(): Dispose[] {
+    return (Object.keys(handlers) as CommandName[]).map((name) =>
+      plugin.service('commands').register({
+        name,
+        description: text().descriptions[name],
+        handler: ({ agent }) => answer(name, agent),
+      }),
+    )
+  }
+
+  let registered = register()
+  return {
+    language: () => language,
+    speak(next: Language): void {
+      if (next === language) return
+      language = next
+      for (const dispose of registered) dispose()
+      registered = register()
+    },
+  }
+}

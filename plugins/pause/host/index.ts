@@ -1,0 +1,48 @@
+import { Failure } from '../../kit/failure.ts'
+import { loadAgent } from '../../kit/host/adapter/waking.ts'
+import type { Context } from '../../kit/host/dsh.ts'
+import { runPlugin } from '../../kit/host/plugin.ts'
+import type { Services } from '../addon.d.ts'
+import { TEXT } from '../text.ts'
+import { ROUTES } from '../wire.ts'
+import { registerCommands } from './commands.ts'
+import { startPausing } from './pausing.ts'
+
+export const name = 'bridle-pause'
+
+export function apply(root: Context): void {
+  runPlugin<Services>(root, { name: 'pause', needs: ['agents', 'sessions', 'commands'], hasPage: true }, (plugin) => {
+    const rules = plugin.open('rules', null)
+    const pausing = startPausing(plugin, rules)
+    const commands = registerCommands(plugin, pausing)
+
+    plugin.route(ROUTES.status, { GET: () => pausing.status() })
+    plugin.route(ROUTES.session, {
+      async GET({ query }) {
+        const [sessionId, language] = [query.get('sessionId'), query.get('language')]
+        if (!sessionId) throw new Failure('invalid-input', 'sessionId is missing')
+        if (language === 'en' || language === 'zh') commands.speak(language)
+        // Whether a stored session is paused is known once its log is loaded, which the page does too.
+        const agent = await loadAgent(plugin.ctx, sessionId).catch(() => undefined)
+        return { pause: agent ? pausing.describe(agent, commands.language()) : null }
+      },
+    })
+    plugin.route(ROUTES.command, {
+      async POST({ body }) {
+        const { sessionId, command } = rules.readCommand(body as never)
+        const agent = await loadAgent(plugin.ctx, sessionId)
+        await pausing.run(agent, command)
+        return { pause: pausing.describe(agent, commands.language()) }
+      },
+    })
+    plugin.route(ROUTES.remove, {
+      async POST({ body }) {
+        const { sessionId, messageId } = rules.readRemoval(body as never)
+        const agent = await loadAgent(plugin.ctx, sessionId)
+        if (!(await pausing.remove(agent, messageId))) {
+          throw new Failure('not-waiting', TEXT[commands.language()].tooLate, 409)
+        }
+      },
+    })
+  })
+}
