@@ -17,15 +17,23 @@
 //! ```
 
 mod check;
+#[cfg(feature = "files")]
+mod file;
 mod fold;
 #[cfg(feature = "generate")]
 pub mod generate;
 mod json;
 mod limits;
 mod model;
+#[cfg(feature = "files")]
+mod repair;
 mod row;
 
 pub use check::{Effect, Fault, FaultKind, Place, check_events};
+#[cfg(feature = "files")]
+pub use file::{Encoding, Error, Home, Log, Reader, Report, Summary, ToolUse, Verdict, Writer};
 pub use fold::*;
 pub use limits::Limits;
 pub use model::*;
+#[cfg(feature = "files")]
+pub use repair::{Change, Outcome, Repair};

@@ -76,7 +76,7 @@ pub(crate) fn seq_fault(row: &Row, expected: u64, unused: u64, position: Positio
 /// Takes the rows that the host would load, which are numbered without gaps.
 #[derive(Debug)]
 pub(crate) struct Checker {
-    header: Header,
+    pub(crate) header: Header,
     pub(crate) faults: Faults,
     pub(crate) events: u64,
     /// Whether it has seen something that format 0 gained after DSH 0.1.0-rc.8.

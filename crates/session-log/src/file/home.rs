@@ -1,0 +1,169 @@
+//! Where the host keeps logs: `<home>/sessions/<project>/<id>/session[.vN].jsonl[.zstd]`.
+
+use std::fmt::Write;
+use std::path::{Path, PathBuf};
+
+use super::{Encoding, Error, Log};
+use crate::{Effect, Fault, FaultKind, Header, Place};
+
+const NO_PROJECT: &str = "_no-cwd";
+
+/// A DSH home: the folder that holds `sessions`.
+#[derive(Debug, Clone, PartialEq, Eq)]
+pub struct Home {
+    sessions: PathBuf,
+}
+
+impl Home {
+    /// The home at `path`, which need not exist yet.
+    pub fn at(path: impl AsRef<Path>) -> Self {
+        Self { sessions: path.as_ref().join("sessions") }
+    }
+
+    /// The home that DSH would use: `$DSH_HOME`, or else `~/.dsh`.
+    pub fn from_env() -> Option<Self> {
+        let chosen = std::env::var_os("DSH_HOME").filter(|path| !path.is_empty());
+        chosen.map(PathBuf::from).or_else(|| Some(std::env::home_dir()?.join(".dsh"))).map(Self::at)
+    }
+
+    /// The folder that holds its projects.
+    pub fn sessions_folder(&self) -> &Path {
+        &self.sessions
+    }
+
+    /// The log of each session, ordered by path. See [`Log::all_under`].
+    pub fn logs(&self) -> Vec<Result<Log, Error>> {
+        Log::all_under(&self.sessions)
+    }
+
+    /// The logs of the session `id` or, if there is none, of those whose id starts with `id`.
+    pub fn find(&self, id: &str) -> Vec<Log> {
+        let wanted = escape_id(id);
+        let folder = |log: &Log| Some(log.path()?.parent()?.file_name()?.to_str()?.to_owned());
+        let mut logs: Vec<_> = self.logs().into_iter().flatten().collect();
+        let exact = logs.iter().any(|log| folder(log).is_some_and(|name| name == wanted));
+        logs.retain(|log| {
+            folder(log).is_some_and(|name| name == wanted || (!exact && name.starts_with(&wanted)))
+        });
+        logs
+    }
+
+    /// Where the host looks for the log of this session.
+    ///
+    /// ```
+    /// use bridle_session_log::{Encoding, Header, Home};
+    ///
+    /// let mut header = Header::new(4, "a b", 0);
+    /// header.cwd = Some(r"C:\代码".into());
+    /// let path = Home::at("home").log_path(&header, Encoding::Zstd);
+    /// assert!(path.ends_with("sessions/--C-~4EE3~7801--/a~0020b/session.v4.jsonl.zstd"));
+    /// ```
+    pub fn log_path(&self, header: &Header, encoding: Encoding) -> PathBuf {
+        let name = FileName { format: header.version, encoding };
+        self.sessions.join(session_folder(header)).join(name.to_string())
+    }
+}
+
+impl Log {
+    /// The logs in a `sessions` folder, in one of its projects, or in one session's folder.
+    ///
+    /// Migration leaves a session's older files behind; like the host, this takes the newest. A
+    /// folder that can't be read is one error in the list, and hides no other.
+    pub fn all_under(folder: impl AsRef<Path>) -> Vec<Result<Self, Error>> {
+        let mut logs = Vec::new();
+        walk(folder.as_ref(), 2, &mut logs);
+        logs
+    }
+}
+
+fn walk(folder: &Path, depth: u32, logs: &mut Vec<Result<Log, Error>>) {
+    let entries = fs_err::read_dir(folder)
+        .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut paths: Vec<PathBuf> = match entries {
+        Ok(paths) => paths,
+        Err(error) => return logs.push(Err(error.into())),
+    };
+    paths.sort();
+    let newest = paths.iter().filter_map(|path| Some((FileName::of(path)?.format, path))).max();
+    logs.extend(newest.map(|(_, path)| Ok(Log::at(path))));
+    for path in paths.iter().filter(|path| depth > 0 && path.is_dir()) {
+        walk(path, depth - 1, logs);
+    }
+}
+
+/// A name under which the host would take a file for a log.
+#[derive(Debug, Clone, Copy)]
+pub(crate) struct FileName {
+    pub(crate) format: u32,
+    pub(crate) encoding: Encoding,
+}
+
+impl FileName {
+    pub(crate) fn of(path: &Path) -> Option<Self> {
+        let name = path.file_name()?.to_str()?;
+        let version = name.strip_prefix("session.v").and_then(|rest| rest.split('.').next());
+        let encoding = if name.ends_with(".zstd") { Encoding::Zstd } else { Encoding::Plain };
+        let parsed = Self { format: version.map_or(Ok(0), str::parse).ok()?, encoding };
+        (parsed.to_string() == name).then_some(parsed)
+    }
+}
+
+impl std::fmt::Display for FileName {
+    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        let version = if self.format == 0 { String::new() } else { format!(".v{}", self.format) };
+        write!(
+            out,
+            "session{version}.jsonl{}",
+            if self.encoding == Encoding::Zstd { ".zstd" } else { "" }
+        )
+    }
+}
+
+/// The fault of a log that sits in a home, but not where its header says.
+pub(crate) fn misplacement(path: &Path, header: &Header) -> Option<Fault> {
+    let path = fs_err::canonicalize(path).ok()?;
+    let name = FileName { format: header.version, ..FileName::of(&path)? };
+    let project = path.ancestors().nth(2)?;
+    let key = project.file_name()?.to_str()?;
+    let sessions = project.parent().filter(|folder| folder.ends_with("sessions"))?;
+    let expected = sessions.join(session_folder(header)).join(name.to_string());
+    let is_elsewhere = fs_err::canonicalize(&expected).ok().as_ref() != Some(&path);
+    ((key.starts_with("--") || key == NO_PROJECT) && is_elsewhere).then(|| Fault {
+        kind: FaultKind::Misplaced,
+        effect: Effect::Refused,
+        place: Place::default(),
+        cause: format!("by its header, this log belongs at {}", expected.display()),
+    })
+}
+
+fn session_folder(header: &Header) -> PathBuf {
+    let project = header.cwd.as_deref().map_or(NO_PROJECT.into(), project_key);
+    Path::new(&project).join(escape_id(&header.id))
+}
+
+fn project_key(cwd: &str) -> String {
+    let is_separator = |c| matches!(c, '/' | '\\' | ':');
+    let parts: Vec<_> =
+        cwd.split(is_separator).filter(|part| !part.is_empty()).map(escape).collect();
+    let slug = parts.join("-") + if cwd.ends_with(is_separator) { "-" } else { "" };
+    match slug.trim_start_matches('-') {
+        "" => "--root--".into(),
+        slug => format!("--{slug:.251}--"),
+    }
+}
+
+fn escape_id(id: &str) -> String {
+    if matches!(id, "." | "..") { id.replace('.', "~002E") } else { escape(id) }
+}
+
+fn escape(text: &str) -> String {
+    text.encode_utf16().fold(String::new(), |mut escaped, unit| {
+        match u8::try_from(unit) {
+            Ok(byte) if byte.is_ascii_alphanumeric() || b"._-".contains(&byte) => {
+                escaped.push(byte.into())
+            }
+            _ => drop(write!(escaped, "~{unit:04X}")),
+        }
+        escaped
+    })
+}

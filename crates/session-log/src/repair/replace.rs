@@ -1,0 +1,156 @@
+//! Puts a mended log in its original's place, without racing a host.
+
+use std::fs::TryLockError;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::time::SystemTime;
+
+use tempfile::NamedTempFile;
+
+use super::Repair;
+use crate::file::FileName;
+use crate::{Error, Log, Verdict};
+
+impl Log {
+    /// Mends the file, if it needs that and can be mended.
+    ///
+    /// The original is first copied to `<name>.before-repair` beside it, a name that DSH ignores,
+    /// and is then replaced in one step. This takes DSH 0.2's lock on the session, except on
+    /// Windows. DSH 0.1 has no lock, so tell people to close it first.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Locked`] if DSH has the session open, [`Error::Changed`] if something wrote to the
+    /// file meanwhile, and as for [`Log::check`]. The file is then as it was. A log in memory has
+    /// no file to mend: use [`Log::repaired`].
+    pub fn repair(&self) -> Result<Repair, Error> {
+        self.repair_with(|| {})
+    }
+
+    /// `meanwhile` runs when the mended log is ready, where a test can play a second writer.
+    fn repair_with(&self, meanwhile: impl FnOnce()) -> Result<Repair, Error> {
+        let no_file = || io::Error::new(io::ErrorKind::InvalidInput, "this log is not a file");
+        let path = self.path().ok_or_else(no_file)?;
+        // Replacing a link would leave the real file broken.
+        let path = &if path.is_symlink() {
+            fs_err::canonicalize(path)?
+        } else {
+            std::path::absolute(path)?
+        };
+        let folder = path.parent().ok_or_else(no_file)?;
+        let original = Stamp::of(path)?;
+        let before = self.check()?;
+        if before.verdict() == Verdict::Sound {
+            return self.mend(before, None, &mut io::sink()).map(|(repair, _)| repair);
+        }
+        let _lock = FileName::of(path).map(|_| lock(folder)).transpose()?;
+        let (mut repair, mended) = self.mend_into(before, || NamedTempFile::new_in(folder))?;
+        let Some(mended) = mended else { return Ok(repair) };
+        let mut backup = NamedTempFile::new_in(folder)?;
+        io::copy(&mut fs_err::File::open(path)?, &mut backup)?;
+        for file in [mended.as_file(), backup.as_file()] {
+            copy_access(path, file)?;
+            file.sync_all()?;
+        }
+        meanwhile();
+        let kept = keep(backup, path)?;
+        let replaced = match Stamp::of(path) {
+            Ok(now) if now == original => {
+                mended.persist(path).map_err(|failed| failed.error.into())
+            }
+            _ => Err(Error::Changed),
+        };
+        if let Err(error) = replaced {
+            fs_err::remove_file(kept)?;
+            return Err(error);
+        }
+        #[cfg(unix)]
+        fs_err::File::open(folder)?.sync_all()?;
+        repair.backup = Some(kept);
+        Ok(repair)
+    }
+}
+
+/// What any write to a log changes.
+#[derive(PartialEq)]
+struct Stamp(u64, SystemTime);
+
+impl Stamp {
+    fn of(path: &Path) -> io::Result<Self> {
+        let metadata = fs_err::metadata(path)?;
+        Ok(Self(metadata.len(), metadata.modified()?))
+    }
+}
+
+/// The lock lasts as long as the file is open. The host leaves the file behind, and so must we.
+fn lock(folder: &Path) -> Result<fs_err::File, Error> {
+    let path = folder.join("session.lock");
+    let is_new = !path.exists();
+    let file = fs_err::OpenOptions::new().append(true).create(true).open(&path)?;
+    if is_new {
+        copy_owner(folder, file.file())?;
+    }
+    match file.file().try_lock() {
+        Ok(()) => Ok(file),
+        Err(TryLockError::WouldBlock) => Err(Error::Locked(path)),
+        Err(TryLockError::Error(error)) => Err(error.into()),
+    }
+}
+
+fn copy_access(from: &Path, to: &std::fs::File) -> io::Result<()> {
+    copy_owner(from, to)?;
+    to.set_permissions(fs_err::metadata(from)?.permissions())
+}
+
+/// A repair run with `sudo` must not leave files that the user's DSH can't open.
+#[cfg(unix)]
+fn copy_owner(from: &Path, to: &std::fs::File) -> io::Result<()> {
+    use std::os::unix::fs::{MetadataExt, fchown};
+    let wanted = fs_err::metadata(from)?;
+    if to.metadata()?.uid() == wanted.uid() {
+        Ok(())
+    } else {
+        fchown(to, Some(wanted.uid()), Some(wanted.gid()))
+    }
+}
+
+#[cfg(not(unix))]
+fn copy_owner(_: &Path, _: &std::fs::File) -> io::Result<()> {
+    Ok(())
+}
+
+/// Gives the copy a lasting name, and never an earlier backup's.
+fn keep(mut backup: NamedTempFile, original: &Path) -> io::Result<PathBuf> {
+    let mut path = original.with_added_extension("before-repair");
+    for attempt in 2u64.. {
+        match backup.persist_noclobber(&path) {
+            Ok(_) => break,
+            Err(taken) if taken.error.kind() == io::ErrorKind::AlreadyExists => backup = taken.file,
+            Err(failed) => return Err(failed.error),
+        }
+        path = original.with_added_extension(format!("before-repair-{attempt}"));
+    }
+    Ok(path)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_file_that_changes_during_its_repair_is_left_to_its_writer() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("log.jsonl");
+        let torn = r#"{"type":"session","version":0,"id":"s","createdAt":0,"delegationDepth":0}"#
+            .to_owned()
+            + "\n{";
+        fs_err::write(&path, &torn).unwrap();
+
+        let longer = torn + "\"type\"";
+        let result = Log::at(&path).repair_with(|| fs_err::write(&path, &longer).unwrap());
+
+        assert!(matches!(result, Err(Error::Changed)), "{result:?}");
+        assert_eq!(fs_err::read_to_string(&path).unwrap(), longer);
+        assert_eq!(fs_err::read_dir(folder.path()).unwrap().count(), 1);
+    }
+}

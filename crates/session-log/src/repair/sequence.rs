@@ -1,0 +1,111 @@
+//! Decides which rows to keep when seqs repeat.
+//!
+//! Seqs repeat when a second process opens a live session. That process closes the running turn
+//! and marks a restart, while the first goes on from where it was. Those rows are dropped, and so
+//! are exact copies. Anything else that either process wrote is kept, and renumbered later.
+
+use std::collections::HashSet;
+use std::hash::{DefaultHasher, Hash, Hasher};
+
+use super::Journal;
+use crate::check::seq_fault;
+use crate::file::lines::Line;
+use crate::row::Row;
+use crate::{Fault, FaultKind};
+
+/// More rows than any crash repair writes, so that a log of nothing else is still streamed.
+const MOST_HELD: usize = 4096;
+
+#[derive(Default)]
+pub(super) struct Sequence {
+    /// A hash of each row so far, if any seq in this log repeats.
+    seen: Option<HashSet<u64>>,
+    next_seq: u64,
+    unused_seq: u64,
+    /// The seq after the last row that was let through.
+    kept_until: u64,
+    /// The latest run of rows that a host might have written on opening the log.
+    held: Vec<Line>,
+}
+
+impl Sequence {
+    pub(super) fn new(repeats: bool) -> Self {
+        Self { seen: repeats.then(HashSet::new), ..Self::default() }
+    }
+
+    /// The fault, if events are missing before this row. Nobody can know what they said.
+    pub(super) fn gap_before(&self, line: &Line) -> Option<Fault> {
+        let row = line.row();
+        (row.seq > self.unused_seq)
+            .then(|| seq_fault(&row, self.next_seq, self.unused_seq, line.position))
+    }
+
+    /// Returns the earlier rows that may now go on, and whether this one follows them.
+    pub(super) fn take(&mut self, line: &mut Line, journal: &mut Journal) -> (Vec<Line>, bool) {
+        let row = line.row();
+        let jumps = row.seq != self.next_seq;
+        self.next_seq = row.seq + row.len;
+        self.unused_seq = self.unused_seq.max(self.next_seq);
+        if line.unfinished {
+            journal.note(FaultKind::TornTail, line, "add the newline that the last line lacks");
+        }
+        if self.seen.as_mut().is_some_and(|seen| !seen.insert(hash(&line.text))) {
+            journal.note(FaultKind::RepeatedSeq, line, "remove an exact copy of an earlier event");
+            return (Vec::new(), false);
+        }
+        let holds = self.seen.is_some() && is_housekeeping(&row);
+        let ends_run = jumps || !holds || self.held.len() >= MOST_HELD;
+        let released = if ends_run { self.release(Some(row.seq), journal) } else { Vec::new() };
+        if holds {
+            self.held.push(std::mem::take(line));
+            return (released, false);
+        }
+        if row.seq < self.kept_until {
+            journal.note(
+                FaultKind::RepeatedSeq,
+                line,
+                "keep both writers' events, and renumber them",
+            );
+        }
+        self.kept_until = self.next_seq;
+        (released, true)
+    }
+
+    /// The held rows, less those that clash with the rows before them or with `next_seq` after.
+    pub(super) fn release(&mut self, next_seq: Option<u64>, journal: &mut Journal) -> Vec<Line> {
+        let mut held = std::mem::take(&mut self.held);
+        // A `step/end` is the second process's only if that process ended the turn too.
+        let closes_turn = held.iter().any(|line| line.row().kind == "turn/end");
+        let stale = held.first().is_some_and(|first| first.row().seq < self.kept_until);
+        held.retain(|line| {
+            let row = line.row();
+            let clashes = stale || next_seq.is_some_and(|next| row.seq >= next);
+            if clashes && (closes_turn || row.kind == "session/end-seed") {
+                let action =
+                    "remove what a second DSH process wrote on opening the running session";
+                journal.note(FaultKind::RepeatedSeq, line, action);
+                return false;
+            }
+            self.kept_until = row.seq + 1;
+            true
+        });
+        held
+    }
+}
+
+/// Whether a host writes such a row by itself when it opens a log.
+fn is_housekeeping(row: &Row) -> bool {
+    match &*row.kind {
+        "session/end-seed" => !row.data.get("inherited").exists(),
+        "step/end" => true,
+        "turn/end" => row.data.get("reason").get("kind").is("interrupted"),
+        "tool/result" => row.message().get("id").text().starts_with("interrupted-tool-result-"),
+        _ => false,
+    }
+}
+
+fn hash(text: &str) -> u64 {
+    let mut hasher = DefaultHasher::new();
+    text.hash(&mut hasher);
+    hasher.finish()
+}
