@@ -1,1 +1,37 @@
-//! A store of named text snippets in one JSONL file that is safe to edit by hand.
+//! Named text snippets in one JSONL file that is safe to edit by hand.
+//!
+//! [`Store`] reads and writes the file. It reads no clock: a save takes its time as an argument.
+//! [`Toolbox`] offers a store to a language model as five tools, and to a person as one command.
+//!
+//! ```
+//! use std::time::SystemTime;
+//!
+//! use bridle_snippets::Store;
+//!
+//! # let folder = tempfile::tempdir()?;
+//! let mut store = Store::new(folder.path().join("snippets.jsonl"));
+//! store.save("review", "Check the error paths first.", &["code"], SystemTime::now())?;
+//!
+//! assert_eq!(store.get("review")?.text, "Check the error paths first.");
+//! assert_eq!(store.search("ERROR", 10)?.hits[0].name, "review");
+//! # Ok::<(), Box<dyn std::error::Error>>(())
+//! ```
+
+mod config;
+mod disk;
+mod document;
+mod error;
+mod layout;
+mod line;
+mod search;
+mod snippet;
+mod store;
+mod toolbox;
+
+pub use config::Config;
+pub use document::{Damage, DamagedLine};
+pub use error::Error;
+pub use search::{Hit, Matches};
+pub use snippet::Snippet;
+pub use store::Store;
+pub use toolbox::{CommandOutcome, Tool, Toolbox};

@@ -1,0 +1,162 @@
+//! Reads and replaces the file. A reader sees the old file or the new one, so only writers lock.
+
+use std::{
+    fs::Metadata,
+    io::{self, BufRead, BufReader, ErrorKind, Read, Write},
+    path::{Path, PathBuf},
+};
+
+use fs_err::File;
+
+use crate::Error;
+
+pub(crate) const MAX_FILE_MIB: u64 = 256;
+/// Small enough to stay in the processor's cache while it is compared.
+const COMPARE_BUFFER_BYTES: usize = 64 * 1024;
+const MAX_SYMLINKS: usize = 40;
+
+/// Compares bytes, since an edit can leave both the size and the modification time as they were.
+pub(crate) fn holds(path: &Path, mut expected: &[u8]) -> io::Result<bool> {
+    let Some(file) = if_found(File::open(path))? else { return Ok(expected.is_empty()) };
+    if file.metadata()?.len() != expected.len() as u64 {
+        return Ok(false);
+    }
+    let mut reader = BufReader::with_capacity(COMPARE_BUFFER_BYTES, file);
+    loop {
+        let chunk = reader.fill_buf()?;
+        let length = chunk.len();
+        match expected.strip_prefix(chunk) {
+            Some(rest) if length > 0 => expected = rest,
+            _ => return Ok(length == 0 && expected.is_empty()),
+        }
+        reader.consume(length);
+    }
+}
+
+/// A missing file reads as an empty one.
+pub(crate) fn read(path: &Path) -> Result<Vec<u8>, Error> {
+    let Some(file) = if_found(File::open(path)).map_err(Error::Read)? else {
+        return Ok(Vec::new());
+    };
+    let size = file.metadata().map_err(Error::Read)?.len();
+    check_size(path, size)?;
+    let mut bytes = Vec::with_capacity(size as usize);
+    file.take((MAX_FILE_MIB << 20) + 1).read_to_end(&mut bytes).map_err(Error::Read)?;
+    check_size(path, bytes.len() as u64)?;
+    Ok(bytes)
+}
+
+pub(crate) fn check_size(path: &Path, bytes: u64) -> Result<(), Error> {
+    if bytes > MAX_FILE_MIB << 20 {
+        Err(Error::FileTooLarge { path: path.to_owned(), bytes })
+    } else {
+        Ok(())
+    }
+}
+
+/// The right to replace the file. The system releases it if the process dies.
+pub(crate) struct Writer {
+    /// The file itself, and not a symlink to it.
+    target: PathBuf,
+    /// The file as it was when the lock was taken.
+    before: Option<Metadata>,
+    _lock: File,
+}
+
+impl Writer {
+    /// Waits for any other writer. The lock is a file of its own, since the snippets file gets replaced.
+    pub(crate) fn lock(path: &Path) -> io::Result<Self> {
+        let target = follow_symlinks(path)?;
+        fs_err::create_dir_all(folder_of(&target))?;
+        let lock = File::options()
+            .create(true)
+            .write(true)
+            .truncate(false)
+            .open(beside(&target, "lock"))?;
+        lock.file().lock()?;
+        Ok(Self { before: if_found(fs_err::metadata(&target))?, target, _lock: lock })
+    }
+
+    /// Gives `false`, and changes nothing, if an editor has saved the file since the lock was taken.
+    pub(crate) fn replace(self, pieces: &[&[u8]]) -> io::Result<bool> {
+        if self.before.as_ref().is_some_and(|before| before.permissions().readonly()) {
+            return Err(io::Error::new(
+                ErrorKind::PermissionDenied,
+                format!("{} is read-only", self.target.display()),
+            ));
+        }
+        // One name is enough under the lock, and a crash then leaves one stray file at most.
+        let draft = beside(&self.target, "tmp");
+        let replaced = self.write_and_rename(&draft, pieces);
+        if !matches!(replaced, Ok(true)) {
+            let _ = fs_err::remove_file(draft);
+        }
+        replaced
+    }
+
+    fn write_and_rename(&self, draft: &Path, pieces: &[&[u8]]) -> io::Result<bool> {
+        let mut file = File::create(draft)?;
+        if let Some(before) = &self.before {
+            file.set_permissions(before.permissions())?;
+        }
+        pieces.iter().try_for_each(|piece| file.write_all(piece))?;
+        file.sync_all()?;
+        drop(file);
+
+        let stamp = |metadata: &Metadata| (metadata.len(), metadata.modified().ok());
+        if if_found(fs_err::metadata(&self.target))?.as_ref().map(stamp)
+            != self.before.as_ref().map(stamp)
+        {
+            return Ok(false);
+        }
+        fs_err::rename(draft, &self.target)?;
+        // Windows and some network drives can't sync a folder, and the new file is already in place.
+        let _ = File::open(folder_of(&self.target)).and_then(|folder| folder.sync_all());
+        Ok(true)
+    }
+}
+
+/// Unlike `canonicalize`, this also follows a link to a file that does not exist yet.
+fn follow_symlinks(path: &Path) -> io::Result<PathBuf> {
+    let mut path = std::path::absolute(path)?;
+    for _ in 0..MAX_SYMLINKS {
+        if path.is_symlink() {
+            path = folder_of(&path).join(fs_err::read_link(&path)?);
+        }
+    }
+    Ok(path)
+}
+
+fn folder_of(path: &Path) -> &Path {
+    path.parent().unwrap_or(path)
+}
+
+fn beside(path: &Path, extension: &str) -> PathBuf {
+    path.with_file_name(format!(".{}.{extension}", path.file_name().unwrap_or_default().display()))
+}
+
+fn if_found<T>(result: io::Result<T>) -> io::Result<Option<T>> {
+    match result {
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        other => other.map(Some),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn what_an_editor_saves_during_a_write_is_kept() {
+        let folder = tempfile::tempdir().unwrap();
+        let path = folder.path().join("snippets.jsonl");
+        fs_err::write(&path, "old").unwrap();
+
+        let writer = Writer::lock(&path).unwrap();
+        fs_err::write(&path, "from the editor").unwrap();
+
+        assert!(!writer.replace(&[b"ours"]).unwrap());
+        assert_eq!(fs_err::read_to_string(&path).unwrap(), "from the editor");
+        assert!(!beside(&path, "tmp").exists());
+    }
+}

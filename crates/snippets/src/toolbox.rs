@@ -1,0 +1,55 @@
+//! A store as a model and a person use it: JSON or typed words in, sentences out.
+
+mod arguments;
+mod command;
+mod tools;
+mod wording;
+
+pub use command::CommandOutcome;
+pub use tools::Tool;
+
+use crate::{Config, Store};
+
+/// The five `snippet_*` tools and the `/snip` command, over one [`Store`].
+///
+/// ```
+/// use std::time::SystemTime;
+///
+/// use bridle_snippets::{Config, Toolbox};
+/// use serde_json::json;
+///
+/// # let home = tempfile::tempdir()?;
+/// let mut toolbox = Toolbox::new(&Config::from_json(&json!(null), home.path())?);
+/// toolbox.call("snippet_save", &json!({"name": "hi", "text": "你好"}), SystemTime::now())?;
+///
+/// assert_eq!(toolbox.call("snippet_get", &json!({"name": "hi"}), SystemTime::now())?, "你好");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+pub struct Toolbox {
+    store: Store,
+    default_limit: usize,
+}
+
+impl Toolbox {
+    /// Touches no file yet.
+    pub fn new(config: &Config) -> Self {
+        let store = Store::new(config.snippets_dir.join("snippets.jsonl"))
+            .with_max_text_chars(config.max_entry_chars);
+        Self { store, default_limit: config.default_limit }
+    }
+
+    /// A sentence on the lines that the latest call skipped, if it skipped any.
+    ///
+    /// Answers already end with it. Show it beside an error too: a snippet that is not found may be
+    /// on one of those lines.
+    pub fn damage_note(&self) -> Option<String> {
+        wording::damage(self.store.damage(), self.store.path())
+    }
+
+    fn noting_damage(&self, answer: String) -> String {
+        match self.damage_note() {
+            Some(note) => format!("{answer}\n\n{note}"),
+            None => answer,
+        }
+    }
+}

@@ -1,0 +1,60 @@
+//! Gives the host half a [`Toolbox`]. Calls read the file, so they run in the background.
+
+use std::{path::PathBuf, sync::Mutex, time::SystemTime};
+
+use bridle_kit::{Addon, Failure};
+use bridle_snippets::{CommandOutcome, Config, Error, Toolbox};
+use serde::Deserialize;
+use serde_json::Value;
+use ts_rs::TS;
+
+bridle_kit::addon!(register);
+
+fn register(addon: &mut impl Addon) {
+    addon.service("snippets", Snippets::open);
+    addon.quick("tools", |_: &Snippets, (): ()| Ok(Toolbox::tools()));
+    addon.background("call", Snippets::call);
+    addon.background("command", Snippets::command);
+}
+
+struct Snippets(Mutex<Toolbox>);
+
+#[derive(Deserialize, TS)]
+struct Options {
+    config: Value,
+    /// What `~` stands for.
+    home: PathBuf,
+}
+
+#[derive(Deserialize, TS)]
+struct ToolCall {
+    tool: String,
+    input: Value,
+}
+
+impl Snippets {
+    fn open(Options { config, home }: Options) -> Result<Self, Failure> {
+        let config =
+            Config::from_json(&config, &home).map_err(|error| Failure::new(error.code(), error))?;
+        Ok(Self(Mutex::new(Toolbox::new(&config))))
+    }
+
+    fn call(&self, ToolCall { tool, input }: ToolCall) -> Result<String, Failure> {
+        self.with_toolbox(|toolbox| toolbox.call(&tool, &input, SystemTime::now()))
+    }
+
+    fn command(&self, typed: String) -> Result<CommandOutcome, Failure> {
+        self.with_toolbox(|toolbox| toolbox.command(&typed))
+    }
+
+    fn with_toolbox<T>(
+        &self,
+        work: impl FnOnce(&mut Toolbox) -> Result<T, Error>,
+    ) -> Result<T, Failure> {
+        let mut toolbox = self.0.lock()?;
+        work(&mut toolbox).map_err(|error| match toolbox.damage_note() {
+            Some(note) => Failure::new(error.code(), format!("{error}\n\n{note}")),
+            None => Failure::new(error.code(), error),
+        })
+    }
+}

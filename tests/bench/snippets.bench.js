@@ -1,0 +1,113 @@
+// Calls the packed addon as the host half does, beside Node doing the same jobs plainly.
+
+import { execFileSync } from 'node:child_process'
+import { closeSync, fsyncSync, mkdtempSync, openSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import { createRequire } from 'node:module'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { median, report, timed } from '../rig/measure.ts'
+import { tarballOf } from '../rig/setup.ts'
+
+const ROUNDS = 21
+const WORDS = {
+  English: 'the Build fails when cache entry is stale so Clear it and run Tests again before review'.split(' '),
+  Chinese: '构建 失败 时 先 清理 缓存 ， 再 运行 Tests 并 提交 评审 。'.split(' '),
+}
+/** One that nothing matches, so that every byte is read, and one that everything does. */
+const QUERIES = ['kubernetes', 'tests']
+
+function writeSnippets(file, count, words) {
+  let seed = 1
+  const lines = Array.from({ length: count }, (_, index) => {
+    let text = ''
+    while (text.length < 500) {
+      seed = (seed * 48271) % 2147483647
+      text += `${words[seed % words.length]} `
+    }
+    const updatedAt = new Date(seed * 1000).toISOString()
+    return `${JSON.stringify({ name: `note-${index}`, text: text.slice(0, 500), tags: ['bench'], updatedAt })}\n`
+  })
+  writeFileSync(file, lines.join(''))
+}
+
+function openAddon(folder) {
+  const addon = createRequire(import.meta.url)(join(folder, `package/native/${process.platform}-${process.arch}.node`))
+  const snippets = addon.open('snippets', JSON.stringify({ config: { snippetsDir: folder }, home: folder }))
+  return async (tool, input) => {
+    const reply = JSON.parse(await addon.call(snippets, 'call', JSON.stringify({ tool, input })))
+    if (reply.failure) throw new Error(reply.failure.message)
+  }
+}
+
+function searchInNode(file, query) {
+  const snippets = readFileSync(file, 'utf8').trimEnd().split('\n').map(JSON.parse)
+  return snippets.filter(({ name, text, tags }) =>
+    [name, ...tags, text].some((part) => part.toLowerCase().includes(query)),
+  )
+}
+
+function rewrite(file, bytes) {
+  const descriptor = openSync(file, 'w')
+  writeFileSync(descriptor, bytes)
+  fsyncSync(descriptor)
+  closeSync(descriptor)
+}
+
+/** Takes turns, so that a busy moment slows both. */
+async function sideBySide(ours, plain) {
+  const times = { ours: [], plain: [] }
+  for (let round = 0; round < ROUNDS; round++) {
+    times.ours.push(await timed(() => ours(round)))
+    times.plain.push(await timed(plain))
+  }
+  return { ours: median(times.ours), plain: median(times.plain) }
+}
+
+/** Runs in a process of its own, so that the peak is the addon's. */
+async function printPeakGrowth(folder) {
+  const call = openAddon(folder)
+  const before = process.memoryUsage.rss()
+  await call('snippet_search', { query: 'tests' })
+  await call('snippet_save', { name: 'note-5', text: 'overwritten' })
+  await call('snippet_save', { name: 'added', text: 'appended' })
+  const peak = readFileSync('/proc/self/status', 'utf8').match(/VmHWM:\s*(\d+)/)[1] * 1024
+  console.log(peak - before)
+}
+
+async function measure(folder, language, count, smaller) {
+  const file = join(folder, 'snippets.jsonl')
+  writeSnippets(file, count, WORDS[language])
+  console.log(`\n${count} ${language} snippets, ${(statSync(file).size / 2 ** 20).toFixed(1)} MiB`)
+  const call = openAddon(folder)
+  report('first call after an edit by hand', await timed(() => call('snippet_count', {})), { unit: ' ms' })
+
+  const times = {}
+  const compare = (job, { ours, plain }, atMost) => {
+    times[job] = ours
+    report(`${job}, ${ours.toFixed(2)} ms over Node's ${plain.toFixed(1)} ms`, ours / plain, smaller ? {} : { atMost })
+    if (smaller) report('  growth from a tenth of the size', ours / smaller[job], { atMost: 10 })
+  }
+  for (const query of QUERIES) {
+    const search = () => call('snippet_search', { query })
+    compare(`search for "${query}"`, await sideBySide(search, () => searchInNode(file, query)), 0.1)
+  }
+  const bytes = readFileSync(file)
+  const save = (round) => call('snippet_save', { name: `note-${round * 400}`, text: 'x'.repeat(500) })
+  compare('save', await sideBySide(save, () => rewrite(join(folder, 'plain.jsonl'), bytes)), 2)
+
+  if (smaller && process.platform === 'linux') {
+    const growth = Number(execFileSync(process.execPath, [import.meta.filename, folder]).toString())
+    report('peak memory over file size', growth / bytes.length, { atMost: 3 })
+  }
+  return times
+}
+
+if (process.argv[2]) {
+  await printPeakGrowth(process.argv[2])
+} else {
+  const folder = mkdtempSync(join(tmpdir(), 'bridle-bench-'))
+  execFileSync('tar', ['-xzf', tarballOf('snippets'), '-C', folder])
+  for (const language of Object.keys(WORDS))
+    await measure(folder, language, 100_000, await measure(folder, language, 10_000))
+  rmSync(folder, { recursive: true })
+}
