@@ -14,6 +14,7 @@ export interface Remote<Value> {
 interface Watch {
   remote: Remote<unknown>
   listeners: Set<() => void>
+  refresh(): void
   stop(): void
 }
 
@@ -24,6 +25,11 @@ const watches = new Map<string, Watch>()
 export function useRemote<Value>(path: string | undefined): Remote<Value> {
   const subscribe = useCallback((listener: () => void) => (path ? watchPath(path, listener) : () => {}), [path])
   return useSyncExternalStore(subscribe, () => (watches.get(path ?? '')?.remote ?? NOTHING_YET) as Remote<Value>)
+}
+
+/** Fetches `path` again, for an answer that grows old with no change in the host half. */
+export function refreshRemote(path: string): void {
+  watches.get(path)?.refresh()
 }
 
 function watchPath(path: string, listener: () => void): () => void {
@@ -58,7 +64,7 @@ function startWatch(path: string): Watch {
     isFetching = false
   }
 
-  const watch: Watch = { remote: NOTHING_YET, listeners: new Set(), stop: onHostChange(refresh) }
+  const watch: Watch = { remote: NOTHING_YET, listeners: new Set(), refresh, stop: onHostChange(refresh) }
   void refresh()
   return watch
 }

@@ -1,11 +1,11 @@
 // One live agent and its hold: feeds the hold, carries out its actions, and reports what changed.
 
 import { messageOf } from '../failure.ts'
+import { isArchived } from '../host/adapter/archive.ts'
 import { liveEvents } from '../host/adapter/events.ts'
 import { disarmGoal, isGoalArmed, rearmGoal } from '../host/adapter/goals.ts'
 import { isHeadless, noticeFor } from '../host/adapter/parking.ts'
 import { isForeground, reviveSubagent } from '../host/adapter/subagents.ts'
-import { isArchived } from '../host/adapter/waking.ts'
 import type { Agent, SessionEvent } from '../host/dsh.ts'
 import type { Plugin } from '../host/plugin.ts'
 import type { HoldAction, HoldInput, HoldMoment, HoldState, HoldVerdict, Services } from './addon.d.ts'

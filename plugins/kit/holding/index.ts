@@ -1,6 +1,7 @@
 // What a plugin that holds agents calls.
 
-import { isArchived, loadAgent } from '../host/adapter/waking.ts'
+import { isArchived } from '../host/adapter/archive.ts'
+import { loadAgent } from '../host/adapter/waking.ts'
 import type { Agent } from '../host/dsh.ts'
 import { startDriver } from './driver.ts'
 import type { HoldingPlugin } from './held-agent.ts'

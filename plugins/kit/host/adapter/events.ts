@@ -30,8 +30,3 @@ export async function readSession(
   const { session, events } = await query.readSession(id)
   return { header: session, events }
 }
-
-/** Older hosts log each streamed token. They are most of a log, and no fold of ours needs them. */
-export function isStreamedChunk(event: SessionEvent): boolean {
-  return event.type === 'assistant/chunk'
-}

@@ -21,8 +21,3 @@ async function load(ctx: Context, sessionId: string): Promise<unknown> {
   const resolved = await controller.resolveAgent(sessionId, new AbortController().signal)
   return (resolved as { error?: unknown }).error
 }
-
-export function isArchived(ctx: Context, sessionId: string): boolean {
-  const workspaces = (ctx as { get(name: string): unknown }).get('workspaceRegistry')
-  return (workspaces as { archivedSessionIds?: readonly string[] })?.archivedSessionIds?.includes(sessionId) ?? false
-}

@@ -1,0 +1,58 @@
+// Which sessions the sidebar shows, and where: archiving, pins and workspaces.
+
+import { Failure } from '../../failure.ts'
+import type { Context, HostServices } from '../dsh.ts'
+import { stopBackgroundWork } from './background-work.ts'
+
+declare module '../dsh.ts' {
+  interface HostServices {
+    workspaceRegistry: {
+      readonly archivedSessionIds: readonly string[]
+      readonly pinnedSessionIds?: readonly string[]
+      list(): { readonly sessionIds: readonly string[]; attachSession(id: string): Promise<void> }[]
+      archiveSession(id: string, options: { stopActivity: boolean }): Promise<void>
+      unarchiveSession?(id: string): Promise<void>
+      pinSession?(id: string): Promise<void>
+    }
+  }
+}
+
+export function archivedSessions(ctx: Context): readonly string[] {
+  return ctx.get('workspaceRegistry')?.archivedSessionIds ?? []
+}
+
+export function isArchived(ctx: Context, id: string): boolean {
+  return archivedSessions(ctx).includes(id)
+}
+
+/** Hides a session and ends its background work. One that never reached the disk is hidden already. */
+export async function archiveSession(ctx: Context, id: string): Promise<void> {
+  try {
+    await registry(ctx).archiveSession(id, { stopActivity: true })
+  } catch (error) {
+    if (!(error instanceof Error && error.name === 'WorkspaceUnknownSessionError')) throw error
+  }
+  stopBackgroundWork(ctx, id)
+}
+
+export function canUnarchive(ctx: Context): boolean {
+  return registry(ctx).unarchiveSession !== undefined
+}
+
+export async function unarchiveSession(ctx: Context, id: string): Promise<void> {
+  await registry(ctx).unarchiveSession?.(id)
+}
+
+/** Gives `to` the workspace and the pin that `from` has. */
+export async function copyPlace(ctx: Context, from: string, to: string): Promise<void> {
+  const workspaces = registry(ctx)
+  const workspace = workspaces.list().find(({ sessionIds }) => sessionIds.includes(from))
+  if (!workspace?.sessionIds.includes(to)) await workspace?.attachSession(to)
+  if (workspaces.pinnedSessionIds?.includes(from)) await workspaces.pinSession?.(to)
+}
+
+function registry(ctx: Context): HostServices['workspaceRegistry'] {
+  const service = ctx.get('workspaceRegistry')
+  if (!service) throw new Failure('host-unsupported', 'this DSH has no workspaceRegistry service', 501)
+  return service
+}

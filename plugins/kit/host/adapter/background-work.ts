@@ -1,0 +1,63 @@
+// What a session has going besides its own turn: jobs, subagents and schedules.
+
+import type { Agent, Context } from '../dsh.ts'
+
+export interface BackgroundWork {
+  /** `job`, `subagent`, `schedule`, or a kind that a later host adds. */
+  kind: string
+  label: string
+}
+
+type Activity = { kind: string; items?: { id: string; label?: string }[] }
+type Job = { id: string; label: string; status: string; ownerSession?: string }
+type Dispatcher = { waterfall(name: string, request: object, last: () => Promise<Activity[]>): Promise<Activity[]> }
+
+declare module '../dsh.ts' {
+  interface HostServices {
+    /** As older hosts have it. Newer ones are asked through their workspace events instead. */
+    jobs: { list(owner: Agent): Job[]; kill(id: string, owner: Agent, reason: string): unknown }
+  }
+}
+
+export async function backgroundWork(ctx: Context, sessionId: string): Promise<BackgroundWork[]> {
+  if (!tracksActivity(ctx)) {
+    const agent = ctx.get('agents')?.get(sessionId)
+    return [
+      ...(agent ? runningJobs(ctx, agent) : []).map(({ label }) => ({ kind: 'job', label })),
+      ...runningSubagents(ctx, sessionId).map(() => ({ kind: 'subagent', label: '' })),
+    ]
+  }
+  const dispatcher = ctx as Context & Dispatcher
+  const activities = await dispatcher.waterfall('workspace/session-activity', { sessionId }, async () => [])
+  return activities
+    .filter(({ kind }) => kind !== 'turn')
+    .flatMap(({ kind, items }) => items?.map(({ label = '' }) => ({ kind, label })) ?? [{ kind, label: '' }])
+}
+
+/** Does for an archived session what newer hosts do by themselves. */
+export function stopBackgroundWork(ctx: Context, sessionId: string): void {
+  const agent = ctx.get('agents')?.get(sessionId)
+  if (!agent || tracksActivity(ctx)) return
+  for (const { id } of runningJobs(ctx, agent)) ctx.get('jobs')?.kill(id, agent, 'session archived')
+  for (const child of runningSubagents(ctx, sessionId)) child.cancel({ kind: 'user' })
+}
+
+/** The activity events have no service to look for. They came with unarchiving. */
+function tracksActivity(ctx: Context): boolean {
+  return ctx.get('workspaceRegistry')?.unarchiveSession !== undefined
+}
+
+function runningJobs(ctx: Context, agent: Agent): Job[] {
+  const jobs = ctx.get('jobs')?.list(agent) ?? []
+  return jobs.filter(({ ownerSession, status }) => ownerSession === agent.id && status === 'running')
+}
+
+function runningSubagents(ctx: Context, sessionId: string): Agent[] {
+  const subagents = (ctx.get('agents')?.list() ?? []).filter(({ session }) => session.header.origin === 'subagent')
+  // A set visits what is added while it is being walked.
+  const family = new Set([sessionId])
+  for (const parent of family) {
+    for (const { id, session } of subagents) if (session.header.parentSession === parent) family.add(id)
+  }
+  return subagents.filter(({ id, status }) => family.has(id) && status === 'running')
+}

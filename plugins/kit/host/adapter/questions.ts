@@ -1,0 +1,45 @@
+// Asks the person in the host's own question card. Unlike an approval, a question needs no open
+// turn, and is still asked under Full access.
+
+import type { Agent, Context } from '../dsh.ts'
+
+interface HostQuestion {
+  id: string
+  header: string
+  question: string
+  options: { label: string }[]
+}
+
+declare module '../dsh.ts' {
+  interface HostServices {
+    userQuestions: {
+      ask(request: {
+        agent: Agent
+        questions: HostQuestion[]
+        signal: AbortSignal
+      }): Promise<{ answers: { selected: string[] }[] }>
+    }
+  }
+}
+
+export interface Choice {
+  header: string
+  text: string
+  options: string[]
+}
+
+/** Gives the chosen option. With no page open, the question waits for one until `signal` aborts. */
+export async function askToChoose(
+  ctx: Context,
+  agent: Agent,
+  { header, text, options }: Choice,
+  signal: AbortSignal,
+): Promise<string | undefined> {
+  const questions = [{ id: 'choice', header, question: text, options: options.map((label) => ({ label })) }]
+  // A host rejects for each way of having no answer: dismissed, aborted, or nobody there to ask.
+  const reply = await ctx
+    .get('userQuestions')
+    ?.ask({ agent, questions, signal })
+    .catch(() => undefined)
+  return reply?.answers[0]?.selected[0]
+}
