@@ -40,16 +40,16 @@ impl Error {
     /// A stable name for the cause.
     pub fn code(&self) -> &'static str {
         match self {
-            Self::BlankText => "blank_text",
-            Self::UnknownMode(_) => "unknown_mode",
-            Self::BadRequestId(_) => "bad_request_id",
-            Self::RequestIdReused(_) => "request_id_reused",
-            Self::UnknownSession(_) => "unknown_session",
+            Self::BlankText => "blank-text",
+            Self::UnknownMode(_) => "unknown-mode",
+            Self::BadRequestId(_) => "bad-request-id",
+            Self::RequestIdReused(_) => "request-id-reused",
+            Self::UnknownSession(_) => "unknown-session",
             Self::Archived(_) => "archived",
-            Self::ReadOnly(_) => "read_only",
-            Self::UnknownMessage(_) => "unknown_message",
-            Self::TooLate(_) => "too_late",
-            Self::NotPending(_) => "not_pending",
+            Self::ReadOnly(_) => "read-only",
+            Self::UnknownMessage(_) => "unknown-message",
+            Self::TooLate(_) => "too-late",
+            Self::NotPending(_) => "not-pending",
         }
     }
 }

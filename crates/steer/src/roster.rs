@@ -127,8 +127,12 @@ impl Roster {
     }
 
     /// A live session.
-    pub fn get_mut(&mut self, id: &str) -> Option<&mut Session> {
-        self.live.get_mut(id)
+    ///
+    /// # Errors
+    ///
+    /// If it is not [open](Self::open).
+    pub fn session(&mut self, id: &str) -> Result<&mut Session, Error> {
+        self.live.get_mut(id).ok_or_else(|| Error::UnknownSession(id.into()))
     }
 
     /// Checks that nothing known about a session, live or not, forbids sending to it.

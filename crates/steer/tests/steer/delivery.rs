@@ -148,11 +148,11 @@ fn refusals_name_their_cause() {
         Host::idle().session.withdraw("nope").unwrap_err(),
     ];
     insta::assert_snapshot!(errors.map(|error| format!("{}: {error}", error.code())).join("\n"), @r#"
-    blank_text: the text is blank
-    bad_request_id: a request id has 1 to 200 characters, not 0
-    bad_request_id: a request id has 1 to 200 characters, not 201
-    unknown_mode: unknown mode "shout": use steer, queue or interrupt
-    unknown_message: this session has no message "nope"
+    blank-text: the text is blank
+    bad-request-id: a request id has 1 to 200 characters, not 0
+    bad-request-id: a request id has 1 to 200 characters, not 201
+    unknown-mode: unknown mode "shout": use steer, queue or interrupt
+    unknown-message: this session has no message "nope"
     "#);
 }
 

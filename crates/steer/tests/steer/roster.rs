@@ -67,7 +67,7 @@ fn waiting_for_a_person_outranks_working() {
     open(&mut roster, "b", None, true);
     assert_eq!(roster.signal(), Signal::Working);
     let asking = facts(json!({ "running": true, "holders": [], "asking": "approval" }));
-    roster.get_mut("b").unwrap().handle_facts(asking, 0);
+    roster.session("b").unwrap().handle_facts(asking, 0);
     assert_eq!(roster.signal(), Signal::Waiting);
     roster.close("a");
     roster.close("b");

@@ -1,0 +1,104 @@
+//! Gives the host half a [`Roster`] and the sessions in it.
+
+mod wire;
+
+use std::sync::Mutex;
+
+use bridle_kit::{Addon, Failure};
+use bridle_steer::{Error, Roster, Session, StoredSession};
+
+use crate::wire::{History, MessageEdit, MessageRef, NewEvent, NewFacts, NewMessage, SessionRef};
+
+bridle_kit::addon!(register);
+
+fn register(addon: &mut impl Addon) {
+    addon.service("steer", |()| Ok(Steer::default()));
+
+    addon.quick("eventKinds", |_: &Steer, ()| Ok(Session::EVENT_KINDS.to_vec()));
+    addon.quick("open", |steer: &Steer, History { header, events }| {
+        steer.with_roster(|roster| {
+            let session = roster.open(header);
+            events.iter().for_each(|event| session.handle_event(event));
+        })
+    });
+    addon.quick("close", |steer: &Steer, id: String| steer.with_roster(|roster| roster.close(&id)));
+    addon.quick("handleEvent", |steer: &Steer, NewEvent { session_id, event }| {
+        steer.with_session(&session_id, |session| {
+            session.handle_event(&event);
+            Ok(())
+        })
+    });
+    addon.quick("handleFacts", |steer: &Steer, NewFacts { session_id, facts, now }| {
+        steer.with_session(&session_id, |session| {
+            session.handle_facts(facts, now);
+            Ok(())
+        })
+    });
+    addon.quick("handleStored", |steer: &Steer, sessions: Vec<StoredSession>| {
+        steer.with_roster(|roster| roster.handle_stored(sessions))
+    });
+    addon.quick("handleArchived", |steer: &Steer, ids: Vec<String>| {
+        steer.with_roster(|roster| roster.handle_archived(ids))
+    });
+
+    addon.quick("rows", |steer: &Steer, ()| steer.with_roster(|roster| roster.rows()));
+    addon.quick("signal", |steer: &Steer, ()| steer.with_roster(|roster| roster.signal()));
+    addon.quick("receipts", |steer: &Steer, SessionRef { session_id }| {
+        steer.with_session(&session_id, |session| Ok(session.receipts()))
+    });
+    addon.quick("receipt", |steer: &Steer, MessageRef { session_id, id }| {
+        steer.with_session(&session_id, |session| session.receipt(&id))
+    });
+    addon.quick("acknowledge", |steer: &Steer, MessageRef { session_id, id }| {
+        steer.with_session(&session_id, |session| session.acknowledge(&id))
+    });
+
+    addon.quick("checkSession", |steer: &Steer, SessionRef { session_id }| {
+        steer.with_roster(|roster| roster.check_writable(&session_id))?.map_err(failure)
+    });
+    addon.quick("checkMessage", |_: &Steer, message: NewMessage| {
+        message.request().map(drop).map_err(failure)
+    });
+
+    addon.quick("send", |steer: &Steer, message: NewMessage| {
+        steer.with_session(&message.session_id, |session| session.send(&message.request()?))
+    });
+    addon.quick("cancel", |steer: &Steer, SessionRef { session_id }| {
+        steer.with_session(&session_id, |session| Ok(session.cancel()))
+    });
+    addon.quick("withdraw", |steer: &Steer, MessageRef { session_id, id }| {
+        steer.with_session(&session_id, |session| session.withdraw(&id))
+    });
+    addon.quick("edit", |steer: &Steer, MessageEdit { session_id, id, text }| {
+        steer.with_session(&session_id, |session| session.edit(&id, &text))
+    });
+    addon.quick("resend", |steer: &Steer, MessageRef { session_id, id }| {
+        steer.with_session(&session_id, |session| session.resend(&id))
+    });
+}
+
+#[derive(Default)]
+struct Steer(Mutex<Roster>);
+
+impl Steer {
+    fn with_roster<T>(&self, work: impl FnOnce(&mut Roster) -> T) -> Result<T, Failure> {
+        Ok(work(&mut *self.0.lock()?))
+    }
+
+    fn with_session<T>(
+        &self,
+        id: &str,
+        work: impl FnOnce(&mut Session) -> Result<T, Error>,
+    ) -> Result<T, Failure> {
+        self.with_roster(|roster| roster.session(id).and_then(work))?.map_err(failure)
+    }
+}
+
+fn failure(error: Error) -> Failure {
+    let status = match error {
+        Error::BlankText | Error::UnknownMode(_) | Error::BadRequestId(_) => 400,
+        Error::UnknownSession(_) | Error::UnknownMessage(_) => 404,
+        _ => 409,
+    };
+    Failure::new(error.code(), error).with_status(status)
+}

@@ -1,0 +1,34 @@
+// Carries out what the addon plans.
+
+import { holds } from '../../kit/holding/registry.ts'
+import type { Agent, UserMessage } from '../../kit/host/dsh.ts'
+import type { InboxAction } from '../addon.d.ts'
+
+/** It never waits, so the agent cannot move between two actions. */
+export function carryOut(agent: Agent, actions: InboxAction[]): void {
+  for (const action of actions) {
+    switch (action.type) {
+      case 'stop':
+        holds.dropTask(agent)
+        agent.cancel({ kind: 'user' }, { keepInbox: true })
+        break
+      case 'send':
+        try {
+          agent.send(action.message as UserMessage, action.target, true)
+        } catch (error) {
+          if (!action.fallback) throw error
+          agent.send(action.message as UserMessage, action.fallback, true)
+        }
+        break
+      case 'prepend':
+        agent.inbox.prepend(action.target, action.message as UserMessage)
+        break
+      case 'replace':
+        agent.inbox.replace(action.message.id, action.message as UserMessage)
+        break
+      case 'remove':
+        agent.inbox.remove(action.id)
+        break
+    }
+  }
+}

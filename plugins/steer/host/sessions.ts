@@ -1,0 +1,134 @@
+// Keeps the addon's roster in step with the host, and tells the page when it should look again.
+
+import { holds } from '../../kit/holding/registry.ts'
+import { archivedSessions } from '../../kit/host/adapter/archive.ts'
+import { watchAsks } from '../../kit/host/adapter/asks.ts'
+import { liveEvents } from '../../kit/host/adapter/events.ts'
+import { listSessions } from '../../kit/host/adapter/session-list.ts'
+import { loadAgent } from '../../kit/host/adapter/waking.ts'
+import type { Agent } from '../../kit/host/dsh.ts'
+import type { Plugin } from '../../kit/host/plugin.ts'
+import type { Receipt, Services, SessionRef, SessionRow, Signal } from '../addon.d.ts'
+
+declare module '../../kit/host/dsh.ts' {
+  interface Events {
+    'domain/changed'(change: { domain: string }): void
+  }
+}
+
+export type Steer = Services['steer']['methods']
+
+export interface Sessions {
+  rows(): Promise<SessionRow[]>
+  signal(): Signal
+  receipts(session: SessionRef): Promise<Receipt[]>
+  /** The agent of a session that takes input. A stored session is loaded, as when the page opens it. */
+  agentOf(session: SessionRef): Promise<Agent>
+}
+
+export function followSessions(plugin: Plugin, steer: Steer): Sessions {
+  const { ctx } = plugin
+  const agents = plugin.service('agents')
+  const kinds = new Set(steer.eventKinds())
+  const followed = new Map<string, Agent>()
+  const askOf = watchAsks(plugin, factsChanged)
+  let stored: Promise<unknown> | undefined
+  let archived: unknown
+  let lastSignal = steer.signal()
+  let panelIsCurrent = false
+
+  /** With no panel open, a page hears only of a change to the dot. */
+  function changed(): void {
+    const signal = steer.signal()
+    if (panelIsCurrent || signal !== lastSignal) plugin.changed()
+    lastSignal = signal
+    panelIsCurrent = false
+  }
+
+  function follow(agent: Agent): void {
+    if (followed.get(agent.id) === agent) return
+    const events = liveEvents(agent.session)
+    // Tools' output is most of a log, and only the last step's calls can still be running.
+    const lastStep = events.findLastIndex(({ type }) => type === 'step/start')
+    const needed = events.filter(({ type }, at) => kinds.has(type) && (at > lastStep || !type.startsWith('tool/')))
+    steer.open({ header: agent.session.header, events: needed })
+    followed.set(agent.id, agent)
+    factsChanged(agent.id)
+  }
+
+  function readFacts(agent: Agent): void {
+    const asking = askOf(agent.id)
+    const facts = { running: agent.status === 'running', holders: holds.view(agent).holders, ...(asking && { asking }) }
+    steer.handleFacts({ sessionId: agent.id, facts, now: Date.now() })
+  }
+
+  function factsChanged(sessionId: string): void {
+    const agent = followed.get(sessionId)
+    if (!agent) return
+    readFacts(agent)
+    changed()
+  }
+
+  function readArchived(): void {
+    const ids = archivedSessions(ctx)
+    if (ids !== archived) steer.handleArchived([...ids])
+    archived = ids
+  }
+
+  async function agentOf(session: SessionRef): Promise<Agent> {
+    readArchived()
+    steer.checkSession(session)
+    const agent = followed.get(session.sessionId) ?? (await loadAgent(ctx, session.sessionId))
+    follow(agent)
+    // A work window begins to hold by the clock, with no event.
+    readFacts(agent)
+    return agent
+  }
+
+  const attempt = (work: () => unknown) => plugin.attempt('follow a session', work)
+  ctx.on('agent/created', ({ agent }) => attempt(() => follow(agent)))
+  ctx.on('agent/status', ({ agent }) => attempt(() => factsChanged(agent.id)))
+  ctx.on('agent/disposed', ({ agent }) => {
+    if (followed.get(agent.id) !== agent) return
+    followed.delete(agent.id)
+    attempt(() => {
+      steer.close(agent.id)
+      changed()
+    })
+  })
+  ctx.on('session/event', (session, event) => {
+    if (!kinds.has(event.type) || followed.get(session.id)?.session !== session) return
+    attempt(() => {
+      steer.handleEvent({ sessionId: session.id, event })
+      changed()
+    })
+  })
+  ctx.on('domain/changed', ({ domain }) => domain === 'workspace' && plugin.changed())
+  ctx.effect(() => holds.subscribe((sessionId) => attempt(() => factsChanged(sessionId))))
+  for (const agent of agents.list()) attempt(() => follow(agent))
+
+  return {
+    agentOf,
+    signal() {
+      readArchived()
+      lastSignal = steer.signal()
+      return lastSignal
+    },
+    async rows() {
+      stored ??= listSessions(ctx).then(steer.handleStored)
+      await stored.catch((error) => {
+        stored = undefined
+        throw error
+      })
+      readArchived()
+      followed.forEach(readFacts)
+      panelIsCurrent = true
+      return steer.rows()
+    },
+    async receipts(session) {
+      await agentOf(session)
+      panelIsCurrent = true
+      return steer.receipts(session)
+    },
+  }
+}
