@@ -11,6 +11,7 @@ interface Setup {
   tarballs: Record<string, string>
   chromium: string | null
   dshLog: string | null
+  writeSessions: string | null
   scratch: string
   compileCache: string
 }

@@ -94,6 +94,7 @@ fn contents(
         (format!("native/{}.node", node_platform()), addon),
         ("index.js".to_owned(), scripts.join("index.js")),
         ("README.md".to_owned(), plugin.folder.join("README.md")),
+        ("icon.svg".to_owned(), plugin.folder.join("icon.svg")),
         ("LICENSE".to_owned(), project.root.join("LICENSE")),
     ];
     if plugin.has_page() {

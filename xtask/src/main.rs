@@ -8,6 +8,7 @@ mod chromium;
 mod codegen;
 mod demo;
 mod e2e;
+mod holidays;
 mod hosts;
 mod plugin;
 mod project;
@@ -28,6 +29,7 @@ enum Command {
     E2e(e2e::E2e),
     Bench(bench::Bench),
     Codegen(codegen::Codegen),
+    Holidays(holidays::Holidays),
 }
 
 fn main() -> anyhow::Result<()> {
@@ -40,5 +42,6 @@ fn main() -> anyhow::Result<()> {
         Command::E2e(e2e) => e2e.run(&project),
         Command::Bench(bench) => bench.run(&project),
         Command::Codegen(codegen) => codegen.run(&project),
+        Command::Holidays(holidays) => holidays.run(&project),
     }
 }

@@ -86,6 +86,7 @@ impl Plugin {
             "description": self.description.en.description,
             "keywords": ["dsh-plugin", "deepseek-harness"],
             "license": "MIT",
+            "icon": "./icon.svg",
             "type": "module",
             "main": "./index.js",
             "exports": { ".": "./index.js", "./locale/*.json": "./locale/*.json", "./package.json": "./package.json" },

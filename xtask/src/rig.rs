@@ -22,6 +22,8 @@ pub(crate) struct Rig {
     tarballs: BTreeMap<String, PathBuf>,
     chromium: Option<PathBuf>,
     dsh_log: Option<PathBuf>,
+    /// The example that fills a home with generated sessions.
+    write_sessions: Option<PathBuf>,
     /// For installed homes, screenshots and whatever else follows from this build.
     scratch: PathBuf,
     compile_cache: PathBuf,
@@ -43,6 +45,7 @@ impl Rig {
             tarballs: bundle::build(project, plugins, profile)?,
             chromium: None,
             dsh_log: None,
+            write_sessions: None,
             scratch: project.target_folder()?.join("rig"),
             compile_cache: cache_folder()?.join("compiled"),
         })
@@ -56,7 +59,10 @@ impl Rig {
         announce("Building dsh-log");
         let build = ["build", "--package=bridle-session-log", "--features=cli"];
         project.cargo().args(build).args(profile.cargo_flags()).run()?;
+        project.cargo().args(build).arg("--example=write_sessions").run()?;
+        let examples = Profile::Debug.folder(project)?.join("examples");
         Ok(Self {
+            write_sessions: Some(examples.join(format!("write_sessions{EXE_SUFFIX}"))),
             dsh_log: Some(profile.folder(project)?.join(format!("dsh-log{EXE_SUFFIX}"))),
             ..self
         })

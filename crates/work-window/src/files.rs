@@ -34,9 +34,9 @@ impl StoreError {
     /// A stable name for the cause.
     pub fn code(&self) -> &'static str {
         match self {
-            Self::Io(_) => "store_unavailable",
-            Self::Damaged { .. } => "store_damaged",
-            Self::Newer { .. } => "store_newer",
+            Self::Io(_) => "store-unavailable",
+            Self::Damaged { .. } => "store-damaged",
+            Self::Newer { .. } => "store-newer",
         }
     }
 }

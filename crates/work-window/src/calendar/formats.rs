@@ -74,7 +74,9 @@ impl HolidayYear {
                 days.into_iter().map(|day| (day.date, Day::new(day.is_off_day, day.name))).collect()
             }
             _ => {
-                return Err(ReplyError::Malformed("it has neither `holiday` nor `days`".to_owned()));
+                return Err(ReplyError::Malformed(
+                    "it has neither `holiday` nor `days`".to_owned(),
+                ));
             }
         };
         let belongs = |date: &NaiveDate| {

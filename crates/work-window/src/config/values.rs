@@ -34,7 +34,7 @@ impl ConfigError {
 
     /// A stable name for the cause.
     pub fn code(&self) -> &'static str {
-        "bad_config"
+        "bad-config"
     }
 }
 

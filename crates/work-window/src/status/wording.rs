@@ -4,7 +4,7 @@ use chrono::{Datelike, NaiveDate};
 use serde::Deserialize;
 
 use super::{CalendarSource, HeldTask, Question, Status};
-use crate::{Download, Instant, Reason, SyncError, Zone};
+use crate::{Download, Instant, Reason, StoreError, SyncError, Zone};
 
 const HOLIDAYS: [(&str, &str); 9] = [
     ("元旦", "New Year's Day"),
@@ -49,6 +49,15 @@ impl Language {
             self,
             "The holidays of {year} were not updated: {cause}.",
             "{year} 年的节假日未能更新：{cause}。"
+        )
+    }
+
+    /// Says what a failure of the list of held sessions means for the person.
+    pub fn held_list_failure(self, cause: &StoreError) -> String {
+        say!(
+            self,
+            "After a restart, a held session may need opening before it goes on: {cause}.",
+            "重启后，等待中的会话可能要先打开才会继续：{cause}。"
         )
     }
 

@@ -39,7 +39,7 @@ fn a_damaged_list_is_kept_and_a_newer_one_is_left_alone() {
     let path = folder.path().join("held.json");
     let list = HeldList::new(&path);
     fs_err::write(&path, r#"{"version":1,"sess"#).unwrap();
-    assert_eq!(list.read().unwrap_err().code(), "store_damaged");
+    assert_eq!(list.read().unwrap_err().code(), "store-damaged");
     list.add(session("a")).unwrap();
     assert_eq!(
         fs_err::read_to_string(folder.path().join("held.json.damaged-1")).unwrap(),
@@ -47,6 +47,6 @@ fn a_damaged_list_is_kept_and_a_newer_one_is_left_alone() {
     );
 
     fs_err::write(&path, r#"{"version":2}"#).unwrap();
-    assert_eq!(list.add(session("a")).unwrap_err().code(), "store_newer");
+    assert_eq!(list.add(session("a")).unwrap_err().code(), "store-newer");
     assert_eq!(fs_err::read_to_string(&path).unwrap(), r#"{"version":2}"#);
 }

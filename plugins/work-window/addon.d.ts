@@ -1,0 +1,486 @@
+// Generated from the addon by `cargo xtask codegen`.
+
+export interface Services {
+  hold: {
+    options: SessionHeader
+    methods: {
+      handle(input: HoldCall): Array<HoldAction>
+      step(input: HoldMoment): HoldStep
+      view(input: HoldMoment): HoldReport
+    }
+  }
+  window: {
+    options: WindowOptions
+    methods: {
+      settings(): Settings
+      restore(): null
+      holds(input: SessionAt): boolean
+      handle(input: SessionNews): null
+      poll(input: Now): Polled
+      held(): Array<[string, string | null]>
+      wakeNotice(input: Now): string | null
+      describeWait(input: Wording): string
+      question(input: Wording): Question
+      status(input: StatusQuery): Status
+      report(input: StatusQuery): string
+      readTarget(input: Target): Target
+      dueDownloads(input: Now): Array<Request>
+      finishDownload(input: FinishedDownload): Promise<Request | null>
+      remember(input: SessionAt): Promise<null>
+      forget(input: string): Promise<null>
+    }
+  }
+}
+
+export type CalendarSource = "none" | "builtIn" | "downloaded" | "weekdays";
+
+export type CalendarStatus = {
+/**
+ * The kind of source.
+ */
+source: CalendarSource,
+/**
+ * When the year was downloaded.
+ */
+fetchedAt: string | null,
+/**
+ * The source and its age, in a sentence.
+ */
+summary: string, };
+
+export type ComingPause = {
+/**
+ * When it starts.
+ */
+startAt: string,
+/**
+ * When it ends, if it does.
+ */
+endAt: string | null,
+/**
+ * Both, in local time.
+ */
+label: string, };
+
+export type FinishedDownload = { request: Request, reply: Reply, now: Now, };
+
+export type GateAction = "remember" | "forget" | "load" | "wake" | "ask";
+
+export type GateEvent = { "kind": "provider",
+/**
+ * The provider's id.
+ */
+provider: string,
+/**
+ * Whether the step is a subagent's.
+ */
+subagent: boolean, } | { "kind": "queued",
+/**
+ * The message's id.
+ */
+messageId: string,
+/**
+ * Who sent it.
+ */
+sender: Sender,
+/**
+ * Whether it steers a task that is running.
+ */
+steers: boolean, } | { "kind": "claimed",
+/**
+ * The message's id.
+ */
+messageId: string,
+/**
+ * Who sent it.
+ */
+sender: Sender, } | { "kind": "held" } | { "kind": "released" } | { "kind": "runNow",
+/**
+ * The messages that are waiting.
+ */
+messageIds: Array<string>, } | { "kind": "idle",
+/**
+ * Whether its goal will start another round.
+ */
+goalGoesOn: boolean, } | { "kind": "loaded" } | { "kind": "loadFailed",
+/**
+ * What went wrong.
+ */
+cause: string, } | { "kind": "unloaded" };
+
+export type HeldMessage = {
+/**
+ * The message's id.
+ */
+id: string,
+/**
+ * Its text. A [`Status`] keeps only the start of it, on one line.
+ */
+text: string, };
+
+export type HeldTask = {
+/**
+ * The session's id.
+ */
+sessionId: string,
+/**
+ * The session's title, if it has one yet.
+ */
+title: string | null,
+/**
+ * Whether a task, a goal or a subagent was stopped part of the way.
+ */
+unfinished: boolean,
+/**
+ * The person's messages, in the order in which they will run.
+ */
+messages: Array<HeldMessage>,
+/**
+ * Whether something else holds the session too, so that it will not go on with the window's end alone.
+ */
+alsoPaused: boolean,
+/**
+ * Why the session cannot be loaded.
+ */
+problem: string | null, };
+
+export type HoldAction = { "type": "putBack",
+/**
+ * The list.
+ */
+target: InboxTarget,
+/**
+ * The messages, in order.
+ */
+ids: Array<string>, } | { "type": "plant",
+/**
+ * The list.
+ */
+target: InboxTarget,
+/**
+ * The id that the notice must have.
+ */
+id: string, } | { "type": "remove",
+/**
+ * The message.
+ */
+id: string, } | { "type": "disarmGoal" } | { "type": "rearmGoal" } | { "type": "cancel",
+/**
+ * The hook's reason.
+ */
+reason: string, } | { "type": "wake",
+/**
+ * The id that the notice must have.
+ */
+id: string, } | { "type": "revive",
+/**
+ * Its session.
+ */
+id: string, } | { "type": "flush" };
+
+export type HoldCall = { now: HoldMoment, input: HoldInput, };
+
+export type HoldInput = { "type": "loaded" } | { "type": "changed" } | { "type": "runStarting" } | { "type": "revived" } | { "type": "request",
+/**
+ * Its name.
+ */
+holder: string, } | { "type": "withdraw",
+/**
+ * Its name.
+ */
+holder: string, } | { "type": "inherit",
+/**
+ * The other's [`View::armed`].
+ */
+armed: Array<string>,
+/**
+ * The other's [`View::latched`].
+ */
+latched: Array<string>, } | { "type": "dropTask" } | { "type": "retire" } | { "type": "subagentFinished",
+/**
+ * Its session.
+ */
+id: string, } | { "type": "flushed" };
+
+export type HoldMoment = { events: Array<SessionEvent>, around: HoldSurroundings, };
+
+export type HoldPhase = "free" | "armed" | "draining" | "held";
+
+export type HoldReport = { state: HoldState, marked: boolean, };
+
+export type HoldState = {
+/**
+ * How far it has got.
+ */
+phase: HoldPhase,
+/**
+ * Who holds now.
+ */
+holders: Array<string>,
+/**
+ * Who will hold after the next run's first step.
+ */
+armed: Array<string>,
+/**
+ * The holders that hold by a latch.
+ */
+latched: Array<string>,
+/**
+ * Whether anything starts when the hold ends.
+ */
+parked: boolean,
+/**
+ * Whether that includes an unfinished task, a goal or a subagent.
+ */
+parkedTask: boolean,
+/**
+ * The ids of the person's messages that wait, in the order that the model will read them.
+ */
+waiting: Array<string>,
+/**
+ * The subagents that would not outlive a restart.
+ */
+fragile: Array<string>, };
+
+export type HoldStep = { verdict: HoldVerdict, actions: Array<HoldAction>, };
+
+export type HoldSubagent = {
+/**
+ * Its session.
+ */
+id: string,
+/**
+ * Whether it has stopped before a step.
+ */
+waiting: boolean,
+/**
+ * Whether its parent's tool call lasts until it finishes.
+ */
+foreground: boolean,
+/**
+ * Whether it is the child of another subagent.
+ */
+nested: boolean, };
+
+export type HoldSurroundings = {
+/**
+ * The holders that are loaded. A mark's other names don't hold, but their work is not woken.
+ */
+installed: Array<string>,
+/**
+ * Those that hold the agent now by a rule of their own, such as the time of day.
+ */
+holding: Array<string>,
+/**
+ * Whether the host calls the agent running.
+ */
+running: boolean,
+/**
+ * Whether its goal would start another round.
+ */
+goalArmed: boolean,
+/**
+ * An archived session never wakes.
+ */
+archived: boolean,
+/**
+ * Whether ending its turn would read as a failure, as in a headless run. Such an agent waits
+ * before its step instead. Subagents always do.
+ */
+waitsInPlace: boolean,
+/**
+ * Its running descendants.
+ */
+subagents: Array<HoldSubagent>, };
+
+export type HoldVerdict = { "type": "pass" } | { "type": "resume",
+/**
+ * The other claimed messages, in the order that the model should read them.
+ */
+order: Array<string>,
+/**
+ * The holders whose hold ends with this step.
+ */
+releasedBy: Array<string>, } | { "type": "skip" } | { "type": "park" } | { "type": "wait" };
+
+export type InboxTarget = "next-turn" | "next-step";
+
+export type Language = "en" | "zh";
+
+export type Now = number;
+
+export type Polled = { actions: Array<[string, GateAction]>, timeoutMs: number | null, };
+
+export type Question = {
+/**
+ * Who is asking.
+ */
+header: string,
+/**
+ * The question itself.
+ */
+text: string,
+/**
+ * The answer that waits.
+ */
+wait: string,
+/**
+ * The answer that runs the task.
+ */
+runNow: string,
+/**
+ * How long the question stays open.
+ */
+timeoutMs: number, };
+
+export type Reply = { "kind": "answered",
+/**
+ * The HTTP status.
+ */
+status: number,
+/**
+ * The body.
+ */
+body: string, } | { "kind": "tooLarge" } | { "kind": "timedOut" } | { "kind": "unreachable",
+/**
+ * What the HTTP client said.
+ */
+cause: string, };
+
+export type Request = {
+/**
+ * The year that is wanted.
+ */
+year: number,
+/**
+ * The address to ask.
+ */
+url: string,
+/**
+ * How many tries came before this one.
+ */
+earlierTries: number,
+/**
+ * How long to wait before asking.
+ */
+delayMs: number,
+/**
+ * How long the whole exchange may take.
+ */
+timeoutMs: number,
+/**
+ * The size at which to stop reading.
+ */
+maxBytes: number, };
+
+export type Sender = "person" | "schedule" | "goal";
+
+export type SessionAt = { sessionId: string, now: Now, };
+
+export type SessionEvent = { type: string; seq: number; time: number; data: unknown };
+
+export type SessionHeader = {
+/**
+ * The log format.
+ */
+version: number,
+/**
+ * The session's id.
+ */
+id: string,
+/**
+ * When the session was made, in milliseconds since the epoch.
+ */
+createdAt: number,
+/**
+ * The workspace.
+ */
+cwd?: string,
+/**
+ * The session that this one was forked from or works for.
+ */
+parentSession?: string,
+/**
+ * Formats 0 and 1: how many events a fork inherited.
+ */
+seedLength?: number,
+/**
+ * From format 2: whether the session inherited any events.
+ */
+isSeeded?: boolean,
+/**
+ * `subagent` for a session that an agent started.
+ */
+origin?: string,
+/**
+ * How many agents stand between this session and a person. A live host leaves out a zero.
+ */
+delegationDepth?: number,
+/**
+ * The agent preset that the session began with.
+ */
+agentPreset?: string, };
+
+export type SessionNews = { sessionId: string, event: GateEvent, now: Now, };
+
+export type Settings = { policyText: string, filtersProviders: boolean, syncEveryMs: number | null, };
+
+export type Status = {
+/**
+ * Whether work is paused.
+ */
+state: WindowState,
+/**
+ * The instant that is described.
+ */
+at: string,
+/**
+ * When `state` next changes.
+ */
+nextChangeAt: string | null,
+/**
+ * The time from `at` until then, for a countdown that does not depend on the reader's clock.
+ */
+nextChangeInMs: number | null,
+/**
+ * The zone of every local time here.
+ */
+timeZone: string,
+/**
+ * The name of the day's public holiday.
+ */
+holiday: string | null,
+/**
+ * The state, its reason and its end, in a sentence or two.
+ */
+summary: string,
+/**
+ * How many tasks and messages are held.
+ */
+heldCount: number,
+/**
+ * The sessions that hold them, in the order in which they will wake.
+ */
+held: Array<HeldTask>,
+/**
+ * The next few pauses.
+ */
+coming: Array<ComingPause>,
+/**
+ * Where the holidays of this year come from.
+ */
+calendar: CalendarStatus,
+/**
+ * What the person should know has gone wrong.
+ */
+warnings: Array<string>, };
+
+export type StatusQuery = { at: string | null, held: Array<HeldTask>, language: Language, now: Now, };
+
+export type Target = { sessionId: string, messageId?: string | null, };
+
+export type WindowOptions = { config: unknown, cacheFolder: string, heldList: string, };
+
+export type WindowState = "working" | "paused";
+
+export type Wording = { language: Language, now: Now, };

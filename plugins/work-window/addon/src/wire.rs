@@ -1,0 +1,89 @@
+//! What the host half passes in and gets back, where the crate has no type for it.
+
+use std::{
+    path::PathBuf,
+    time::{Duration, SystemTime},
+};
+
+use bridle_work_window::{Action, Event, HeldTask, Instant, Language, Reply, Request};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+/// The host's `Date.now()`.
+#[derive(Clone, Copy, Deserialize, TS)]
+pub(crate) struct Now(u64);
+
+impl From<Now> for Instant {
+    fn from(Now(milliseconds): Now) -> Self {
+        (SystemTime::UNIX_EPOCH + Duration::from_millis(milliseconds)).into()
+    }
+}
+
+#[derive(Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct WindowOptions {
+    #[ts(type = "unknown")]
+    pub(crate) config: serde_json::Value,
+    pub(crate) cache_folder: PathBuf,
+    pub(crate) held_list: PathBuf,
+}
+
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Settings {
+    pub(crate) policy_text: String,
+    pub(crate) filters_providers: bool,
+    pub(crate) sync_every_ms: Option<u128>,
+}
+
+#[derive(Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct SessionAt {
+    pub(crate) session_id: String,
+    pub(crate) now: Now,
+}
+
+#[derive(Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct SessionNews {
+    pub(crate) session_id: String,
+    pub(crate) event: Event,
+    pub(crate) now: Now,
+}
+
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Polled {
+    pub(crate) actions: Vec<(String, Action)>,
+    pub(crate) timeout_ms: Option<u128>,
+}
+
+#[derive(Deserialize, TS)]
+pub(crate) struct Wording {
+    pub(crate) language: Language,
+    pub(crate) now: Now,
+}
+
+#[derive(Deserialize, TS)]
+pub(crate) struct StatusQuery {
+    pub(crate) at: Option<String>,
+    pub(crate) held: Vec<HeldTask>,
+    pub(crate) language: Language,
+    pub(crate) now: Now,
+}
+
+/// The body of a POST. Unknown keys are refused, since a misspelt `messageId` would remove the task instead.
+#[derive(Deserialize, Serialize, TS)]
+#[serde(rename_all = "camelCase", deny_unknown_fields)]
+pub(crate) struct Target {
+    session_id: String,
+    #[ts(optional = nullable)]
+    message_id: Option<String>,
+}
+
+#[derive(Deserialize, TS)]
+pub(crate) struct FinishedDownload {
+    pub(crate) request: Request,
+    pub(crate) reply: Reply,
+    pub(crate) now: Now,
+}

@@ -1,0 +1,52 @@
+import { useState } from 'react'
+import { useText } from '../../kit/browser/text.ts'
+import type { Status } from '../addon.d.ts'
+import { Icon } from './Icon.tsx'
+import { Panel } from './Panel.tsx'
+import { refreshStatus, useCountdown, useStatus } from './status.ts'
+import { dictionaries } from './text.ts'
+
+/** Says whether work runs and for how much longer, and opens the panel. */
+export function Chip() {
+  const { value: status, failure } = useStatus()
+  const [anchor, setAnchor] = useState<HTMLElement>()
+  if (!status) return null
+
+  function open(chip: HTMLElement): void {
+    refreshStatus()
+    setAnchor(chip)
+  }
+
+  return (
+    <>
+      <ChipButton status={status} isOpen={anchor !== undefined} onOpen={open} />
+      {anchor && <Panel status={status} failure={failure} anchor={anchor} onClose={() => setAnchor(undefined)} />}
+    </>
+  )
+}
+
+function ChipButton({ status, isOpen, onOpen }: { status: Status; isOpen: boolean; onOpen(chip: HTMLElement): void }) {
+  const text = useText(dictionaries)
+  const countdown = useCountdown(status)
+  const until = status.state === 'paused' ? text.untilWork : text.untilPause
+  const held = status.heldCount > 0 && text.heldCount(status.heldCount)
+  const spoken = [text[status.state], status.holiday, countdown && until(countdown), held].filter(Boolean)
+  return (
+    <button
+      type="button"
+      className="bridle-button bridle-window-chip"
+      data-state={status.state}
+      title={status.summary}
+      aria-label={`${text.title}: ${spoken.join(', ')}`}
+      aria-haspopup="dialog"
+      aria-expanded={isOpen}
+      onClick={({ currentTarget }) => onOpen(currentTarget)}
+    >
+      <Icon shape="clock" />
+      <span className="bridle-window-label">
+        {[text[status.state], status.holiday, countdown].filter(Boolean).join(' · ')}
+      </span>
+      {held && <span className="bridle-window-count">{status.heldCount}</span>}
+    </button>
+  )
+}

@@ -1,0 +1,117 @@
+import { useLayoutEffect, useRef } from 'react'
+import { createPortal } from 'react-dom'
+import { useText } from '../../kit/browser/text.ts'
+import type { Failure } from '../../kit/failure.ts'
+import type { HeldTask, Status } from '../addon.d.ts'
+import { type Actions, useActions } from './actions.tsx'
+import { Icon } from './Icon.tsx'
+import { dictionaries } from './text.ts'
+
+interface PanelProps {
+  status: Status
+  failure: Failure | undefined
+  anchor: HTMLElement
+  onClose(): void
+}
+
+/** The held tasks, the coming pauses and the calendar's source, in a dialog beside the chip. */
+export function Panel({ status, failure, anchor, onClose }: PanelProps) {
+  const text = useText(dictionaries)
+  const actions = useActions()
+  const dialog = useRef<HTMLDialogElement>(null)
+  const close = () => dialog.current?.close()
+
+  useLayoutEffect(() => {
+    function place(): void {
+      const { left, top } = anchor.getBoundingClientRect()
+      dialog.current?.style.setProperty('--anchor-left', `${left}px`)
+      dialog.current?.style.setProperty('--anchor-top', `${top}px`)
+    }
+    place()
+    dialog.current?.showModal()
+    window.addEventListener('resize', place)
+    return () => window.removeEventListener('resize', place)
+  }, [anchor])
+
+  return createPortal(
+    <dialog
+      ref={dialog}
+      className="bridle-window-panel"
+      aria-label={text.title}
+      onClose={onClose}
+      // Only the backdrop is the dialog itself, since the card covers the rest.
+      onPointerDown={({ target }) => target === dialog.current && close()}
+      // React would pass these on to the composer that holds the chip, which takes the focus.
+      onMouseDown={(event) => event.stopPropagation()}
+      onKeyDown={(event) => event.stopPropagation()}
+    >
+      <div className="bridle-card">
+        <header className="bridle-window-row">
+          <h2>{text.title}</h2>
+          <button type="button" className="bridle-icon-button" aria-label={text.close} onClick={close}>
+            <Icon shape="cross" />
+          </button>
+        </header>
+        <p>{status.summary}</p>
+        {failure && <p className="bridle-failure">{failure.message}</p>}
+        {actions.outcome}
+
+        <h3>{text.held}</h3>
+        {status.held.length === 0 && <p>{text.nothingHeld}</p>}
+        {status.held.map((task) => (
+          <Task key={task.sessionId} task={task} actions={actions} />
+        ))}
+
+        {status.coming.length > 0 && <h3>{text.coming}</h3>}
+        {status.coming.map(({ label, startAt }) => (
+          <p key={startAt}>{label}</p>
+        ))}
+
+        <h3>{text.calendar}</h3>
+        <p>{status.calendar.summary}</p>
+        {status.warnings.map((warning) => (
+          <p key={warning} className="bridle-window-warning">
+            {warning}
+          </p>
+        ))}
+      </div>
+    </dialog>,
+    document.body,
+  )
+}
+
+function Task({ task, actions }: { task: HeldTask; actions: Actions }) {
+  const text = useText(dictionaries)
+  const { sessionId } = task
+  const title = task.title ?? (task.problem ? sessionId : text.untitled)
+  const unfinished = task.problem ?? (task.unfinished ? text.unfinished : undefined)
+  const items = [
+    ...(unfinished ? [{ messageId: null, label: unfinished }] : []),
+    ...task.messages.map((message) => ({ messageId: message.id, label: message.text || text.noText })),
+  ]
+  return (
+    <fieldset className="bridle-window-task" aria-label={title}>
+      <div className="bridle-window-row">
+        <strong>{title}</strong>
+        <button type="button" className="bridle-button" onClick={() => actions.runNow(sessionId)}>
+          {text.runNow}
+        </button>
+      </div>
+      {items.map(({ messageId, label }) => (
+        <div key={messageId} className="bridle-window-row">
+          <span title={label}>{label}</span>
+          <button
+            type="button"
+            className="bridle-icon-button"
+            aria-label={text.remove(label)}
+            title={text.remove(label)}
+            onClick={() => actions.remove({ sessionId, messageId })}
+          >
+            <Icon shape="cross" />
+          </button>
+        </div>
+      ))}
+      {task.alsoPaused && <p className="bridle-window-warning">{text.alsoPaused}</p>}
+    </fieldset>
+  )
+}

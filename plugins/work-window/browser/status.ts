@@ -1,0 +1,59 @@
+// The host's status, and a countdown that asks for it again when it runs out.
+
+import { useEffect, useState } from 'react'
+import { type Remote, refreshRemote, useRemote } from '../../kit/browser/remote.ts'
+import { currentLanguage, useLanguage, useText } from '../../kit/browser/text.ts'
+import type { Status } from '../addon.d.ts'
+import { dictionaries } from './text.ts'
+
+/** The holiday's name and the calendar's age grow old even while the state stays. */
+const FRESH_FOR_MS = 10 * 60_000
+
+const receivedAt = new WeakMap<Status, number>()
+
+function statusPath(language: string): string {
+  return `/api/work-window/status?lang=${language}`
+}
+
+export function useStatus(): Remote<Status> {
+  const remote = useRemote<Status>(statusPath(useLanguage()))
+  if (remote.value && !receivedAt.has(remote.value)) receivedAt.set(remote.value, Date.now())
+  return remote
+}
+
+export function refreshStatus(): void {
+  refreshRemote(statusPath(currentLanguage()))
+}
+
+/** The time left until the state changes, in its two largest units. */
+export function useCountdown(status: Status): string | undefined {
+  const { units } = useText(dictionaries)
+  const [age, setAge] = useState(0)
+
+  useEffect(() => {
+    if (status.nextChangeInMs === null) return
+    const staleAt = Math.min(status.nextChangeInMs, FRESH_FOR_MS)
+    let timer: number | undefined
+    function tick(): void {
+      clearTimeout(timer)
+      if (document.hidden) return
+      const elapsed = Date.now() - (receivedAt.get(status) ?? 0)
+      setAge(elapsed)
+      if (elapsed < 0 || elapsed > staleAt) refreshStatus()
+      timer = window.setTimeout(tick, 1000)
+    }
+    tick()
+    document.addEventListener('visibilitychange', tick)
+    return () => {
+      clearTimeout(timer)
+      document.removeEventListener('visibilitychange', tick)
+    }
+  }, [status])
+
+  if (status.nextChangeInMs === null) return undefined
+  const seconds = Math.max(0, Math.ceil((status.nextChangeInMs - age) / 1000))
+  const [minutes, hours, days] = [Math.floor(seconds / 60), Math.floor(seconds / 3600), Math.floor(seconds / 86_400)]
+  if (days > 0) return `${days}${units.day} ${hours % 24}${units.hour}`
+  if (hours > 0) return `${hours}${units.hour} ${minutes % 60}${units.minute}`
+  return `${minutes}${units.minute} ${seconds % 60}${units.second}`
+}

@@ -1,0 +1,163 @@
+// Connects the addon's gate to holding: tells it what happens, keeps its timer, and carries out its actions.
+
+import { messageOf } from '../../kit/failure.ts'
+import { type Holding, installHolder } from '../../kit/holding/index.ts'
+import { holds, WORK_WINDOW } from '../../kit/holding/registry.ts'
+import { isHeadless } from '../../kit/host/adapter/parking.ts'
+import { lookUpProvider } from '../../kit/host/adapter/provider.ts'
+import { askToChoose } from '../../kit/host/adapter/questions.ts'
+import { rootOf } from '../../kit/host/adapter/subagents.ts'
+import type { Agent } from '../../kit/host/dsh.ts'
+import type { PluginWith } from '../../kit/host/plugin.ts'
+import type { GateAction, GateEvent, Language, Services } from '../addon.d.ts'
+import { HeadlessWait } from './headless.ts'
+
+export type WindowService = Services['window']['methods']
+
+export class Gate {
+  readonly window: WindowService
+  readonly holding: Holding
+  /** That of the page that was heard from last. The host itself has none. */
+  language: Language = 'en'
+
+  readonly #plugin: PluginWith<Services>
+  readonly #headless: HeadlessWait
+  readonly #questions = new Map<string, AbortController>()
+  #state: 'booting' | 'on' | 'off' = 'booting'
+  #timer: NodeJS.Timeout | undefined
+  #lastWrite: Promise<unknown> = Promise.resolve()
+
+  constructor(plugin: PluginWith<Services>, window: WindowService) {
+    this.#plugin = plugin
+    this.window = window
+    this.#headless = new HeadlessWait(plugin)
+    const describeWait = (language: Language) => window.describeWait({ language, now: Date.now() })
+    this.holding = installHolder(plugin, {
+      name: WORK_WINDOW,
+      holds: (root) => window.holds({ sessionId: root.id, now: Date.now() }),
+      describe: () => ({ en: describeWait('en'), zh: describeWait('zh') }),
+      wakeNotice: () => window.wakeNotice(Date.now()) ?? undefined,
+      onPark: (root) => plugin.attempt(`hold ${root.id}`, () => this.#parked(root)),
+      onRelease: (root) => this.release(root.id),
+      onWait: (agent) => {
+        this.tell(rootOf(plugin.ctx, agent).id, { kind: 'held' })
+        if (isHeadless(plugin.ctx)) this.#headless.begin(describeWait('en'))
+      },
+    })
+    plugin.ctx.effect(() => {
+      plugin.attempt('find the held sessions', () => this.#start())
+      return () => this.#stop()
+    })
+  }
+
+  tell(sessionId: string, event: GateEvent): void {
+    if (this.#state === 'off') return
+    this.window.handle({ sessionId, event, now: Date.now() })
+    // Not at once: most events come from inside holding or the agent's loop, which an action would call back into.
+    this.#pollIn(0)
+  }
+
+  runNow(sessionId: string): void {
+    const inbox = this.#plugin.service('agents').get(sessionId)?.inbox
+    const waiting = inbox ? [...inbox.nextStep, ...inbox.nextTurn] : []
+    this.tell(sessionId, { kind: 'runNow', messageIds: waiting.map(({ id }) => id) })
+  }
+
+  release(sessionId: string): void {
+    this.#questions.get(sessionId)?.abort()
+    this.tell(sessionId, { kind: 'released' })
+  }
+
+  /** Sessions can be loaded only when the host has started. A headless run must wake none but its own. */
+  async #start(): Promise<void> {
+    await this.#plugin.ctx.get('loader')?.await()
+    if (this.#state === 'off') return
+    this.#state = 'on'
+    this.#pollIn(0)
+    if (!isHeadless(this.#plugin.ctx)) this.window.restore()
+  }
+
+  #stop(): Promise<unknown> {
+    this.#state = 'off'
+    clearTimeout(this.#timer)
+    for (const question of this.#questions.values()) question.abort()
+    return this.#lastWrite
+  }
+
+  async #parked(root: Agent): Promise<void> {
+    // The person may have picked another model since the last step.
+    if (this.window.settings().filtersProviders) await lookUpProvider(this.#plugin.ctx, root)
+    if (holds.view(root).parked) this.tell(root.id, { kind: 'held' })
+  }
+
+  #pollIn(milliseconds: number | null): void {
+    clearTimeout(this.#timer)
+    if (milliseconds === null || this.#state !== 'on') return
+    this.#timer = setTimeout(() => this.#plugin.attempt('watch the window', () => this.#poll()), milliseconds)
+  }
+
+  #poll(): void {
+    const { actions, timeoutMs } = this.window.poll(Date.now())
+    this.#pollIn(timeoutMs)
+    for (const [sessionId, action] of actions) {
+      this.#plugin.attempt(`${action} ${sessionId}`, () => this.#perform(sessionId, action))
+    }
+    if (actions.length > 0) this.#plugin.changed()
+  }
+
+  #perform(sessionId: string, action: GateAction): Promise<unknown> {
+    switch (action) {
+      case 'remember':
+        return this.#write(() => this.window.remember({ sessionId, now: Date.now() }))
+      case 'forget':
+        return this.#write(() => this.window.forget(sessionId))
+      case 'ask':
+        return this.#ask(sessionId)
+      case 'load':
+        return this.#load(sessionId)
+      case 'wake':
+        this.#questions.get(sessionId)?.abort()
+        this.#headless.end()
+        return this.#load(sessionId)
+    }
+  }
+
+  /** One at a time, so that a session's changes reach the list in order. */
+  async #write(change: () => Promise<unknown>): Promise<void> {
+    if (isHeadless(this.#plugin.ctx)) return
+    const write = this.#lastWrite.then(change)
+    this.#lastWrite = write.catch(() => this.#plugin.changed())
+    await write
+  }
+
+  /** Holding asks the gate whether the session may go on, so loading and waking are one call. */
+  async #load(sessionId: string): Promise<void> {
+    try {
+      const outcome = await this.holding.wake(sessionId)
+      this.tell(sessionId, { kind: 'loaded' })
+      const agent = this.#plugin.service('agents').get(sessionId)
+      if (outcome === 'archived' || !agent || !holds.view(agent).parked) this.release(sessionId)
+    } catch (error) {
+      this.tell(sessionId, { kind: 'loadFailed', cause: messageOf(error) })
+    }
+    this.#plugin.changed()
+  }
+
+  async #ask(sessionId: string): Promise<void> {
+    const agent = this.#plugin.service('agents').get(sessionId)
+    if (!agent || this.#questions.has(sessionId)) return
+    const { header, text, wait, runNow, timeoutMs } = this.window.question({ language: this.language, now: Date.now() })
+    const question = new AbortController()
+    const timer = setTimeout(() => question.abort(), timeoutMs)
+    this.#questions.set(sessionId, question)
+    const answer = await askToChoose(
+      this.#plugin.ctx,
+      agent,
+      { header, text, options: [wait, runNow] },
+      question.signal,
+    )
+    clearTimeout(timer)
+    this.#questions.delete(sessionId)
+    if (answer === runNow) this.runNow(sessionId)
+  }
+}
