@@ -3,5 +3,6 @@
 mod log;
 mod planning;
 mod predecessor;
+mod seeds;
 mod store;
 mod tree;

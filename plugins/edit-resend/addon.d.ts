@@ -1,0 +1,458 @@
+// Generated from the addon by `cargo xtask codegen`.
+
+export interface Services {
+  versions: {
+    options: string
+    methods: {
+      eventTypes(): Array<string>
+      readWish(input: JsonValue): Wish
+      readScripted(input: JsonValue): Wish
+      locate(input: Locate): Promise<Sessions>
+      prepare(input: Prepare): Promise<Prepared>
+      begin(input: Move): Promise<null>
+      commit(input: string): Promise<null>
+      finish(input: string): Promise<null>
+      abandon(input: string): Promise<null>
+      interrupted(input: Array<string>): Promise<Array<Interrupted>>
+      missing(input: FindMissing): Promise<Array<Message>>
+      discardUnsent(input: string): Promise<null>
+      import(input: string): Promise<number>
+      status(input: string): Promise<Status>
+      pagers(input: Log): Promise<Array<Pager>>
+      draft(input: OpenDraft): Promise<Draft>
+      outline(input: Log): Promise<Outline>
+      timeline(input: Log): Promise<JsonValue>
+    }
+  }
+}
+
+export type Attachment = {
+/**
+ * Its index among the message's blocks.
+ */
+block: number,
+/**
+ * Its file name, if it has one.
+ */
+name: string | null, };
+
+export type Cascade = "truncate" | "preserve";
+
+export type Change = {
+/**
+ * Names this change among all others.
+ */
+id: string,
+/**
+ * The operation that made it.
+ */
+operation: ChangeKind,
+/**
+ * What became of later prompts.
+ */
+cascade: Cascade,
+/**
+ * The first turn that differs.
+ */
+targetTurn: number,
+/**
+ * For an edit, whose text changed.
+ */
+blockKind?: TextKind,
+/**
+ * For an edit, the old text.
+ */
+before?: string,
+/**
+ * For an edit, the new text.
+ */
+after?: string, };
+
+export type ChangeKind = "edit" | "reroll" | "retry";
+
+export type Destination = { "kind": "new",
+/**
+ * The session that it is made from.
+ */
+parentSession: string,
+/**
+ * When that session was created, in epoch milliseconds.
+ */
+parentCreatedAt: number,
+/**
+ * What the person asked for.
+ */
+operation: Operation,
+/**
+ * What came of it.
+ */
+change: Change, } | { "kind": "existing",
+/**
+ * See [`Version::id`].
+ */
+version: number, };
+
+export type Draft = {
+/**
+ * Whose text it is.
+ */
+kind: TextKind,
+/**
+ * The text as it stands.
+ */
+text: string,
+/**
+ * The message's attachments.
+ */
+attachments: Array<Attachment>,
+/**
+ * Whether the part that an edit drops called tools, whose effects stay.
+ */
+dropsToolCalls: boolean,
+/**
+ * How many later messages of the person only [`crate::Cascade::Preserve`] sends again.
+ */
+laterPrompts: number, };
+
+export type Ending = {
+/**
+ * What it is.
+ */
+kind: EndingKind,
+/**
+ * What the person knows it by; may be empty.
+ */
+label: string, };
+
+export type EndingKind = "task" | "goal" | "job" | "subagent" | "schedule" | "other";
+
+export type FindMissing = { log: Log, messages: Array<Message>, };
+
+export type Intent = { "kind": "apply", operation: Operation, } | { "kind": "switch", version: number, } | { "kind": "scripted", request: JsonValue, };
+
+export type Interrupted = {
+/**
+ * The move.
+ */
+move: Move,
+/**
+ * What is left to do.
+ */
+recovery: Recovery, };
+
+export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
+
+export type Locate = { wish: Wish, archived: Array<string>, };
+
+export type Log = { header: SessionHeader, events: Array<SessionEvent>, };
+
+export type Message = {
+/**
+ * The id, which unlike a seq survives migration to a newer format.
+ */
+id: string,
+/**
+ * Who the model takes to be speaking. Injected context has the user's role too.
+ */
+role: MessageRole,
+/**
+ * What was said.
+ */
+content: Array<MessageBlock>,
+/**
+ * Who really produced it.
+ */
+source: MessageSource, };
+
+export type MessageBlock = { type: string; text?: string };
+
+export type MessageRole = "user" | "assistant" | "tool" | "system" | "developer";
+
+export type MessageSource = {
+/**
+ * `user`, `model`, `tool`, or the name of whatever injected it.
+ */
+kind: string,
+/**
+ * For a tool result, the call that it answers.
+ */
+callId?: string, };
+
+export type Move = {
+/**
+ * Names it among all moves: ASCII letters, digits and dashes.
+ */
+id: string,
+/**
+ * When it began, in epoch milliseconds.
+ */
+time: number,
+/**
+ * The session to archive.
+ */
+from: string,
+/**
+ * The session to show.
+ */
+to: string,
+/**
+ * The version that `to` holds.
+ */
+destination: Destination,
+/**
+ * The messages that must end up in `to`.
+ */
+messages: Array<Message>, };
+
+export type OpenDraft = { log: Log, messageId: string, block: number | null, };
+
+export type Operation = { "action": "edit",
+/**
+ * The message to change.
+ */
+messageId: string,
+/**
+ * The one block to replace. Without it, `text` replaces all the message's text blocks.
+ */
+block?: number | null,
+/**
+ * The new text.
+ */
+text: string,
+/**
+ * The attachments to leave out, by block index.
+ */
+remove: Array<number>,
+/**
+ * What becomes of later prompts.
+ */
+cascade: Cascade, } | { "action": "reroll" } | { "action": "retry",
+/**
+ * Any message of that turn.
+ */
+messageId: string,
+/**
+ * What becomes of later prompts.
+ */
+cascade: Cascade, };
+
+export type Outline = { turns: Array<OutlineTurn>, versions: Array<OutlineVersion>, };
+
+export type OutlineText = {
+/**
+ * The message that holds it.
+ */
+messageId: string,
+/**
+ * Its block, or `None` for all the text of a person's message.
+ */
+block: number | null,
+/**
+ * Whose text it is.
+ */
+kind: TextKind,
+/**
+ * How it starts.
+ */
+excerpt: string, };
+
+export type OutlineTurn = {
+/**
+ * The turn's number.
+ */
+turn: number,
+/**
+ * The message to retry, if a person started the turn.
+ */
+promptId: string | null,
+/**
+ * Every text in it that can be edited.
+ */
+texts: Array<OutlineText>, };
+
+export type OutlineVersion = {
+/**
+ * See [`crate::Version::id`].
+ */
+id: number,
+/**
+ * Its place in order of creation, from 1.
+ */
+number: number,
+/**
+ * The number of the version that it was made from.
+ */
+parentNumber: number | null,
+/**
+ * How many ancestors it has.
+ */
+depth: number,
+/**
+ * Whether it is the version being looked at.
+ */
+current: boolean,
+/**
+ * When it was made, in epoch milliseconds.
+ */
+createdAt: number,
+/**
+ * What changed, with its texts cut to excerpts that start near the first difference.
+ */
+change: Change | null, };
+
+export type Pager = {
+/**
+ * The reply, if that is all that differs, or else the prompt.
+ */
+messageId: string,
+/**
+ * The index of the alternative in view.
+ */
+at: number,
+/**
+ * For each alternative, oldest first, the version that was last seen with it.
+ */
+versions: Array<number>, };
+
+export type Plan = {
+/**
+ * The events that it starts with.
+ */
+seed: Seed,
+/**
+ * The agent preset that it runs under.
+ */
+preset: string | null,
+/**
+ * What to queue in it, in order: prompts sent again, then the queue that was waiting.
+ */
+prompts: Array<Prompt>,
+/**
+ * How many of `prompts` are sent again.
+ */
+resent: number,
+/**
+ * Whether it starts on its queue at once.
+ */
+runs: boolean,
+/**
+ * Whether it inherits the present goal.
+ */
+keepsGoal: boolean,
+/**
+ * What leaving the present version ends. Ask the person first.
+ */
+ends: Array<Ending>,
+/**
+ * What is new in it; `None` for a switch to an existing version.
+ */
+change: Change | null, };
+
+export type Prepare = { intent: Intent, present: Log,
+/**
+ * Left out when it is the present session.
+ */
+history?: Log, id: string, time: number,
+/**
+ * The session to end up in: a new one, or that of `history` to reopen it.
+ */
+to: string, working: boolean, background: Array<Ending>, };
+
+export type Prepared = { plan: Plan, move: Move, };
+
+export type Prompt = {
+/**
+ * The message that starts the turn.
+ */
+message: Message,
+/**
+ * The messages to deliver in the step after it.
+ */
+steers: Array<Message>, };
+
+export type Recovery = "complete" | "undo";
+
+export type Seed = {
+/**
+ * How many of the old log's events to keep.
+ */
+keep: number,
+/**
+ * The events that follow them. They close the open turn, empty the inbox, and bring the
+ * title and the modes up to date.
+ */
+append: Array<SessionEvent>, };
+
+export type SessionEvent = { type: string; seq: number; time: number; data: unknown };
+
+export type SessionHeader = {
+/**
+ * The log format.
+ */
+version: number,
+/**
+ * The session's id.
+ */
+id: string,
+/**
+ * When the session was made, in milliseconds since the epoch.
+ */
+createdAt: number,
+/**
+ * The workspace.
+ */
+cwd?: string,
+/**
+ * The session that this one was forked from or works for.
+ */
+parentSession?: string,
+/**
+ * Formats 0 and 1: how many events a fork inherited.
+ */
+seedLength?: number,
+/**
+ * From format 2: whether the session inherited any events.
+ */
+isSeeded?: boolean,
+/**
+ * `subagent` for a session that an agent started.
+ */
+origin?: string,
+/**
+ * How many agents stand between this session and a person. A live host leaves out a zero.
+ */
+delegationDepth?: number,
+/**
+ * The agent preset that the session began with.
+ */
+agentPreset?: string, };
+
+export type Sessions = {
+/**
+ * The one to edit, or to switch to.
+ */
+history: string,
+/**
+ * The one in the sidebar now.
+ */
+present: string, };
+
+export type Status = { hasVersions: boolean, unsent: Array<Unsent>, damagedFiles: Array<string>, };
+
+export type TextKind = "user" | "assistant.reasoning" | "assistant.response";
+
+export type Unsent = {
+/**
+ * The id of its move.
+ */
+id: string,
+/**
+ * The edit, with the typed text.
+ */
+operation: Operation, };
+
+export type Wish = { sessionId: string, intent: Intent,
+/**
+ * Whether they agreed to end the work that cannot come along.
+ */
+confirmed: boolean, };

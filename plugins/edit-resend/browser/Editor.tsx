@@ -1,0 +1,123 @@
+import { type KeyboardEvent, useEffect, useRef } from 'react'
+import { isImeKey } from '../../kit/browser/ime.ts'
+import { useRemote } from '../../kit/browser/remote.ts'
+import { useText } from '../../kit/browser/text.ts'
+import type { Draft } from '../addon.d.ts'
+import { discardDraft, draftKey, type Target, updateDraft, useTyped } from './drafts.ts'
+import { IconButton } from './IconButton.tsx'
+import { clearSetback, move, routeOf, useIsBusy, useSessionState, useSetback } from './moves.ts'
+import { FailureLine, Question } from './Setback.tsx'
+import { dictionaries } from './text.ts'
+
+interface Props {
+  sessionId: string
+  target: Target
+  /** Gives the keyboard back to whatever opened the editor. */
+  onClosed(): void
+}
+
+export function Editor({ sessionId, target, onClosed }: Props) {
+  const text = useText(dictionaries)
+  const { messageId, block } = target
+  const query = { sessionId, messageId, ...(block === null ? {} : { block: String(block) }) }
+  const { value: draft, failure } = useRemote<Draft>(routeOf('draft', query))
+  const { text: typed = draft?.text, remove = [], cascade = 'truncate' } = useTyped(target)
+  const isPaused = useSessionState(sessionId).value?.paused
+  const setback = useSetback(sessionId, draftKey(target))
+  const isBusy = useIsBusy()
+  const box = useRef<HTMLTextAreaElement>(null)
+  const isLoaded = typed !== undefined
+
+  useEffect(() => {
+    if (!isLoaded) return
+    box.current?.focus()
+    box.current?.setSelectionRange(box.current.value.length, box.current.value.length)
+  }, [isLoaded])
+
+  function send(): void {
+    if (typed === undefined) return
+    const operation = { action: 'edit' as const, messageId, block, text: typed, remove, cascade }
+    move(sessionId, { kind: 'apply', operation }, draftKey(target), () => discardDraft(target))
+  }
+
+  function close({ keepText }: { keepText: boolean }): void {
+    if (keepText) updateDraft(target, { isOpen: false })
+    else discardDraft(target)
+    clearSetback()
+    onClosed()
+  }
+
+  function onKeyDown(event: KeyboardEvent): void {
+    const sends = event.key === 'Enter' && (event.ctrlKey || event.metaKey)
+    if (!sends && event.key !== 'Escape') return
+    // The host has uses of its own for these keys, such as stopping the reply.
+    event.stopPropagation()
+    if (isImeKey(event)) return
+    event.preventDefault()
+    if (sends) send()
+    else close({ keepText: true })
+  }
+
+  function change(changes: Parameters<typeof updateDraft>[1]): void {
+    updateDraft(target, changes)
+    // An open question would send the text as it was when it was asked.
+    if (setback) clearSetback()
+  }
+
+  const attachments = (draft?.attachments ?? [])
+    .map(({ block, name }, at) => ({ block, name: name ?? text.attachment(at + 1) }))
+    .filter(({ block }) => !remove.includes(block))
+
+  return (
+    <fieldset className="bridle-edit-editor bridle-edit-stack" aria-label={text.edit} onKeyDown={onKeyDown}>
+      {attachments.length > 0 && (
+        <div className="bridle-edit-attachments">
+          {attachments.map(({ block, name }) => (
+            <span key={block}>
+              <span>{name}</span>
+              <IconButton
+                icon="close"
+                label={text.remove(name)}
+                onClick={() => change({ remove: [...remove, block] })}
+              />
+            </span>
+          ))}
+        </div>
+      )}
+      <textarea
+        ref={box}
+        className="bridle-textarea"
+        aria-label={text.editorLabel}
+        value={typed ?? ''}
+        readOnly={isBusy || !isLoaded}
+        onChange={({ target: { value } }) => change({ text: value })}
+      />
+      {draft?.dropsToolCalls && <p className="bridle-edit-note">{text.toolsRan}</p>}
+      {isPaused && <p className="bridle-edit-note">{text.paused}</p>}
+      {draft && draft.laterPrompts > 0 && (
+        <label>
+          <input
+            type="checkbox"
+            checked={cascade === 'preserve'}
+            onChange={({ target: { checked } }) => change({ cascade: checked ? 'preserve' : 'truncate' })}
+          />
+          {text.preserve(draft.laterPrompts)}
+        </label>
+      )}
+      <FailureLine failure={setback?.failure ?? failure} />
+      {setback?.question ? (
+        <Question question={setback.question} />
+      ) : (
+        <div className="bridle-edit-buttons">
+          <span className="bridle-edit-note">{text.keys}</span>
+          <button type="button" className="bridle-button" onClick={() => close({ keepText: false })}>
+            {text.cancel}
+          </button>
+          <button type="button" className="bridle-button bridle-primary" disabled={isBusy || !isLoaded} onClick={send}>
+            {draft?.kind === 'user' || cascade === 'preserve' ? text.send : text.save}
+          </button>
+        </div>
+      )}
+    </fieldset>
+  )
+}

@@ -1,0 +1,115 @@
+// Stop and Regenerate, and under them whatever needs the person's attention.
+
+import { type ReactNode, useState } from 'react'
+import type { SessionSlotProps } from '../../kit/browser/dsh.ts'
+import { useText } from '../../kit/browser/text.ts'
+import type { Unsent } from '../addon.d.ts'
+import { discardDraft } from './drafts.ts'
+import { Icon, IconButton } from './IconButton.tsx'
+import { TypedRowControls } from './MessageControls.tsx'
+import { clearSetback, discardUnsent, HEADER, move, stop, useIsBusy, useSessionState, useSetback } from './moves.ts'
+import { FailureLine, Question } from './Setback.tsx'
+import { sharedState, useShared } from './shared-state.ts'
+import { dictionaries } from './text.ts'
+
+/** The lines about files that the person has closed since the page loaded. */
+const seenLines = sharedState<string[]>([])
+
+export function Header({ sessionId, useSession }: SessionSlotProps) {
+  const text = useText(dictionaries)
+  const isRunning = useSession(({ running }) => running)
+  const isBusy = useIsBusy()
+  const regenerate = () => move(sessionId, { kind: 'apply', operation: { action: 'reroll' } })
+  const button = (icon: 'stop' | 'retry', label: string, onClick: () => void) => (
+    <button
+      type="button"
+      className="bridle-button"
+      aria-label={label}
+      title={label}
+      disabled={isBusy}
+      onClick={onClick}
+    >
+      <Icon icon={icon} />
+      <span>{label}</span>
+    </button>
+  )
+  return (
+    <div className="bridle-edit-header">
+      {isRunning && button('stop', text.stop, () => stop(sessionId))}
+      {button('retry', text.regenerate, regenerate)}
+      <Notices key={sessionId} sessionId={sessionId} />
+      <TypedRowControls sessionId={sessionId} />
+    </div>
+  )
+}
+
+function Notices({ sessionId }: { sessionId: string }) {
+  const text = useText(dictionaries)
+  const { value: state, failure } = useSessionState(sessionId)
+  const setback = useSetback(sessionId, HEADER)
+  const seen = useShared(seenLines, (lines) => lines)
+  const [closedFailure, setClosedFailure] = useState<string>()
+  // The host itself says when it is out of reach.
+  const isNewFailure = failure && failure.code !== 'unreachable' && failure.message !== closedFailure
+
+  function fileNotice(heading: string, lines: string[] = []) {
+    const unseen = lines.filter((line) => !seen.includes(line))
+    if (unseen.length === 0) return null
+    return (
+      <Closable onClose={() => seenLines.set([...seen, ...unseen])}>
+        <p role="alert">{[heading, ...unseen].join('\n')}</p>
+      </Closable>
+    )
+  }
+
+  return (
+    <div className="bridle-card bridle-edit-notices bridle-edit-stack">
+      {setback?.question && <Question question={setback.question} />}
+      {setback?.failure && (
+        <Closable onClose={clearSetback}>
+          <FailureLine failure={setback.failure} />
+        </Closable>
+      )}
+      {isNewFailure && (
+        <Closable onClose={() => setClosedFailure(failure.message)}>
+          <FailureLine failure={failure} />
+        </Closable>
+      )}
+      {state?.unsent.map((unsent) => (
+        <UnsentEdit key={unsent.id} sessionId={sessionId} unsent={unsent} />
+      ))}
+      {fileNotice(text.damaged, state?.damagedFiles)}
+      {fileNotice(text.notImported, state?.importFailures)}
+    </div>
+  )
+}
+
+function Closable({ onClose, children }: { onClose(): void; children: ReactNode }) {
+  return (
+    <div className="bridle-edit-closable">
+      {children}
+      <IconButton icon="close" label={useText(dictionaries).close} onClick={onClose} />
+    </div>
+  )
+}
+
+function UnsentEdit({ sessionId, unsent: { id, operation } }: { sessionId: string; unsent: Unsent }) {
+  const text = useText(dictionaries)
+  if (operation.action !== 'edit') return null
+  const target = { messageId: operation.messageId, block: operation.block ?? null }
+  const send = () => move(sessionId, { kind: 'apply', operation }, HEADER, () => discardDraft(target))
+  return (
+    <div className="bridle-edit-stack">
+      <p>{text.unsent}</p>
+      <textarea className="bridle-textarea" aria-label={text.unsent} value={operation.text} readOnly />
+      <div className="bridle-edit-buttons">
+        <button type="button" className="bridle-button" onClick={() => discardUnsent(sessionId, id)}>
+          {text.discard}
+        </button>
+        <button type="button" className="bridle-button bridle-primary" onClick={send}>
+          {text.send}
+        </button>
+      </div>
+    </div>
+  )
+}

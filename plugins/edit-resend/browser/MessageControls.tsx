@@ -1,0 +1,79 @@
+// Edit, Retry and the pager under each message.
+
+import { useRef, useState } from 'react'
+import { createPortal } from 'react-dom'
+import type { SessionSlotProps } from '../../kit/browser/dsh.ts'
+import { useText } from '../../kit/browser/text.ts'
+import type { Pager } from '../addon.d.ts'
+import { updateDraft, useTyped } from './drafts.ts'
+import { Editor } from './Editor.tsx'
+import { IconButton } from './IconButton.tsx'
+import { move, retry, useIsBusy, useSessionState } from './moves.ts'
+import { replyRow, useTypedRows } from './rows.ts'
+import { dictionaries } from './text.ts'
+
+export function TypedRowControls({ sessionId }: { sessionId: string }) {
+  return useTypedRows().map(({ messageId, element, actions }) =>
+    createPortal(<Controls sessionId={sessionId} messageId={messageId} findRow={() => element} />, actions, messageId),
+  )
+}
+
+export function ReplyControls({ sessionId, messageId }: SessionSlotProps & { messageId: string }) {
+  return <Controls sessionId={sessionId} messageId={messageId} findRow={replyRow} />
+}
+
+interface Props {
+  sessionId: string
+  messageId: string
+  /** Finds the row that the editor takes the place of. */
+  findRow(controls: Element): Element | undefined
+}
+
+function Controls({ sessionId, messageId, findRow }: Props) {
+  const text = useText(dictionaries)
+  const target = { messageId, block: null }
+  const { isOpen } = useTyped(target)
+  const isBusy = useIsBusy()
+  const pager = useSessionState(sessionId).value?.pagers.find((pager) => pager.messageId === messageId)
+  const [controls, setControls] = useState<HTMLElement | null>(null)
+  const editButton = useRef<HTMLElement>()
+  const row = isOpen && controls && findRow(controls)
+  // The button is hidden with its row until the editor is gone.
+  const refocus = () => requestAnimationFrame(() => editButton.current?.focus())
+
+  return (
+    <span className="bridle-edit-controls" ref={setControls}>
+      <IconButton
+        icon="edit"
+        label={text.edit}
+        onClick={({ currentTarget }) => {
+          editButton.current = currentTarget
+          updateDraft(target, { isOpen: true })
+        }}
+      />
+      <IconButton icon="retry" label={text.retry} disabled={isBusy} onClick={() => retry(sessionId, messageId)} />
+      {pager && <VersionPager sessionId={sessionId} pager={pager} />}
+      {row && createPortal(<Editor sessionId={sessionId} target={target} onClosed={refocus} />, row)}
+    </span>
+  )
+}
+
+function VersionPager({ sessionId, pager: { at, versions } }: { sessionId: string; pager: Pager }) {
+  const text = useText(dictionaries)
+  const isBusy = useIsBusy()
+  const arrow = (icon: 'previous' | 'next', version: number | undefined) => (
+    <IconButton
+      icon={icon}
+      label={text[icon]}
+      disabled={isBusy || version === undefined}
+      onClick={() => version !== undefined && move(sessionId, { kind: 'switch', version })}
+    />
+  )
+  return (
+    <fieldset className="bridle-edit-pager" aria-label={text.position(at + 1, versions.length)}>
+      {arrow('previous', versions[at - 1])}
+      {`${at + 1}/${versions.length}`}
+      {arrow('next', versions[at + 1])}
+    </fieldset>
+  )
+}

@@ -1,0 +1,43 @@
+// Settles the moves that a crash cut off, so that each conversation has one visible session.
+
+import { messageOf } from '../../kit/failure.ts'
+import { holds } from '../../kit/holding/registry.ts'
+import { archivedSessions, archiveSession, isArchived } from '../../kit/host/adapter/archive.ts'
+import { loadAgent } from '../../kit/host/adapter/waking.ts'
+import type { UserMessage } from '../../kit/host/dsh.ts'
+import type { Move } from '../addon.d.ts'
+import { retire } from './old-versions.ts'
+import type { Versions } from './versions.ts'
+
+export async function recover(versions: Versions): Promise<void> {
+  const { plugin, store } = versions
+  const interrupted = await store.interrupted([...archivedSessions(plugin.ctx)])
+  // Loading an agent takes services that may start after this plugin.
+  if (interrupted.length > 0) await plugin.ctx.get('loader')?.await()
+  for (const { move, recovery } of interrupted) {
+    try {
+      await (recovery === 'complete' ? complete : undo)(versions, move)
+    } catch (error) {
+      plugin.warn(`could not settle the move from ${move.from} to ${move.to}: ${messageOf(error)}`)
+    }
+  }
+}
+
+async function undo({ plugin, store }: Versions, move: Move): Promise<void> {
+  await archiveSession(plugin.ctx, move.to)
+  await store.abandon(move.id)
+}
+
+/** The messages are left waiting in the queue: after a restart, nothing starts by itself. */
+async function complete(versions: Versions, move: Move): Promise<void> {
+  const { plugin, store } = versions
+  await store.commit(move.id)
+  const to = await loadAgent(plugin.ctx, move.to)
+  const from = isArchived(plugin.ctx, move.from) ? undefined : await loadAgent(plugin.ctx, move.from)
+  if (from) holds.carry(from, to)
+  const missing = await store.missing({ log: await versions.readLog(move.to), messages: move.messages })
+  to.inbox.splice('next-turn', 0, 0, missing as UserMessage[])
+  await plugin.service('sessions').flush(to.session)
+  if (from) await retire(plugin, from, to, move)
+  await store.finish(move.id)
+}

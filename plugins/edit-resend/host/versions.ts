@@ -1,0 +1,65 @@
+// The addon's service, and the slimmed logs that it is given.
+
+import { Failure, messageOf } from '../../kit/failure.ts'
+import { readSession } from '../../kit/host/adapter/events.ts'
+import type { SessionEvent, SessionHeader } from '../../kit/host/dsh.ts'
+import type { Plugin } from '../../kit/host/plugin.ts'
+import type { Log, Services, Status } from '../addon.d.ts'
+
+export interface WholeLog {
+  header: SessionHeader
+  events: readonly SessionEvent[]
+}
+
+export class Versions {
+  readonly plugin: Plugin
+  readonly store: Services['versions']['methods']
+  readonly #eventTypes: Set<string>
+  readonly #reportedFiles = new Set<string>()
+
+  constructor(plugin: Plugin, store: Services['versions']['methods']) {
+    this.plugin = plugin
+    this.store = store
+    this.#eventTypes = new Set(store.eventTypes())
+  }
+
+  /** Also tells the terminal of each damaged file, once. */
+  async status(sessionId: string): Promise<Status> {
+    const status = await this.store.status(sessionId)
+    for (const file of status.damagedFiles.filter((file) => !this.#reportedFiles.has(file))) {
+      this.#reportedFiles.add(file)
+      this.plugin.warn(`a damaged file of versions is kept as ${file}`)
+    }
+    return status
+  }
+
+  async readWholeLog(sessionId: string): Promise<WholeLog> {
+    return readSession(this.plugin.ctx, sessionId).catch(refuseSession)
+  }
+
+  async readLog(sessionId: string): Promise<Log> {
+    return this.slim(await this.readWholeLog(sessionId))
+  }
+
+  /** Streamed chunks and tool output are nearly all of a log, and none of it has to cross to Rust. */
+  slim({ header, events }: WholeLog): Log {
+    const last = events.length - 1
+    const needed = events.filter(({ type }, index) => this.#eventTypes.has(type) || index === last)
+    return {
+      header,
+      events: needed.map((event) => (event.type === 'assistant/message' ? withoutStream(event) : event)),
+    }
+  }
+}
+
+export function refuseSession(error: unknown): never {
+  throw new Failure('session-unavailable', messageOf(error), 409)
+}
+
+function withoutStream(event: SessionEvent & { sourceEventSeqs?: number[] }): typeof event {
+  return {
+    ...event,
+    data: { ...(event.data as object), stream: [] },
+    sourceEventSeqs: event.sourceEventSeqs?.slice(0, 1),
+  }
+}
