@@ -47,7 +47,7 @@ export async function openPage(dsh: Dsh, { session, ...options }: PageOptions = 
   page.on('pageerror', (error) => errors.push(String(error.stack)))
   await page.goto(dsh.loginUrl)
   const composer = page.locator('[data-composer-card] :is(textarea, [contenteditable="true"])')
-  await composer.waitFor()
+  await composer.waitFor({ state: 'attached' })
 
   async function snap(name: string): Promise<string> {
     const path = join(setup.scratch, 'screenshots', `${name}-${dsh.host.version}.png`)

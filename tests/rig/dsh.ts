@@ -20,10 +20,14 @@ export interface DshOptions {
   env?: NodeJS.ProcessEnv
   /** Makes `evaluate` work. */
   probe?: boolean
+  /** How far the host's `Date.now()` runs ahead. With `probe`, `setClock` moves it. */
+  clockAheadMs?: number
 }
 
 /** Unless a test says otherwise, nothing depends on the hour and nothing leaves loopback. */
 const SAFE_CONFIG: Record<string, object> = { 'work-window': { pauseWindows: [], holidaySync: false } }
+
+const CLOCK = import.meta.resolve('./clock.ts')
 
 export class Dsh {
   readonly home = new Home()
@@ -76,10 +80,14 @@ export class Dsh {
   /** Runs any `dsh` command in this home, against the scripted model. */
   async run(args: string[]): Promise<HostProcess> {
     await this.model.start()
+    const { clockAheadMs } = this.options
     const env = {
       ...this.home.env(),
       DEEPSEEK_BASE_URL: this.model.url,
       DEEPSEEK_API_KEY: 'scripted',
+      ...(clockAheadMs === undefined
+        ? {}
+        : { NODE_OPTIONS: `--import=${CLOCK}`, BRIDLE_CLOCK_AHEAD_MS: `${clockAheadMs}` }),
       ...this.options.env,
     }
     return new HostProcess(this.host, args, { cwd: this.home.workspace, env })
@@ -119,7 +127,15 @@ export class Dsh {
     this.home.remove()
   }
 
-  /** Changes the options. A running host reloads its rows soon after: wait for the effect. */
+  /** Changes the options of the running host, and waits until `hasEffect`. */
+  async reconfigure(changes: DshOptions, hasEffect: () => unknown): Promise<void> {
+    // A host's watcher misses a write that comes right after another.
+    const again = setInterval(() => this.configure({}), 3000)
+    this.configure(changes)
+    await until(`${JSON.stringify(changes)} to take effect`, hasEffect).finally(() => clearInterval(again))
+  }
+
+  /** Changes the options for the next start. */
   configure(changes: DshOptions, profile = 'web'): void {
     this.options = { ...this.options, ...changes }
     const { plugins = [], config = {}, disabled = [], patch = [], probe } = this.options
@@ -136,6 +152,18 @@ export class Dsh {
   evaluate(work: (ctx: never, argument: never) => unknown, argument?: unknown): Promise<unknown> {
     if (!this.options.probe) throw new Error('evaluate needs the option `probe: true`')
     return this.process.evaluate(work.toString(), argument)
+  }
+
+  /** The time by the host's clock. */
+  now(): number {
+    return Date.now() + (this.options.clockAheadMs ?? 0)
+  }
+
+  /** Makes the host's clock jump while its timers stand still, as when a laptop sleeps. It lasts across restarts. */
+  async setClock(time: number): Promise<void> {
+    const clockAheadMs = time - Date.now()
+    this.options = { ...this.options, clockAheadMs }
+    if (this.process.isRunning) await this.process.setClockAhead(clockAheadMs)
   }
 
   /** A request as the logged-in owner. */

@@ -55,6 +55,11 @@ export class HostProcess {
     return this.exited.finally(() => clearTimeout(overdue))
   }
 
+  /** Needs the probe plugin, and `clock.ts`. */
+  async setClockAhead(milliseconds: number): Promise<void> {
+    await this.evaluate('(_, ahead) => void (process.env.BRIDLE_CLOCK_AHEAD_MS = ahead)', String(milliseconds))
+  }
+
   /** Needs the probe plugin. */
   evaluate(source: string, argument: unknown): Promise<unknown> {
     const call: ProbeCall = { id: ++this.#probeCalls, source, argument }

@@ -8,7 +8,7 @@ import { type Reply, streamReply } from './model-reply.ts'
 import { faultOf, type ModelRequest, readRequest, type WireBody } from './model-request.ts'
 
 /** Returns nothing to leave the request to an earlier script. It may take its time. */
-export type Script = (request: ModelRequest) => Reply | undefined | Promise<Reply | undefined>
+export type Script = (request: ModelRequest) => Reply | false | undefined | Promise<Reply | false | undefined>
 
 export class ScriptedModel {
   /** The agents' requests, in order. */

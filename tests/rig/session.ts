@@ -1,6 +1,8 @@
 // Does to one session what a person does in the page, through the host's own calls.
 
 import { randomUUID } from 'node:crypto'
+import { globSync } from 'node:fs'
+import { join } from 'node:path'
 import type { CommandResult, SessionEvent } from '../../plugins/kit/host/dsh.ts'
 import type { Dsh } from './dsh.ts'
 import type { Script } from './model.ts'
@@ -74,6 +76,12 @@ export class Session {
 
   async idle(): Promise<void> {
     await until(`${this.id} to be idle`, async () => !(await this.isRunning()))
+  }
+
+  /** Its log in the home, in the newest format that it has. */
+  get logFile(): string {
+    const files = globSync(join(this.dsh.home.path, 'sessions', '*', this.id, 'session*.jsonl.zstd'))
+    return files.toSorted().at(-1) ?? ''
   }
 
   /** Its history as the host's page would load it. This does not wake its agent. */

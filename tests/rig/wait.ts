@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from 'node:timers/promises'
 
-/** Far longer than anything should take, since a loaded machine must not fail a test. */
-export const PATIENCE_MS = 120_000
+/** Far longer than anything should take, since a loaded machine must not fail a test. Lower it to fail sooner. */
+export const PATIENCE_MS = Number(process.env.BRIDLE_PATIENCE_MS ?? 120_000)
 
 type Truthy<T> = Exclude<T, false | null | undefined | 0 | ''>
 

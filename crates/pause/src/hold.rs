@@ -71,6 +71,9 @@ impl Hold {
 
     /// Takes something that happened outside the log.
     pub fn handle(&mut self, input: Input, around: &Surroundings) -> Vec<Action> {
+        if !around.running && !self.stopping && self.ledger.in_turn() {
+            self.ledger.turn_ended_unlogged();
+        }
         self.stopping &= around.running;
         let mut mark = self.draft();
         match input {

@@ -187,6 +187,13 @@ impl Ledger {
         self.arrivals.retain(|id, _| self.inbox.contains(id));
     }
 
+    /// DSH 0.1 logs no end for a turn that is stopped before the model begins to answer.
+    pub(crate) fn turn_ended_unlogged(&mut self) {
+        let mut reason = EndReason::default();
+        reason.kind = "aborted".into();
+        self.turn_ended(&reason);
+    }
+
     fn turn_ended(&mut self, reason: &EndReason) {
         self.position = Position::BetweenTurns;
         if !self.is_marked() || !matches!(&*reason.kind, "aborted" | "interrupted") {

@@ -3,7 +3,7 @@
 import { join } from 'node:path'
 import { Failure, messageOf } from '../../kit/failure.ts'
 import { holds, PAUSE } from '../../kit/holding/registry.ts'
-import { callController } from '../../kit/host/adapter/controller.ts'
+import { cancelTurn } from '../../kit/host/adapter/cancel.ts'
 import type { Context, Json } from '../../kit/host/dsh.ts'
 import { dshHome, storageFolder } from '../../kit/host/home.ts'
 import { runPlugin } from '../../kit/host/plugin.ts'
@@ -61,11 +61,11 @@ export function apply(ctx: Context): void {
     })
     post('move', (body) => mover.move(store.readWish(body)))
     post('discard', (body) => store.discardUnsent(required(body, 'id')).then(plugin.changed))
-    post('stop', async (body) => {
+    post('stop', (body) => {
       const agent = plugin.service('agents').get(required(body, 'sessionId'))
       if (!agent) return
       holds.dropTask(agent)
-      await callController(plugin.ctx, 'cancel', { sessionId: agent.id })
+      cancelTurn(agent)
     })
 
     plugin.route('/edit-resend', {

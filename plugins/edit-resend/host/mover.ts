@@ -12,8 +12,9 @@ import {
   unarchiveSession,
 } from '../../kit/host/adapter/archive.ts'
 import { backgroundWork } from '../../kit/host/adapter/background-work.ts'
+import { cancelTurn } from '../../kit/host/adapter/cancel.ts'
 import { appendEvents, type ForkedAgent, forkSession } from '../../kit/host/adapter/fork.ts'
-import { disarmGoal, isGoalArmed, rearmGoal } from '../../kit/host/adapter/goals.ts'
+import { disarmGoal, isGoalArmed, resumeGoal } from '../../kit/host/adapter/goals.ts'
 import { chooseModel, chosenModel } from '../../kit/host/adapter/model-choice.ts'
 import { loadAgent } from '../../kit/host/adapter/waking.ts'
 import type { Agent } from '../../kit/host/dsh.ts'
@@ -84,7 +85,7 @@ export class Mover {
 
     disarmGoal(ctx, from)
     do {
-      from.cancel({ kind: 'user' }, { keepInbox: true })
+      cancelTurn(from)
       await from.whenIdle()
     } while (from.status === 'running')
     // Maintenance keeps the agent idle: what is sent to it meanwhile waits in its inbox.
@@ -113,7 +114,7 @@ export class Mover {
 
     holds.carry(from, to)
     const started = deliver(plugin, to, plan)
-    if (goalWasArmed && plan.keepsGoal && plan.runs) plugin.attempt('resume the goal', () => rearmGoal(plugin.ctx, to))
+    if (goalWasArmed && plan.keepsGoal && plan.runs) plugin.attempt('resume the goal', () => resumeGoal(plugin.ctx, to))
     await retire(plugin, from, to, move)
     plugin.attempt('finish an edit', async () => {
       if (!(await started)) return

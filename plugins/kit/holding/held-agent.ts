@@ -2,6 +2,7 @@
 
 import { messageOf } from '../failure.ts'
 import { isArchived } from '../host/adapter/archive.ts'
+import { cancelTurn } from '../host/adapter/cancel.ts'
 import { liveEvents } from '../host/adapter/events.ts'
 import { disarmGoal, isGoalArmed, rearmGoal } from '../host/adapter/goals.ts'
 import { isHeadless, noticeFor } from '../host/adapter/parking.ts'
@@ -161,7 +162,7 @@ export class HeldAgent {
           plugin.attempt(`resume the goal of ${agent.id}`, () => rearmGoal(plugin.ctx, agent))
           break
         case 'cancel':
-          agent.cancel({ kind: 'hook', reason: action.reason }, { keepInbox: true })
+          cancelTurn(agent, { kind: 'hook', reason: action.reason })
           break
         case 'wake':
           // From inside a status listener, later listeners would hear `running` and then `idle`.

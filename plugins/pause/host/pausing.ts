@@ -4,7 +4,7 @@ import { messageOf } from '../../kit/failure.ts'
 import { installHolder } from '../../kit/holding/index.ts'
 import { holds, PAUSE, registry } from '../../kit/holding/registry.ts'
 import { isArchived } from '../../kit/host/adapter/archive.ts'
-import { liveEvents } from '../../kit/host/adapter/events.ts'
+import { liveEvents, titleIn } from '../../kit/host/adapter/events.ts'
 import { isHeadless } from '../../kit/host/adapter/parking.ts'
 import { rootOf } from '../../kit/host/adapter/subagents.ts'
 import { loadAgent } from '../../kit/host/adapter/waking.ts'
@@ -123,7 +123,7 @@ export function startPausing(plugin: PluginWith<Services>, rules: Services['rule
       const busy = new Set(live.filter(({ status }) => status === 'running').map((agent) => rootOf(ctx, agent)))
       const unsafe = live.flatMap((agent) => {
         const risk = rootOf(ctx, agent) === agent && rules.closeRisk({ view: stateOf(agent), busy: busy.has(agent) })
-        return risk ? [{ sessionId: agent.id, title: titleOf(agent), risk }] : []
+        return risk ? [{ sessionId: agent.id, title: titleIn(liveEvents(agent.session)) ?? agent.id, risk }] : []
       })
       return { pauseAll: all.isActive(), safeToClose: unsafe.length === 0, unsafe, problem }
     },
@@ -132,9 +132,4 @@ export function startPausing(plugin: PluginWith<Services>, rules: Services['rule
 
 function stateOf(agent: Agent): HoldState {
   return { ...holds.view(agent), waiting: [] }
-}
-
-function titleOf(agent: Agent): string {
-  const titled = liveEvents(agent.session).findLast(({ type }) => type === 'session/title')
-  return (titled?.data as { title?: string } | undefined)?.title ?? agent.id
 }

@@ -1,6 +1,7 @@
 // Carries out what the addon plans.
 
 import { holds } from '../../kit/holding/registry.ts'
+import { cancelTurn } from '../../kit/host/adapter/cancel.ts'
 import type { Agent, UserMessage } from '../../kit/host/dsh.ts'
 import type { InboxAction } from '../addon.d.ts'
 
@@ -10,7 +11,7 @@ export function carryOut(agent: Agent, actions: InboxAction[]): void {
     switch (action.type) {
       case 'stop':
         holds.dropTask(agent)
-        agent.cancel({ kind: 'user' }, { keepInbox: true })
+        cancelTurn(agent)
         break
       case 'send':
         try {

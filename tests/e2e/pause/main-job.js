@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict'
 import { openPage } from '../../rig/index.ts'
-import { finishes, startTask, TASK, TOOL_STEPS } from './task.js'
+import { finishes, startTask, TASK, TOOL_STEPS } from '../task.js'
 
 /** The button pauses a task after its step, and after a restart it goes on where it stopped. */
 export async function mainJob(dsh) {

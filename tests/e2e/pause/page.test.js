@@ -1,8 +1,9 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { onEachHost, openPage } from '../../rig/index.ts'
+import { finishes, startTask, succeed, TASK, TOOL_STEPS } from '../task.js'
 import { mainJob } from './main-job.js'
-import { finishes, pausedTask, reaches, startTask, succeed, TASK, TOOL_STEPS } from './task.js'
+import { pausedTask, reaches } from './pause.js'
 
 const button = (page) => page.locator('.bridle-pause-button')
 const inState = (page, state) => page.locator(`.bridle-pause-button[data-state="${state}"]`).waitFor()

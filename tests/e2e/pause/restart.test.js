@@ -1,18 +1,8 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { onEachHost } from '../../rig/index.ts'
-import {
-  finishes,
-  pausedTask,
-  pauseOf,
-  reaches,
-  shown,
-  startTask,
-  succeed,
-  TASK,
-  TOOL_STEPS,
-  waitingIn,
-} from './task.js'
+import { finishes, shown, startTask, succeed, TASK, TOOL_STEPS } from '../task.js'
+import { pausedTask, pauseOf, reaches, waitingIn } from './pause.js'
 
 const BOUNDARIES = [1, 2, 3, 4]
 /** The task, a turn for each of two queued prompts, and at the last boundary a step for the steer. */

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict'
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
-import { onEachHost, openPage, until } from '../../rig/index.ts'
+import { onEachHost, openPage } from '../../rig/index.ts'
 import { mainJob } from './main-job.js'
 import { useTool } from './use-tool.js'
 
@@ -71,13 +71,13 @@ onEachHost('snippets', { plugins: ['snippets'] }, (dsh) => {
 
   test('a bad config turns it off with the cause, and a good one turns it on again', async () => {
     const session = await dsh.newSession()
-    dsh.configure({ config: { snippets: { defaultLimit: -1 } } })
     const reason = 'dsh-bridle-snippets is off: the config key defaultLimit is -1: it must be a whole number, 1 or more'
-    await until('the reason', () => dsh.process.output.includes(reason))
+    await dsh.reconfigure({ config: { snippets: { defaultLimit: -1 } } }, () => dsh.process.output.includes(reason))
     assert.equal(await session.command('/snip'), undefined)
 
-    dsh.configure({ config: { snippets: { snippetsDir: '~/我的 片段', maxEntryChars: 3 } } })
-    await until('the command', () => session.command('/snip'))
+    await dsh.reconfigure({ config: { snippets: { snippetsDir: '~/我的 片段', maxEntryChars: 3 } } }, () =>
+      session.command('/snip'),
+    )
     assert.match(await useTool(dsh, 'snippet_save', { name: 'a', text: 'four' }), /the limit is 3/)
     await useTool(dsh, 'snippet_save', { name: 'a', text: 'one' })
     assert.match(readFileSync(join(dsh.home.user, '我的 片段', 'snippets.jsonl'), 'utf8'), /"one"/)

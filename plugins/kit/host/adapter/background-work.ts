@@ -1,6 +1,7 @@
 // What a session has going besides its own turn: jobs, subagents and schedules.
 
 import type { Agent, Context } from '../dsh.ts'
+import { cancelTurn } from './cancel.ts'
 
 export interface BackgroundWork {
   /** `job`, `subagent`, `schedule`, or a kind that a later host adds. */
@@ -39,7 +40,7 @@ export function stopBackgroundWork(ctx: Context, sessionId: string): void {
   const agent = ctx.get('agents')?.get(sessionId)
   if (!agent || tracksActivity(ctx)) return
   for (const { id } of runningJobs(ctx, agent)) ctx.get('jobs')?.kill(id, agent, 'session archived')
-  for (const child of runningSubagents(ctx, sessionId)) child.cancel({ kind: 'user' })
+  for (const child of runningSubagents(ctx, sessionId)) cancelTurn(child)
 }
 
 /** The activity events have no service to look for. They came with unarchiving. */

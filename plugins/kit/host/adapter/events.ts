@@ -30,3 +30,8 @@ export async function readSession(
   const { session, events } = await query.readSession(id)
   return { header: session, events }
 }
+
+export function titleIn(events: readonly SessionEvent[]): string | undefined {
+  const titled = events.findLast(({ type }) => type === 'session/title')
+  return (titled?.data as { title?: string } | undefined)?.title
+}

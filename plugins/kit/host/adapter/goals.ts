@@ -34,10 +34,15 @@ export function disarmGoal(ctx: Context, agent: Agent): void {
   ctx.get('goals')?.disarm(agent)
 }
 
-/** Leaves alone a goal that the person has paused meanwhile, and one that has no rounds left. */
+/** Leaves alone a goal that the person has paused meanwhile. */
 export function rearmGoal(ctx: Context, agent: Agent): void {
+  if (goalOf(ctx, agent)?.phase === 'active') resumeGoal(ctx, agent)
+}
+
+/** Also starts a goal that is paused or blocked, if it has rounds left. */
+export function resumeGoal(ctx: Context, agent: Agent): void {
   const goal = goalOf(ctx, agent)
-  if (goal?.phase !== 'active' || goal.activation === 'armed' || goal.roundsStarted >= goal.maxGoalRounds) return
+  if (!goal || goal.activation === 'armed' || goal.roundsStarted >= goal.maxGoalRounds) return
   ctx.get('goals')?.resume(agent, { id: goal.id, revision: goal.revision })
 }
 

@@ -2,6 +2,10 @@
 
 import type { Context } from '../dsh.ts'
 import { callController } from './controller.ts'
+import { readSession, titleIn } from './events.ts'
+
+/** A blank session's log is tiny, so this many cost little to read. */
+const BLANKS_TO_DOUBT = 20
 
 interface Summary {
   sessionId: string
@@ -25,7 +29,7 @@ export interface ListedSession {
 /** Every session, live, stored or archived. It wakes none. */
 export async function listSessions(ctx: Context): Promise<ListedSession[]> {
   const { items } = await callController<{ items: Summary[] }>(ctx, 'list', {})
-  return items.map(({ sessionId, updatedAt, blank, cwd, origin, projections }) => ({
+  const sessions = items.map(({ sessionId, updatedAt, blank, cwd, origin, projections }) => ({
     sessionId,
     title: projections?.values.title ?? null,
     cwd: cwd ?? null,
@@ -33,4 +37,14 @@ export async function listSessions(ctx: Context): Promise<ListedSession[]> {
     blank,
     subagent: origin === 'subagent',
   }))
+  const blanks = sessions.filter(({ blank }) => blank).slice(0, BLANKS_TO_DOUBT)
+  await Promise.allSettled(blanks.map((session) => correctBlank(ctx, session)))
+  return sessions
+}
+
+/** Newer hosts list from a cache, which still calls a session blank if DSH closed during its first turn. */
+async function correctBlank(ctx: Context, session: ListedSession): Promise<void> {
+  const { events } = await readSession(ctx, session.sessionId)
+  session.blank = !events.some(({ type }) => type === 'turn/start')
+  session.title ??= titleIn(events) ?? null
 }

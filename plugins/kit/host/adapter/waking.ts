@@ -11,7 +11,13 @@ export async function loadAgent(ctx: Context, sessionId: string): Promise<Agent>
   const agent = live()
   if (agent) return agent
   if (cause instanceof Failure && cause.code === 'host-unsupported') throw cause
-  throw new Failure('session-unavailable', `the session ${sessionId} does not open: ${messageOf(cause)}`, 404)
+  if (isNotFound(cause)) throw new Failure('unknown-session', `there is no session ${JSON.stringify(sessionId)}`, 404)
+  throw new Failure('session-unavailable', `the session ${sessionId} does not open: ${messageOf(cause)}`, 409)
+}
+
+/** Hosts spell the code `session-not-found` or `session/not-found`. */
+function isNotFound(cause: unknown): boolean {
+  return /not-found$/.test((cause as { code?: string } | undefined)?.code ?? '')
 }
 
 /** Gives the host's complaint, if it has one. */

@@ -1,0 +1,173 @@
+import assert from 'node:assert/strict'
+import { test } from 'node:test'
+import { bash, onEachHost, until } from '../../rig/index.ts'
+import { finishes, playDelegation, startTask, succeed, TASK, TOOL_STEPS } from '../task.js'
+import { does, post, receiptOf, rowsOf, send } from './steer.js'
+
+onEachHost('the steer routes', { plugins: ['steer'], probe: true }, (dsh) => {
+  const lastSaid = (session) => session.requests.map(({ said }) => said.at(-1))
+
+  /** A session whose only request is in flight until `finishStep`, and which then replies. */
+  const thinking = () => startTask(dsh, TOOL_STEPS + 1)
+
+  test('an interrupt runs ahead of the queue, and each message runs once', async () => {
+    const session = await thinking()
+    await send(session, 'Q1', 'queue')
+    await session.prompt('Q2')
+    await send(session, 'X', 'interrupt')
+    await finishes(session, TOOL_STEPS + 4)
+    assert.equal(session.requests[TOOL_STEPS].aborted, true)
+    assert.deepEqual(lastSaid(session).slice(-3), ['X', 'Q1', 'Q2'])
+    assert.deepEqual(session.requests.at(-1).said, [TASK, 'X', 'Q1', 'Q2'])
+  })
+
+  test('cancel keeps the queue, which one more call then runs', async () => {
+    const session = await thinking()
+    const queued = await send(session, 'Later', 'queue')
+    assert.deepEqual([queued.state, queued.on, queued.ahead], ['pending', { kind: 'thinking' }, 1])
+    await post(session, 'cancel')
+    await session.idle()
+    assert.deepEqual((await receiptOf(session, queued)).on, { kind: 'idle' })
+    await post(session, 'resend', { id: queued.id })
+    await finishes(session, TOOL_STEPS + 2)
+    assert.deepEqual(session.requests.at(-1).said, [TASK, 'Later'])
+  })
+
+  test('a message sent with a cancel runs once or stays visibly pending', async () => {
+    for (const mode of ['steer', 'queue', 'interrupt']) {
+      for (const order of ['slice', 'toReversed']) {
+        const session = await thinking()
+        const calls = [
+          () => post(session, 'cancel'),
+          () => post(session, 'message', { text: 'X', mode, requestId: 'x' }),
+        ]
+        await Promise.all(calls[order]().map((call) => call()))
+        await session.idle()
+        const { state } = await receiptOf(session, { id: 'x' })
+        const delivered = (await session.events()).filter(
+          ({ type, data }) => type === 'user/message' && data.content[0].text === 'X',
+        )
+        assert.deepEqual([state, delivered.length], state === 'read' ? ['read', 1] : ['pending', 0])
+      }
+    }
+  })
+
+  test('a pending message can be edited or withdrawn, until the agent takes it', async () => {
+    const session = await startTask(dsh)
+    const [edited, withdrawn] = [await send(session, 'Frist'), await send(session, 'Never mind')]
+    await post(session, 'edit', { id: edited.id, text: 'First' })
+    assert.equal((await post(session, 'withdraw', { id: withdrawn.id })).body.receipt.state, 'withdrawn')
+
+    // Stops the agent between taking the message and showing it to the model.
+    await dsh.evaluate((ctx) => {
+      globalThis.claimed = Promise.withResolvers()
+      globalThis.goOn = Promise.withResolvers()
+      const stop = ctx.on('agent/pre-step', (_, next) => {
+        stop()
+        globalThis.claimed.resolve()
+        return globalThis.goOn.promise.then(next)
+      })
+    })
+    session.finishStep()
+    await dsh.evaluate(() => globalThis.claimed.promise)
+    for (const route of ['withdraw', 'edit']) {
+      const { status, body } = await post(session, route, { id: edited.id, text: 'Late' })
+      assert.deepEqual([status, body.code], [409, 'too-late'])
+    }
+    await dsh.evaluate(() => globalThis.goOn.resolve())
+    await finishes(session, TOOL_STEPS + 1)
+    assert.deepEqual(session.requests.at(-1).said, [TASK, 'First'])
+  })
+
+  test('a steer that the host refuses is queued, and says so', async () => {
+    const session = await thinking()
+    await dsh.evaluate((ctx, id) => {
+      const agent = ctx.get('agents').get(id)
+      const send = agent.send.bind(agent)
+      agent.send = (message, target, wake) => (target === 'next-step' ? JSON.parse('') : send(message, target, wake))
+    }, session.id)
+    assert.equal((await send(session, 'Hello')).fellBack, true)
+    session.finishStep()
+    await finishes(session, TOOL_STEPS + 2)
+    assert.equal(lastSaid(session).at(-1), 'Hello')
+  })
+
+  test('a repeated request id delivers once, even when the calls overlap', async () => {
+    const session = await dsh.newSession()
+    const call = () => post(session, 'message', { text: 'Once', mode: 'queue', requestId: 'r-1' })
+    const [first, second] = await Promise.all([call(), call()])
+    await finishes(session, 1)
+    assert.equal(first.status, 200)
+    assert.deepEqual([second, await call()], [first, first])
+    assert.equal((await post(session, 'message', { text: 'Other', requestId: 'r-1' })).body.code, 'request-id-reused')
+  })
+
+  test('a bad call gets a stable code, and changes nothing', async () => {
+    const session = await dsh.newSession()
+    const before = await session.events()
+    const refusals = [
+      [{ text: ' \n\u3000' }, 400, 'blank-text'],
+      [{ text: 'Hi', mode: 'shout' }, 400, 'unknown-mode'],
+      [{ text: 'Hi', sessionId: 'nobody' }, 404, 'unknown-session'],
+      [{ text: 7 }, 400, 'invalid-input'],
+      [{ text: 'x'.repeat(1024 * 1024) }, 413, 'body-too-large'],
+    ]
+    for (const [body, ...expected] of refusals) {
+      const reply = await post(session, 'message', body)
+      assert.deepEqual([reply.status, reply.body.code], expected)
+    }
+    assert.equal((await post(dsh.session('nobody'), 'cancel')).body.code, 'unknown-session')
+    assert.deepEqual(await session.events(), before)
+  })
+
+  test('the list puts running sessions first, nests subagents, names tools and hides the archived', async () => {
+    const [archived, parent, sleeping] = [await dsh.newSession(), await dsh.newSession(), await dsh.newSession()]
+    await archived.ask('Hello')
+    await dsh.call('workspace', 'archiveSession', { sessionId: archived.id })
+    const delegation = playDelegation(parent)
+    await parent.prompt('Delegate')
+    const child = await delegation.started()
+    await succeed(sleeping, '/permission danger-full-access')
+    sleeping.script(({ results }) => results.length === 0 && { calls: [bash('sleep 100')] })
+    await sleeping.prompt('Wait')
+    assert.deepEqual((await does(sleeping, 'tool')).activity, { kind: 'tool', name: 'bash' })
+
+    const rows = await rowsOf(dsh)
+    assert.deepEqual(
+      rows.slice(0, 3).map(({ sessionId, depth, readOnly }) => [sessionId, depth, readOnly]),
+      [
+        [sleeping.id, 0, false],
+        [parent.id, 0, false],
+        [child.id, 1, true],
+      ],
+    )
+    assert.deepEqual([rows[0].running, rows[3].running], [true, false])
+    assert.equal(
+      rows.some(({ sessionId }) => sessionId === archived.id),
+      false,
+    )
+    assert.equal((await post(child, 'message', { text: 'Hi' })).body.code, 'read-only')
+    await post(sleeping, 'cancel')
+    delegation.finishStep()
+    await delegation.reported()
+  })
+
+  for (const signal of ['SIGTERM', 'SIGKILL']) {
+    test(`after ${signal}, an unread message is still shown, and one call sends it`, async () => {
+      const session = await thinking()
+      const [withdrawn, sent] = [await send(session, 'No', 'queue'), await send(session, 'Remember me', 'queue')]
+      await post(session, 'withdraw', { id: withdrawn.id })
+      await dsh.restart(signal)
+      assert.ok((await rowsOf(dsh)).some(({ sessionId }) => sessionId === session.id))
+      const { state, cause, text } = await receiptOf(session, sent)
+      // A clean shutdown empties the inbox, and a crash leaves it.
+      assert.deepEqual([state, cause], signal === 'SIGTERM' ? ['failed', 'restart'] : ['pending', undefined])
+      assert.equal(text, 'Remember me')
+      assert.equal((await receiptOf(session, withdrawn)).state, 'withdrawn')
+      await post(session, 'resend', { id: sent.id })
+      await until('it to be read', async () => (await receiptOf(session, sent)).state === 'read')
+      await finishes(session, TOOL_STEPS + 2)
+      assert.deepEqual(session.requests.at(-1).said, [TASK, 'Remember me'])
+    })
+  }
+})

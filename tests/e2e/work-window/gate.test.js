@@ -1,0 +1,111 @@
+import assert from 'node:assert/strict'
+import { test } from 'node:test'
+import { onEachHost, until } from '../../rig/index.ts'
+import { finishes, goalPhases, playDelegation, playGoal, startTask, succeed, TASK, TOOL_STEPS } from '../task.js'
+import { beginWindow, endWindow, isHeld, reconfigure, statusOf, WAKE_NOTICE, withWindow } from './window.js'
+
+onEachHost('the work window', withWindow(['work-window']), (dsh) => {
+  for (const signal of [undefined, 'SIGTERM', 'SIGKILL']) {
+    test(`tasks, steers, prompts, goals and subagents wait, and wake by themselves${signal ? ` after ${signal}` : ''}`, async () => {
+      const [task, minimal] = [await startTask(dsh), await startTask(dsh, 1, { agentPreset: 'minimal' })]
+      const [aiming, parent, fresh] = [await dsh.newSession(), await dsh.newSession(), await dsh.newSession()]
+      const [goal, child] = [playGoal(aiming), playDelegation(parent, dsh.isOld ? { run_in_background: true } : {})]
+      await succeed(aiming, '/goal Ship it')
+      await aiming.request(1)
+      await parent.ask('Delegate')
+      await child.started()
+
+      await beginWindow(dsh)
+      const before = dsh.model.requests.length
+      await task.prompt('Queued')
+      await task.prompt('A steer', 'steer')
+      for (const text of ['One', 'Two']) await fresh.prompt(text)
+      for (const finish of [task.finishStep, minimal.finishStep, goal.open, child.finishStep]) finish()
+      await Promise.all([isHeld(task, 2), isHeld(fresh, 2), isHeld(minimal), isHeld(aiming), isHeld(parent)])
+      for (const session of [task, minimal, aiming]) await session.idle()
+      assert.equal(task.requests[0].aborted, false)
+      if (signal) {
+        await dsh.restart(signal)
+        await isHeld(fresh, 2)
+      }
+      assert.equal(dsh.model.requests.length, before)
+
+      await endWindow(dsh)
+      await Promise.all([
+        finishes(task, TOOL_STEPS + 2),
+        finishes(minimal, TOOL_STEPS + 1),
+        finishes(fresh, 2),
+        finishes(aiming, 5),
+        child.reported(),
+      ])
+      assert.deepEqual(task.requests.at(-1).said, [TASK, WAKE_NOTICE, 'A steer', 'Queued'])
+      assert.deepEqual(fresh.requests.at(-1).said, [WAKE_NOTICE, 'One', 'Two'])
+      assert.deepEqual(minimal.requests.at(-1).tools, minimal.requests[0].tools)
+      assert.deepEqual(await goalPhases(aiming), ['active', 'complete'])
+      assert.equal(child.requests().length, 3)
+      assert.equal(task.requests.at(-1).system, task.requests[0].system)
+      assert.match(task.requests[0].system, /00:00-01:00/)
+      assert.deepEqual((await statusOf(dsh)).held, [])
+      await parent.idle()
+    })
+  }
+
+  test('work that falls due while DSH is closed runs when it starts', async () => {
+    const session = await dsh.newSession()
+    await beginWindow(dsh)
+    await session.prompt('Overnight')
+    await isHeld(session, 1)
+    await dsh.stop()
+    await endWindow(dsh)
+    await dsh.start()
+    await finishes(session, 1)
+    assert.deepEqual(session.requests[0].said, [WAKE_NOTICE, 'Overnight'])
+  })
+
+  test('scheduled work waits', { skip: dsh.isOld && 'this host has no schedule tool' }, async () => {
+    const session = await dsh.newSession()
+    const input = { prompt: 'Water the plants', title: 'Plants', after_seconds: 2 }
+    session.script(async ({ results }) => {
+      if (results.length > 0) return
+      await beginWindow(dsh)
+      return { calls: [{ name: 'schedule_create', input }] }
+    })
+    await session.prompt('Remind me')
+    const isQueued = ({ type, data }) => type === 'agent/inbox/spliced' && JSON.stringify(data).includes('Water')
+    await until('the reminder', async () => (await session.events()).some(isQueued))
+    await session.idle()
+    assert.equal(session.requests.length, 1)
+    await endWindow(dsh)
+    await finishes(session, 3)
+    assert.match(session.requests[2].said.at(-1), /Water the plants/)
+  })
+
+  test('an agent that was running when the plugin loaded is held', async () => {
+    await dsh.reconfigure({ disabled: ['work-window'] }, async () => !(await statusOf(dsh)).state)
+    await beginWindow(dsh)
+    const session = await startTask(dsh)
+    await dsh.reconfigure({ disabled: [] }, async () => (await statusOf(dsh)).state)
+    session.finishStep()
+    await isHeld(session)
+    await finishes(session, 1)
+    await endWindow(dsh)
+    await finishes(session, TOOL_STEPS + 1)
+  })
+
+  test('only the listed providers are held, and policyText is used word for word', async () => {
+    await beginWindow(dsh)
+    const policyText = 'Rest {{now}}.'
+    await reconfigure(dsh, { providers: ['acme'], policyText }, ({ summary }) => summary.includes('acme'))
+    const session = await dsh.newSession()
+    const { said, system } = await session.ask('Free')
+    assert.deepEqual(said, ['Free'])
+    assert.ok(system.includes(policyText))
+
+    await reconfigure(dsh, { providers: ['deepseek-official'] }, ({ summary }) => summary.includes('official'))
+    await session.prompt('Held')
+    await isHeld(session, 1)
+    await finishes(session, 1)
+    await endWindow(dsh)
+    await finishes(session, 2)
+  })
+})
