@@ -2,16 +2,17 @@
 
 use std::{
     collections::BTreeMap,
-    env::consts::{ARCH, DLL_PREFIX, DLL_SUFFIX, OS},
     path::{Path, PathBuf},
 };
 
 use anyhow::Result;
-use flate2::{Compression, write::GzEncoder};
+use flate2::Compression;
 
 use crate::{
+    archive::{self, Files},
+    platform::Platform,
     plugin::Plugin,
-    project::{Project, VERSION, announce},
+    project::{Project, announce},
 };
 
 /// Build installable tarballs for this machine into dist/
@@ -59,75 +60,52 @@ pub(crate) fn build(
     project.cargo().arg("build").args(profile.cargo_flags()).args(packages).run()?;
 
     let built = profile.folder(project)?;
-    let scripts = built.join("scripts");
-    project
-        .tool("node")?
-        .arg("xtask/js/build.ts")
-        .arg(&scripts)
-        .args(plugins.iter().map(|plugin| &plugin.name))
-        .run()?;
-
-    let dist =
-        if profile == Profile::Release { project.root.join("dist") } else { built.join("dist") };
-    fs_err::create_dir_all(&dist)?;
+    let scripts = build_scripts(project, plugins, &built)?;
+    let (dist, compression) = match profile {
+        Profile::Release => (project.root.join("dist"), Compression::best()),
+        Profile::Debug => (built.join("dist"), Compression::fast()),
+    };
+    let builds = [(Platform::here()?, built)];
     for plugin in plugins {
-        let tarball = dist.join(format!("{}-{VERSION}.tgz", plugin.package()));
-        pack(&contents(project, plugin, &built, &scripts.join(&plugin.name))?, &tarball, profile)?;
-        announce(&format!(
-            "Packed {}",
-            tarball.strip_prefix(&project.root).unwrap_or(&tarball).display()
-        ));
+        let files = contents(project, plugin, &builds, &scripts)?;
+        let tarball = dist.join(plugin.tarball());
+        project.shell.write_file(&tarball, archive::tarball("package", &files, compression)?)?;
+        let shown = tarball.strip_prefix(&project.root).unwrap_or(&tarball);
+        announce(&format!("Packed {}", shown.display()));
         tarballs.insert(plugin.name.clone(), tarball);
     }
     Ok(tarballs)
 }
 
-fn contents(
+/// Compiles the TypeScript into a folder under `built`, and gives that folder.
+pub(crate) fn build_scripts(
+    project: &Project,
+    plugins: &[Plugin],
+    built: &Path,
+) -> Result<PathBuf> {
+    let (scripts, names) = (built.join("scripts"), plugins.iter().map(|plugin| &plugin.name));
+    project.tool("node")?.arg("xtask/js/build.ts").arg(&scripts).args(names).run()?;
+    Ok(scripts)
+}
+
+/// The files of a bundle. `builds` has the folder of each platform's addons.
+pub(crate) fn contents(
     project: &Project,
     plugin: &Plugin,
-    built: &Path,
+    builds: &[(Platform, PathBuf)],
     scripts: &Path,
-) -> Result<BTreeMap<String, Vec<u8>>> {
-    let addon =
-        built.join(format!("{DLL_PREFIX}{}{DLL_SUFFIX}", plugin.addon_crate().replace('-', "_")));
-    let mut copied = vec![
-        (format!("native/{}.node", node_platform()), addon),
-        ("index.js".to_owned(), scripts.join("index.js")),
-        ("README.md".to_owned(), plugin.folder.join("README.md")),
-        ("icon.svg".to_owned(), plugin.folder.join("icon.svg")),
-        ("LICENSE".to_owned(), project.root.join("LICENSE")),
-    ];
-    if plugin.has_page() {
-        copied.push(("client.js".to_owned(), scripts.join("client.js")));
-    }
+) -> Result<Files> {
+    let addons = builds.iter().map(|(platform, built)| {
+        let addon = built.join(platform.library(&plugin.addon_crate()));
+        (format!("native/{}.node", platform.name), addon)
+    });
+    let halves = ["index.js"].into_iter().chain(plugin.has_page().then_some("client.js"));
+    let halves = halves.map(|name| (name.into(), scripts.join(&plugin.name).join(name)));
+    let own = ["README.md", "README.zh.md", "icon.svg"];
+    let copied = addons
+        .chain(halves)
+        .chain(own.map(|name| (name.into(), plugin.folder.join(name))))
+        .chain([("LICENSE".into(), project.root.join("LICENSE"))]);
     let generated = plugin.manifests().map(|(name, text)| Ok((name.to_owned(), text.into_bytes())));
-    copied
-        .into_iter()
-        .map(|(name, path)| Ok((name, fs_err::read(path)?)))
-        .chain(generated)
-        .collect()
-}
-
-/// This machine, as Node's `${process.platform}-${process.arch}` names it.
-fn node_platform() -> String {
-    let platform = OS.replace("macos", "darwin").replace("windows", "win32");
-    format!("{platform}-{}", ARCH.replace("x86_64", "x64").replace("aarch64", "arm64"))
-}
-
-/// No time or owner goes in, so the same files give the same bytes.
-fn pack(files: &BTreeMap<String, Vec<u8>>, tarball: &Path, profile: Profile) -> Result<()> {
-    let compression =
-        if profile == Profile::Release { Compression::best() } else { Compression::fast() };
-    let mut archive = tar::Builder::new(GzEncoder::new(Vec::new(), compression));
-    for (name, bytes) in files {
-        let mut header = tar::Header::new_ustar();
-        header.set_size(bytes.len() as u64);
-        header.set_mode(0o644);
-        header.set_mtime(0);
-        header.set_uid(0);
-        header.set_gid(0);
-        header.set_entry_type(tar::EntryType::Regular);
-        archive.append_data(&mut header, format!("package/{name}"), bytes.as_slice())?;
-    }
-    Ok(fs_err::write(tarball, archive.into_inner()?.finish()?)?)
+    copied.map(|(name, path)| Ok((name, fs_err::read(path)?))).chain(generated).collect()
 }

@@ -6,7 +6,7 @@ use anyhow::Result;
 use serde::Serialize;
 
 use crate::{
-    project::{Project, announce, cache_folder},
+    project::{Project, cache_folder, install_once},
     wheel,
 };
 
@@ -36,23 +36,11 @@ impl Release {
             Self::Old => ("0.1.0-rc.8", "node_modules/@deepseek-ai/dsh/lib/bin.js"),
             Self::New => ("0.2.1-rc.2", "node/runtime-bootstrap.mjs"),
         };
-        let hosts = cache_folder()?.join("hosts");
-        fs_err::create_dir_all(&hosts)?;
-        let lock = fs_err::File::create(hosts.join("install.lock"))?;
-        lock.file().lock()?;
-
-        let folder = hosts.join(version);
-        let finished = folder.join(".installed");
-        if !finished.exists() {
-            announce(&format!("Installing DSH {version} into {}", folder.display()));
-            project.shell.remove_path(&folder)?;
-            fs_err::create_dir_all(&folder)?;
-            match self {
-                Self::Old => install_from_npm(project, version, &folder)?,
-                Self::New => wheel::install(project, &version.replace("-rc.", "rc"), &folder)?,
-            }
-            fs_err::write(finished, "")?;
-        }
+        let folder = cache_folder()?.join("hosts").join(version);
+        install_once(project, &format!("DSH {version}"), &folder, || match self {
+            Self::Old => install_from_npm(project, version, &folder),
+            Self::New => wheel::install(project, &version.replace("-rc.", "rc"), &folder),
+        })?;
         Ok(Host { version, entry: folder.join(entry) })
     }
 }

@@ -2,6 +2,7 @@
 
 #![expect(clippy::print_stderr, reason = "progress goes to the terminal")]
 
+mod archive;
 mod bench;
 mod bundle;
 mod chromium;
@@ -10,8 +11,10 @@ mod demo;
 mod e2e;
 mod holidays;
 mod hosts;
+mod platform;
 mod plugin;
 mod project;
+mod release;
 mod rig;
 mod test;
 mod wheel;
@@ -28,6 +31,7 @@ enum Command {
     Test(test::Test),
     E2e(e2e::E2e),
     Bench(bench::Bench),
+    Release(release::Release),
     Codegen(codegen::Codegen),
     Holidays(holidays::Holidays),
 }
@@ -41,6 +45,7 @@ fn main() -> anyhow::Result<()> {
         Command::Test(test) => test.run(&project),
         Command::E2e(e2e) => e2e.run(&project),
         Command::Bench(bench) => bench.run(&project),
+        Command::Release(release) => release.run(&project),
         Command::Codegen(codegen) => codegen.run(&project),
         Command::Holidays(holidays) => holidays.run(&project),
     }

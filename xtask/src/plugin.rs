@@ -53,6 +53,10 @@ impl Plugin {
         format!("dsh-bridle-{}", self.name)
     }
 
+    pub(crate) fn tarball(&self) -> String {
+        format!("{}-{VERSION}.tgz", self.package())
+    }
+
     pub(crate) fn addon_crate(&self) -> String {
         format!("bridle-{}-addon", self.name)
     }

@@ -55,7 +55,10 @@ impl Project {
     }
 
     pub(crate) fn cargo(&self) -> Cmd<'_> {
-        let cargo = env::var_os("CARGO").unwrap_or_else(|| "cargo".into());
+        self.cargo_at(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()).into())
+    }
+
+    pub(crate) fn cargo_at(&self, cargo: PathBuf) -> Cmd<'_> {
         // Build scripts that watch these would rerun each time that cargo is called with and without xtask.
         let own = env::vars_os().map(|(name, _)| name).filter(|name| {
             name.to_str().is_some_and(|name| {
@@ -72,7 +75,7 @@ impl Project {
     }
 }
 
-/// Holds the hosts. It is outside the checkout so that a fresh clone need not download them again.
+/// Holds the hosts and the cross tools. It is outside the checkout so that a fresh clone need not download them again.
 pub(crate) fn cache_folder() -> Result<PathBuf> {
     match env::var_os("BRIDLE_CACHE") {
         Some(folder) => Ok(std::path::absolute(folder)?),
@@ -80,6 +83,27 @@ pub(crate) fn cache_folder() -> Result<PathBuf> {
             .context("set BRIDLE_CACHE: there is no home folder")?
             .join(".cache/bridle")),
     }
+}
+
+/// Runs `install` to fill `folder`, unless that has been done. Other checkouts wait meanwhile.
+pub(crate) fn install_once(
+    project: &Project,
+    what: &str,
+    folder: &Path,
+    install: impl FnOnce() -> Result<()>,
+) -> Result<()> {
+    fs_err::create_dir_all(folder)?;
+    let lock = fs_err::File::create(folder.with_added_extension("lock"))?;
+    lock.file().lock()?;
+    let finished = folder.join(".installed");
+    if !finished.exists() {
+        announce(&format!("Installing {what} into {}", folder.display()));
+        project.shell.remove_path(folder)?;
+        fs_err::create_dir_all(folder)?;
+        install()?;
+        fs_err::write(finished, "")?;
+    }
+    Ok(())
 }
 
 /// Every file under `folder`, in order.

@@ -128,13 +128,14 @@ impl Frames<'_> {
             let block = u32::from_le_bytes([a, b, c, 0]) as usize;
             let (is_last, is_one_repeated_byte) = (block & 1 == 1, block >> 1 & 3 == 1);
             len += 3 + if is_one_repeated_byte { 1 } else { block >> 3 };
-            len += if is_last { checksum } else { 0 };
-            if self.input.peek(len)?.len() < len {
+            let whole = len + if is_last { checksum } else { 0 };
+            if self.input.peek(whole)?.len() < whole {
                 return Ok(false);
             }
             self.decode(std::mem::take(&mut len))?;
             if is_last {
-                return Ok(true);
+                // On its own, since a call that fails gives up the text that it has decoded.
+                return self.decode(checksum).map(|()| true);
             }
         }
     }
