@@ -49,6 +49,8 @@ export class Home {
       DSH_TELEMETRY_DISABLED: '1',
       NODE_COMPILE_CACHE: setup.compileCache,
       PNPM_HOME: join(setup.scratch, 'pnpm'),
+      // A new hard link changes a file's time in every home, and a host then reloads that plugin's page.
+      pnpm_config_package_import_method: 'copy',
       pnpm_config_offline: 'true',
       pnpm_config_update_notifier: 'false',
     }

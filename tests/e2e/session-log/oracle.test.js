@@ -39,7 +39,11 @@ onEachHost('the host as the oracle of dsh-log', { probe: true }, (dsh) => {
     )
     await dsh.restart('SIGKILL')
 
-    assert.deepEqual(faultsIn(dsh), [])
+    // 0.2 migrates no subagent of 0.1's.
+    assert.deepEqual(
+      faultsIn(dsh).map(({ event }) => event),
+      dsh.isOld ? ['subagent/descriptor'] : [],
+    )
     const { tokens } = dshLog(dsh, 'summary', parent.id).output
     assert.deepEqual([tokens.inputTokens, tokens.outputTokens], [totals.uncachedInputTokens, totals.outputTokens])
     for (const session of [compacted, fork, parent, crashed]) {

@@ -93,8 +93,15 @@ impl<'a> CrossTools<'a> {
             .args(["--target", &triple, "--target-dir"])
             .arg(target)
             .env("CARGO", tools[0].join("cargo"))
+            .env("RUSTC", tools[0].join("rustc"))
             .env("PATH", env::join_paths(tools.into_iter().chain(env::split_paths(&inherited)))?)
             .env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"))
+            // Under rustup this leads to its own compiler's libraries, which ours would then load.
+            .env_remove(if cfg!(target_os = "macos") {
+                "DYLD_FALLBACK_LIBRARY_PATH"
+            } else {
+                "LD_LIBRARY_PATH"
+            })
             .env("RUSTC_BOOTSTRAP", "1")
             .env("LIBNODE_PATH", self.folder.join("libnode")))
     }
