@@ -5,7 +5,7 @@ import { closeSync, fsyncSync, mkdtempSync, openSync, readFileSync, rmSync, stat
 import { createRequire } from 'node:module'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
-import { median, report, timed } from '../rig/measure.ts'
+import { inTurns, report, timed } from '../rig/measure.ts'
 import { tarballOf } from '../rig/setup.ts'
 
 const ROUNDS = 21
@@ -53,14 +53,8 @@ function rewrite(file, bytes) {
   closeSync(descriptor)
 }
 
-/** Takes turns, so that a busy moment slows both. */
-async function sideBySide(ours, plain) {
-  const times = { ours: [], plain: [] }
-  for (let round = 0; round < ROUNDS; round++) {
-    times.ours.push(await timed(() => ours(round)))
-    times.plain.push(await timed(plain))
-  }
-  return { ours: median(times.ours), plain: median(times.plain) }
+function sideBySide(ours, plain) {
+  return inTurns(ROUNDS, { ours: (round) => timed(() => ours(round)), plain: () => timed(plain) })
 }
 
 /** Runs in a process of its own, so that the peak is the addon's. */

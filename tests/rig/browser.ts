@@ -1,7 +1,14 @@
 // Opens a host's page in Chromium.
 
 import { join } from 'node:path'
-import { type Browser, type BrowserContextOptions, chromium, type Locator, type Page } from 'playwright-core'
+import {
+  type Browser,
+  type BrowserContext,
+  type BrowserContextOptions,
+  chromium,
+  type Locator,
+  type Page,
+} from 'playwright-core'
 import type { Dsh } from './dsh.ts'
 import type { Session } from './session.ts'
 import { setup } from './setup.ts'
@@ -21,10 +28,12 @@ export interface DshPage extends Page {
   snap(name: string): Promise<string>
 }
 
+export const COMPOSER = '[data-composer-card] :is(textarea, [contenteditable="true"])'
+
 let launched: Promise<Browser> | undefined
 
-/** Takes Playwright's options too, such as `locale: 'zh-CN'`, `colorScheme: 'dark'` and `viewport`. */
-export async function openPage(dsh: Dsh, { session, ...options }: PageOptions = {}): Promise<DshPage> {
+/** A browser profile of its own, which can reach loopback alone. */
+export async function newContext(options: BrowserContextOptions = {}): Promise<BrowserContext> {
   launched ??= chromium.launch({
     executablePath: setup.chromium ?? undefined,
     args: ['--disable-gpu', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1'],
@@ -35,6 +44,12 @@ export async function openPage(dsh: Dsh, { session, ...options }: PageOptions = 
     ...options,
   })
   context.setDefaultTimeout(PATIENCE_MS)
+  return context
+}
+
+/** Takes Playwright's options too, such as `locale: 'zh-CN'`, `colorScheme: 'dark'` and `viewport`. */
+export async function openPage(dsh: Dsh, { session, ...options }: PageOptions = {}): Promise<DshPage> {
+  const context = await newContext(options)
   await dsh.workspaceId()
   if (session) await context.addInitScript(preselect, session.id)
 
@@ -46,7 +61,7 @@ export async function openPage(dsh: Dsh, { session, ...options }: PageOptions = 
   )
   page.on('pageerror', (error) => errors.push(String(error.stack)))
   await page.goto(dsh.loginUrl)
-  const composer = page.locator('[data-composer-card] :is(textarea, [contenteditable="true"])')
+  const composer = page.locator(COMPOSER)
   await composer.waitFor({ state: 'attached' })
 
   async function snap(name: string): Promise<string> {

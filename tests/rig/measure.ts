@@ -23,3 +23,21 @@ export function report(
     atMost === undefined ? '' : `  (target: at most ${atMost}${unit}, ${figure <= atMost ? 'met' : 'MISSED'})`
   console.log(`${what}: ${Number(figure.toPrecision(3))}${unit}${target}`)
 }
+
+/** The median of each job's milliseconds. They take turns, so that a busy moment slows all alike. */
+export async function inTurns<Name extends string>(
+  rounds: number,
+  jobs: Record<Name, (round: number) => number | Promise<number>>,
+): Promise<Record<Name, number>> {
+  const names = Object.keys(jobs) as Name[]
+  const samples = names.map((): number[] => [])
+  for (let round = 0; round < rounds; round++) {
+    for (const [index, name] of names.entries()) samples[index]?.push(await jobs[name](round))
+  }
+  return Object.fromEntries(names.map((name, index) => [name, median(samples[index] ?? [])])) as Record<Name, number>
+}
+
+/** Prints the ratio of two times, with both. */
+export function compare(what: string, ours: number, theirs: number, atMost?: number): void {
+  report(`${what} (${ours.toFixed(1)} ms / ${theirs.toFixed(1)} ms)`, ours / theirs, { atMost })
+}

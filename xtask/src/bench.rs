@@ -36,14 +36,9 @@ impl Bench {
             self.names.iter().map(String::as_str).collect()
         };
 
-        // A benchmark is named after the plugin that it measures; the rest measure dsh-log.
-        let mut plugins = Plugin::named(project, &[])?;
-        plugins.retain(|plugin| chosen.contains(&plugin.name.as_str()));
-        let mut rig =
-            Rig::new(project, self.host, &plugins, Profile::Release)?.with_chromium(project)?;
-        if chosen.len() > plugins.len() {
-            rig = rig.with_dsh_log(project, Profile::Release)?;
-        }
+        let rig = Rig::new(project, self.host, &Plugin::named(project, &[])?, Profile::Release)?
+            .with_dsh_log(project, Profile::Release)?
+            .with_chromium(project)?;
         for name in chosen {
             announce(&format!("Measuring {name}"));
             rig.node(project)?.arg(format!("tests/bench/{name}.bench.js")).run()?;

@@ -82,7 +82,7 @@ pub(crate) fn run_files(
         .args([
             "--test",
             "--test-reporter=spec",
-            "--test-timeout=900000",
+            "--test-timeout=3600000",
             &format!("--test-concurrency={cores}"),
         ])
         .args(name.map(|name| format!("--test-name-pattern={name}")))

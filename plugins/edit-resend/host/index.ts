@@ -6,7 +6,7 @@ import { holds, PAUSE } from '../../kit/holding/registry.ts'
 import { cancelTurn } from '../../kit/host/adapter/cancel.ts'
 import type { Context, Json } from '../../kit/host/dsh.ts'
 import { dshHome, storageFolder } from '../../kit/host/home.ts'
-import { runPlugin } from '../../kit/host/plugin.ts'
+import { type PluginDescription, runPlugin } from '../../kit/host/plugin.ts'
 import type { Services } from '../addon.d.ts'
 import type { SessionState } from '../page-state.ts'
 import { Mover } from './mover.ts'
@@ -16,9 +16,15 @@ import { Versions } from './versions.ts'
 
 export const name = 'bridle-edit-resend'
 
+const PLUGIN: PluginDescription = {
+  name: 'edit-resend',
+  needs: ['agents', 'sessions', 'sessionQuery', 'workspaceRegistry'],
+  hasPage: true,
+  replaces: ['dsh-edit-resend'],
+}
+
 export function apply(ctx: Context): void {
-  const needs = ['agents', 'sessions', 'sessionQuery', 'workspaceRegistry'] as const
-  runPlugin<Services>(ctx, { name: 'edit-resend', needs, hasPage: true }, (plugin) => {
+  runPlugin<Services>(ctx, PLUGIN, (plugin) => {
     const versions = new Versions(plugin, plugin.open('versions', storageFolder('edit-resend')))
     const { store } = versions
     const mover = new Mover(versions)

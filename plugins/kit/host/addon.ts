@@ -2,8 +2,11 @@
 
 import { existsSync } from 'node:fs'
 import { createRequire } from 'node:module'
+import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { Failure, messageOf } from '../failure.ts'
+import { copyToLoad } from './addon-copy.ts'
+import { dshHome } from './home.ts'
 
 /** The shape of the `Services` in a generated `addon.d.ts`. */
 export type ServiceList<Services> = Record<keyof Services, { options: unknown; methods: object }>
@@ -17,8 +20,8 @@ type Reply = { value: unknown } | { failure: { code: string; message: string; st
 
 export type OpenService = (service: string, options: unknown) => object
 
-export function loadAddon(onPanic: (reason: string) => void): OpenService {
-  const addon = loadNative()
+export function loadAddon(name: string, onPanic: (reason: string) => void): OpenService {
+  const addon = loadNative(name)
 
   function unwrap(text: string): unknown {
     const reply: Reply = JSON.parse(text)
@@ -40,14 +43,15 @@ export function loadAddon(onPanic: (reason: string) => void): OpenService {
   }
 }
 
-function loadNative(): NativeAddon {
+function loadNative(name: string): NativeAddon {
   const platform = `${process.platform}-${process.arch}`
   const path = fileURLToPath(new URL(`./native/${platform}.node`, import.meta.url))
   if (!existsSync(path)) {
     throw new Failure('addon-missing', `it has no addon for ${platform} (${path}). Install a build for this platform`)
   }
   try {
-    return createRequire(import.meta.url)(path)
+    const copies = join(dshHome(), 'cache', `dsh-bridle-${name}`)
+    return createRequire(import.meta.url)(process.platform === 'win32' ? copyToLoad(path, copies) : path)
   } catch (error) {
     throw new Failure('addon-unloadable', `its addon does not load (${messageOf(error)}). Install the plugin again`)
   }

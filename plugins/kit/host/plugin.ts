@@ -2,6 +2,7 @@
 // or waits for a missing service, so the work runs in a child context, which is all that goes away.
 
 import { Failure, messageOf } from '../failure.ts'
+import { isEnabled } from './adapter/other-plugins.ts'
 import { loadAddon, type ServiceList } from './addon.ts'
 import { openChangeFeed } from './change-feed.ts'
 import type { Context, HostServices } from './dsh.ts'
@@ -14,6 +15,8 @@ export interface PluginDescription {
   needs: readonly (keyof HostServices)[]
   /** Whether it has a browser half to keep up to date. */
   hasPage: boolean
+  /** The packages that it would clash with. It stays off beside them. */
+  replaces: readonly string[]
 }
 
 export interface Plugin {
@@ -45,7 +48,7 @@ export interface PluginWith<Services extends ServiceList<Services>> extends Plug
 /** Call it from `apply`. If `start` throws, as it does for a bad config, the plugin stays off and says why. */
 export function runPlugin<Services extends ServiceList<Services>>(
   root: Context,
-  { name, needs, hasPage }: PluginDescription,
+  { name, needs, hasPage, replaces }: PluginDescription,
   start: (plugin: PluginWith<Services>) => void | Promise<void>,
 ): void {
   const feed = hasPage ? openChangeFeed(root, name) : undefined
@@ -71,8 +74,10 @@ export function runPlugin<Services extends ServiceList<Services>>(
 
   const running = root.inject(needs, async (ctx) => {
     if (isOver) return
+    const rival = replaces.find((packageName) => isEnabled(root, packageName))
+    if (rival) return turnOff(`it would clash with ${rival}. Remove that plugin, then restart DSH`)
     try {
-      const openService = loadAddon(turnOff)
+      const openService = loadAddon(name, turnOff)
       feed?.setOff(undefined)
       await start({
         name,

@@ -1,7 +1,7 @@
 import { Failure } from '../../kit/failure.ts'
 import { loadAgent } from '../../kit/host/adapter/waking.ts'
 import type { Context } from '../../kit/host/dsh.ts'
-import { runPlugin } from '../../kit/host/plugin.ts'
+import { type PluginDescription, runPlugin } from '../../kit/host/plugin.ts'
 import type { Services } from '../addon.d.ts'
 import { TEXT } from '../text.ts'
 import { ROUTES } from '../wire.ts'
@@ -10,8 +10,15 @@ import { startPausing } from './pausing.ts'
 
 export const name = 'bridle-pause'
 
+const PLUGIN: PluginDescription = {
+  name: 'pause',
+  needs: ['agents', 'sessions', 'commands'],
+  hasPage: true,
+  replaces: ['dsh-session-pause'],
+}
+
 export function apply(root: Context): void {
-  runPlugin<Services>(root, { name: 'pause', needs: ['agents', 'sessions', 'commands'], hasPage: true }, (plugin) => {
+  runPlugin<Services>(root, PLUGIN, (plugin) => {
     const rules = plugin.open('rules', null)
     const pausing = startPausing(plugin, rules)
     const commands = registerCommands(plugin, pausing)
@@ -24,7 +31,11 @@ export function apply(root: Context): void {
         if (language === 'en' || language === 'zh') commands.speak(language)
         // Whether a stored session is paused is known once its log is loaded, which the page does too.
         const agent = await loadAgent(plugin.ctx, sessionId).catch(() => undefined)
-        return { pause: agent ? pausing.describe(agent, commands.language()) : null }
+        if (!agent) return { pause: null }
+        const pause = pausing.describe(agent, commands.language())
+        // A message that shows as waiting must outlive a crash.
+        if (pause.waiting.length > 0) await plugin.service('sessions').flush(agent.session)
+        return { pause }
       },
     })
     plugin.route(ROUTES.command, {

@@ -4,13 +4,20 @@ import { randomUUID } from 'node:crypto'
 import { homedir } from 'node:os'
 import { messageOf } from '../../kit/failure.ts'
 import type { Context, Json } from '../../kit/host/dsh.ts'
-import { runPlugin } from '../../kit/host/plugin.ts'
+import { type PluginDescription, runPlugin } from '../../kit/host/plugin.ts'
 import type { Services } from '../addon.d.ts'
 
 export const name = 'bridle-snippets'
 
+const PLUGIN: PluginDescription = {
+  name: 'snippets',
+  needs: ['tools', 'commands'],
+  hasPage: false,
+  replaces: ['dsh-snippets'],
+}
+
 export function apply(ctx: Context, config: Json = null): void {
-  runPlugin<Services>(ctx, { name: 'snippets', needs: ['tools', 'commands'], hasPage: false }, (plugin) => {
+  runPlugin<Services>(ctx, PLUGIN, (plugin) => {
     const snippets = plugin.open('snippets', { config, home: homedir() })
 
     for (const tool of snippets.tools()) {

@@ -1,13 +1,20 @@
 import type { Context } from '../../kit/host/dsh.ts'
-import { runPlugin } from '../../kit/host/plugin.ts'
+import { type PluginDescription, runPlugin } from '../../kit/host/plugin.ts'
 import type { Services } from '../addon.d.ts'
 import { addRoutes } from './routes.ts'
 import { followSessions } from './sessions.ts'
 
 export const name = 'bridle-steer'
 
+const PLUGIN: PluginDescription = {
+  name: 'steer',
+  needs: ['agents', 'sessions'],
+  hasPage: true,
+  replaces: ['dsh-steer'],
+}
+
 export function apply(ctx: Context): void {
-  runPlugin<Services>(ctx, { name: 'steer', needs: ['agents', 'sessions'], hasPage: true }, (plugin) => {
+  runPlugin<Services>(ctx, PLUGIN, (plugin) => {
     const steer = plugin.open('steer', null)
     addRoutes(plugin, steer, followSessions(plugin, steer))
   })

@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { addPromptSection } from '../../kit/host/adapter/system-prompt.ts'
 import type { Context } from '../../kit/host/dsh.ts'
 import { dshHome, storageFolder } from '../../kit/host/home.ts'
-import { runPlugin } from '../../kit/host/plugin.ts'
+import { type PluginDescription, runPlugin } from '../../kit/host/plugin.ts'
 import type { Services } from '../addon.d.ts'
 import { addControls } from './controls.ts'
 import { Gate } from './gate.ts'
@@ -13,8 +13,15 @@ import { listen } from './listeners.ts'
 
 export const name = 'bridle-work-window'
 
+const PLUGIN: PluginDescription = {
+  name: 'work-window',
+  needs: ['agents', 'sessions'],
+  hasPage: true,
+  replaces: ['@local/dsh-work-window', 'dsh-work-window'],
+}
+
 export function apply(ctx: Context, config: unknown): void {
-  runPlugin<Services>(ctx, { name: 'work-window', needs: ['agents', 'sessions'], hasPage: true }, (plugin) => {
+  runPlugin<Services>(ctx, PLUGIN, (plugin) => {
     const window = plugin.open('window', {
       config: config ?? null,
       cacheFolder: join(dshHome(), 'cache', 'work-window'),

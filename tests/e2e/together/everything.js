@@ -1,8 +1,10 @@
 // Uses every feature of all five plugins, and leaves some of each kind of state behind.
 
-import { ALL_PLUGINS } from '../../rig/index.ts'
-import { conversation, edit } from '../edit-resend/versions.js'
+import assert from 'node:assert/strict'
+import { ALL_PLUGINS, until } from '../../rig/index.ts'
+import { conversation, edit, visibleSessions } from '../edit-resend/versions.js'
 import { pausedTask } from '../pause/pause.js'
+import { derivedMessages } from '../session-log/dsh-log.js'
 import { useTool } from '../snippets/use-tool.js'
 import { post, send } from '../steer/steer.js'
 import { finishes, startTask, succeed, TOOL_STEPS } from '../task.js'
@@ -44,4 +46,22 @@ export async function useEverything(dsh) {
   await held.prompt('Held')
   await isHeld(held, 1)
   return { edited, paused, held }
+}
+
+export async function uninstall(dsh) {
+  await dsh.stop()
+  await dsh.home.plugin(dsh.host, ['remove', ...dsh.options.plugins.map((name) => `dsh-bridle-${name}`)])
+  dsh.configure({ plugins: [] })
+  await dsh.start()
+}
+
+/** An archived session only has to open. */
+export async function everySessionTakesAPrompt(dsh) {
+  for (const { sessionId } of await dsh.sessions()) await derivedMessages(dsh, sessionId)
+  for (const session of (await visibleSessions(dsh)).map((id) => dsh.session(id))) {
+    const text = `Still there, ${session.requests.length}?`
+    await session.prompt(text)
+    await until(`${session.id} to answer`, () => session.requests.at(-1)?.said.includes(text))
+  }
+  assert.deepEqual(dsh.model.faults, [])
 }

@@ -2,25 +2,16 @@ import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { ALL_PLUGINS, closeBrowser, Dsh, hosts, isOld, onEachHost, openPage, tarballOf } from '../../rig/index.ts'
 import { mainJob as editResend } from '../edit-resend/main-job.js'
-import { outlineOf, spoken, switchTo, visibleSessions } from '../edit-resend/versions.js'
+import { outlineOf, spoken, switchTo } from '../edit-resend/versions.js'
 import { mainJob as pause } from '../pause/main-job.js'
 import { reaches, waitingIn } from '../pause/pause.js'
-import { derivedMessages, faultsIn } from '../session-log/dsh-log.js'
+import { faultsIn } from '../session-log/dsh-log.js'
 import { mainJob as snippets } from '../snippets/main-job.js'
 import { mainJob as steer } from '../steer/main-job.js'
 import { finishes, succeed, TASK, TOOL_STEPS } from '../task.js'
 import { mainJob as workWindow } from '../work-window/main-job.js'
 import { endWindow, isHeld, WAKE_NOTICE } from '../work-window/window.js'
-import { allFive, useEverything } from './everything.js'
-
-async function everySessionTakesAPrompt(dsh) {
-  for (const { sessionId } of await dsh.sessions()) await derivedMessages(dsh, sessionId)
-  for (const id of await visibleSessions(dsh)) {
-    const session = dsh.session(id)
-    assert.equal((await session.ask('Still there?')).said.at(-1), 'Still there?')
-  }
-  assert.deepEqual(dsh.model.faults, [])
-}
+import { allFive, everySessionTakesAPrompt, uninstall, useEverything } from './everything.js'
 
 onEachHost('all five', allFive(), (dsh) => {
   for (const [name, mainJob] of Object.entries({ steer, snippets, editResend, workWindow, pause })) {
@@ -30,11 +21,8 @@ onEachHost('all five', allFive(), (dsh) => {
   test('after every feature, a restart and uninstalling, every session opens and takes a prompt', async () => {
     await useEverything(dsh)
     await dsh.restart()
-    await dsh.stop()
+    await uninstall(dsh)
     assert.deepEqual(faultsIn(dsh), [])
-    await dsh.home.plugin(dsh.host, ['remove', ...ALL_PLUGINS.map((name) => `dsh-bridle-${name}`)])
-    dsh.configure({ plugins: [] })
-    await dsh.start()
     assert.equal((await dsh.get('/api/steer/sessions')).status, 404)
     await everySessionTakesAPrompt(dsh)
   })

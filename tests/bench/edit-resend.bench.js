@@ -1,0 +1,32 @@
+import { apply, outlineOf } from '../e2e/edit-resend/versions.js'
+import { compare, inTurns, report } from '../rig/measure.ts'
+import { longSession, onEachHost, timeToRequest } from './hosts.js'
+
+await onEachHost({ plugins: ['edit-resend'], probe: true }, async (dsh) => {
+  let session = await longSession(dsh, 200)
+  const forked = await longSession(dsh, 200)
+  const events = await forked.events()
+  const atSeq = events.filter(({ type }) => type === 'turn/end').at(-2).seq
+  console.log(`200 turns, ${events.length} events`)
+
+  const { edit, fork } = await inTurns(9, {
+    async fork() {
+      let copy
+      const time = await timeToRequest(dsh, async () => {
+        copy = dsh.session((await forked.call('fork', { atSeq })).sessionId)
+        await copy.prompt('Another')
+      })
+      return copy.idle().then(() => time)
+    },
+    async edit(round) {
+      const messageId = (await outlineOf(session)).turns.at(-1).promptId
+      const time = await timeToRequest(dsh, async () => {
+        session = await apply(session, { action: 'edit', messageId, text: `Edit ${round}` })
+      })
+      return session.idle().then(() => time)
+    },
+  })
+  compare("edit over the host's fork and prompt", edit, fork, 1.25)
+  const state = await (await dsh.fetch(`/api/edit-resend/state?sessionId=${session.id}`)).text()
+  report("the pager's data", Buffer.byteLength(state) / 1000, { atMost: 20, unit: ' KB' })
+})

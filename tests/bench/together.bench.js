@@ -1,0 +1,94 @@
+// What all five cost, beside a bare host.
+
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { gzipSync } from 'node:zlib'
+import { Dsh } from '../rig/dsh.ts'
+import { compare, inTurns, median, report, timed } from '../rig/measure.ts'
+import { ALL_PLUGINS } from '../rig/setup.ts'
+import { grow, longSession, onEachHost } from './hosts.js'
+
+const IDLE_SECONDS = 20
+const PROFILED_STEPS = 40
+
+/** In MiB, after a full collection. */
+async function memory() {
+  const session = new (process.getBuiltinModule('node:inspector/promises').Session)()
+  session.connect()
+  await session.post('HeapProfiler.collectGarbage')
+  session.disconnect()
+  return process.memoryUsage.rss() / 2 ** 20
+}
+
+async function startProfile() {
+  globalThis.profiler = new (process.getBuiltinModule('node:inspector/promises').Session)()
+  globalThis.profiler.connect()
+  await globalThis.profiler.post('Profiler.enable')
+  await globalThis.profiler.post('Profiler.setSamplingInterval', { interval: 100 })
+  await globalThis.profiler.post('Profiler.start')
+}
+
+/** The milliseconds with our code on the stack, less those of the listeners that ours hand over to. */
+async function stopProfile() {
+  const { profile } = await globalThis.profiler.post('Profiler.stop')
+  const isOurs = new Map()
+  for (const { id, callFrame, children = [] } of profile.nodes) {
+    const isNext = callFrame.functionName === 'next' && callFrame.url.includes('cordis')
+    isOurs.set(id, callFrame.url.includes('dsh-bridle-') || (isOurs.get(id) && !isNext))
+    for (const child of children) isOurs.set(child, isOurs.get(id))
+  }
+  return profile.samples.reduce((sum, id, at) => sum + (isOurs.get(id) ? profile.timeDeltas[at] : 0), 0) / 1000
+}
+
+const cpuMs = () => (process.cpuUsage().user + process.cpuUsage().system) / 1000
+
+// A window that is hours away.
+const hour = (new Date().getUTCHours() + 6) % 20
+const config = { 'work-window': { timeZone: 'UTC', pauseWindows: `${hour}:00-${hour + 3}:00` } }
+
+await onEachHost({ plugins: ALL_PLUGINS, probe: true, config }, async (five) => {
+  const bare = new Dsh(five.host, { probe: true })
+  await bare.start()
+  const sizes = new Map([five, bare].map((dsh) => [dsh, []]))
+  async function startUp(dsh) {
+    await Promise.all([five.stop(), bare.stop()])
+    const time = await timed(() => dsh.start())
+    sizes.get(dsh).push(await dsh.evaluate(memory))
+    return time
+  }
+  const starts = await inTurns(15, { five: () => startUp(five), bare: () => startUp(bare) })
+  compare('start-up over a bare host', starts.five, starts.bare, 1.03)
+  report('memory added', median(sizes.get(five)) - median(sizes.get(bare)), { atMost: 20, unit: ' MiB' })
+
+  await five.start()
+  const sessions = [await longSession(five, 20, 5), await longSession(bare, 20, 5)]
+  await sleep(10_000)
+  const before = await bare.evaluate(cpuMs)
+  await five.evaluate(startProfile)
+  await sleep(IDLE_SECONDS * 1000)
+  report(`time in our code over ${IDLE_SECONDS} idle seconds`, await five.evaluate(stopProfile), { unit: ' ms' })
+  report('  the bare host’s CPU time meanwhile', (await bare.evaluate(cpuMs)) - before, { unit: ' ms' })
+
+  for (const [turns, more] of [
+    [20, 0],
+    [2000, 2000 - 20 - PROFILED_STEPS],
+  ]) {
+    await Promise.all(sessions.map((session) => grow(session, more)))
+    const [ours, theirs] = await Promise.all([five, bare].map((dsh) => dsh.evaluate(memory)))
+    report(`memory added at ${turns} turns`, ours - theirs, { unit: ' MiB' })
+    await five.evaluate(startProfile)
+    await grow(sessions[0], PROFILED_STEPS)
+    report(`our hooks, each step at ${turns} turns`, (await five.evaluate(stopProfile)) / PROFILED_STEPS, {
+      atMost: 1,
+      unit: ' ms',
+    })
+    await grow(sessions[1], PROFILED_STEPS)
+  }
+  await bare.close()
+
+  for (const name of ALL_PLUGINS.filter((name) => name !== 'snippets' && five.isOld)) {
+    const script = readFileSync(join(five.home.profile(), 'node_modules', `dsh-bridle-${name}`, 'client.js'))
+    report(`${name}'s browser half, gzipped`, gzipSync(script).length / 1000, { atMost: 25, unit: ' KB' })
+  }
+})

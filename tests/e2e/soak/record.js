@@ -1,0 +1,54 @@
+// The soak's own record of one conversation, and the rules that it checks. It asks Bridle nothing.
+
+export class Record {
+  /** Every version's session id. The last is the visible one. */
+  sessionIds = []
+  /** By text, which is unique. */
+  messages = new Map()
+  /** How many more requests each holder allows: a step that was already let through may finish. */
+  allowances = new Map()
+  violations = []
+  #seen = new Set()
+
+  constructor(sessionId) {
+    this.sessionIds.push(sessionId)
+  }
+
+  /**
+   * `isOwed` turns true once Bridle has accepted or held it, and false while it shows as withdrawn or not delivered.
+   * `aheadOf` lists the messages that it must precede.
+   */
+  add(text, mode) {
+    const message = { text, mode, number: this.messages.size, isOwed: false, keepsPlace: true, aheadOf: [] }
+    this.messages.set(text, message)
+    return message
+  }
+
+  takeRequest({ sessionId, said }) {
+    const fail = (what) => this.violations.push(`${what}, in ${sessionId}: ${said.join(' ')}`)
+    for (const [holder, left] of this.allowances) {
+      if (left === 0) fail(`a request was made while held by ${holder}`)
+      this.allowances.set(holder, Math.max(0, left - 1))
+    }
+    const shown = said.flatMap((text) => this.messages.get(text) ?? [])
+    const latest = new Map()
+    for (const [at, message] of shown.entries()) {
+      const { text, mode, number } = message
+      this.#seen.add(text)
+      if (shown.indexOf(message) !== at) fail(`${text} was delivered twice`)
+      if (message.isWithdrawn) fail(`${text} was delivered after it was withdrawn`)
+      if (!message.keepsPlace) continue
+      if (['queue', 'steer'].includes(mode) && number < latest.get(mode)) fail(`${text} came out of order`)
+      latest.set(mode, number)
+      const passedBy = shown
+        .slice(0, at)
+        .find((earlier) => earlier.keepsPlace && message.aheadOf.includes(earlier.text))
+      if (passedBy) fail(`${text} should have come before ${passedBy.text}`)
+    }
+  }
+
+  /** The messages that are owed, and that no request has held. */
+  outstanding() {
+    return [...this.messages.values()].filter(({ text, isOwed }) => isOwed && !this.#seen.has(text))
+  }
+}

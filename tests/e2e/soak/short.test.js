@@ -1,0 +1,44 @@
+import assert from 'node:assert/strict'
+import { test } from 'node:test'
+import { hosts } from '../../rig/index.ts'
+import { Record } from './record.js'
+import { soak } from './soak.js'
+
+for (const host of hosts) {
+  test(`a short soak loses nothing, on DSH ${host.version}`, (t) =>
+    soak(t, host, { seed: 1, operations: 120, kills: 3 }))
+}
+
+test('the soak fails on a host that delivers messages twice', async (t) => {
+  const deliverTwice = (ctx) =>
+    void ctx.on('agent/pre-step', async ({ messages }, next) => {
+      const copies = messages
+        .filter(({ source }) => source.kind === 'user')
+        .map((it) => ({ ...it, id: `copy-${it.id}` }))
+      const decision = await next()
+      return { ...decision, messages: [...decision.messages, ...copies] }
+    })
+  const prepare = (dsh) => dsh.evaluate(deliverTwice)
+  await assert.rejects(
+    soak(t, hosts[0], { seed: 1, operations: 120, kills: 0, prepare }),
+    /SEED=\d+ failed.*delivered twice/s,
+  )
+})
+
+test('the record catches a loss, a wrong order and a request while held', () => {
+  const record = new Record('s')
+  for (const text of ['a', 'b', 'lost']) record.add(text, 'queue').isOwed = true
+  record.add('x', 'interrupt').aheadOf = ['a']
+  record.allowances.set('pause', 0)
+  record.takeRequest({ sessionId: 's', said: ['b', 'a', 'x'] })
+  const causes = record.violations.map((text) => text.split(',')[0])
+  assert.deepEqual(causes, [
+    'a request was made while held by pause',
+    'a came out of order',
+    'x should have come before a',
+  ])
+  assert.deepEqual(
+    record.outstanding().map(({ text }) => text),
+    ['lost'],
+  )
+})

@@ -1,0 +1,221 @@
+// Drives all five plugins at random on a real host. The seed fixes the choices, though not the timing.
+
+import assert from 'node:assert/strict'
+import { globSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
+import { Dsh, hosts, until } from '../../rig/index.ts'
+import { visibleSessions } from '../edit-resend/versions.js'
+import { pauseOf } from '../pause/pause.js'
+import { faultsIn } from '../session-log/dsh-log.js'
+import { todo } from '../task.js'
+import { allFive, everySessionTakesAPrompt, uninstall } from '../together/everything.js'
+import { statusOf } from '../work-window/window.js'
+import { changeWindow, OPERATIONS, resume, toggle } from './operations.js'
+import { Record } from './record.js'
+
+const CONVERSATIONS = 4
+/** The conversations are finished and checked after this many operations, so that logs stay short. */
+const ROUND = 250
+const PROBES = {
+  pause: 'pause/status',
+  steer: 'steer/signal',
+  'work-window': 'work-window/status',
+  'edit-resend': 'edit-resend/state',
+}
+
+export class Soak {
+  records = []
+  counts = { operations: 0, kills: 0, messages: 0, requests: 0 }
+  isInWindow = false
+  /** The one plugin that is switched off. */
+  disabled
+  failures = 0
+  snippetsToSave = new Set()
+  #savedSnippets = new Set()
+  #trail = []
+
+  constructor(host, seed) {
+    this.seed = Number(process.env.BRIDLE_SOAK_SEED ?? seed)
+    this.random = randomNumbers(this.seed)
+    this.dsh = new Dsh(host, allFive())
+    const modelRandom = randomNumbers(this.seed + 1)
+    this.dsh.model.script((request) => this.#reply(request, modelRandom))
+  }
+
+  async run({ operations, kills }) {
+    try {
+      while (this.counts.operations < operations || this.counts.kills < kills)
+        await this.#round(Math.min(operations, ROUND))
+      await this.#checkWhatIsStored()
+    } catch (cause) {
+      const printed = this.dsh.process.output
+      throw new Error(
+        `BRIDLE_SOAK_SEED=${this.seed} failed: ${cause.message}\n${this.#trail.slice(-40).join('\n')}\n${printed}`,
+        { cause },
+      )
+    }
+    return this.counts
+  }
+
+  async #round(length) {
+    this.records = []
+    while (this.records.length < CONVERSATIONS) this.records.push(new Record((await this.dsh.newSession()).id))
+    for (const record of this.records) await this.sessionOf(record).ask('Hello')
+    for (let done = 0; done < length; done++) {
+      const [name, { run }] = this.#pickOperation()
+      const record = this.pick(this.records)
+      this.#trail.push(`${name} ${record.sessionIds.at(-1)} (next is m${this.counts.messages + 1})`)
+      await run(this, record)
+      await this.#look(record)
+      this.counts.operations++
+      assert.deepEqual(
+        this.records.flatMap(({ violations }) => violations),
+        [],
+      )
+    }
+    if (this.disabled) await toggle(this)
+    if (this.isInWindow) await changeWindow(this)
+    for (const record of this.records) await this.#finish(record)
+  }
+
+  #pickOperation() {
+    const possible = Object.entries(OPERATIONS).filter(([, { needs }]) => !needs || needs !== this.disabled)
+    let left = this.random() * possible.reduce((sum, [, { weight }]) => sum + weight, 0)
+    return possible.find(([, { weight }]) => {
+      left -= weight
+      return left < 0
+    })
+  }
+
+  async #reply(request, random) {
+    const { sessionId, said, entries, results } = request
+    this.counts.requests++
+    // A new version may ask before the edit has answered with its id.
+    const isIts = (record) => record.sessionIds.includes(sessionId) || said.some((text) => record.messages.has(text))
+    this.records.find(isIts)?.takeRequest(request)
+    for (const result of results) this.#savedSnippets.add(result.match(/^Saved (m\d+)/)?.[1])
+    await sleep(random() * 150)
+    if (this.failures > 0 && this.failures--) return { status: 400 }
+    const name = said.find((text) => this.snippetsToSave.delete(text))
+    if (name) return { calls: [{ name: 'snippet_save', input: { name, text: name } }] }
+    return random() < 0.5 ? { calls: [todo(entries.length)] } : { text: 'Done' }
+  }
+
+  /** Notes what a person would see of the conversation now. */
+  async #look(record) {
+    if (this.disabled === 'pause') return
+    const { state, waiting } = await pauseOf(this.sessionOf(record))
+    if (state !== 'paused') return
+    record.allowances.set('pause', 0)
+    for (const { text } of waiting) record.messages.get(text).isOwed = true
+  }
+
+  async restart(signal, racing) {
+    await this.dsh.stop(signal)
+    await racing
+    if (signal === 'SIGKILL') this.counts.kills++
+    await this.dsh.start()
+    for (const record of this.records) {
+      // A message that nothing holds is in the host's own queue, which a restart may empty.
+      if (record.allowances.has('pause')) continue
+      for (const message of record.messages.values()) if (message.isHosts) message.isOwed = false
+    }
+    if (this.disabled !== 'steer') for (const record of this.records) await this.receiptsOf(record)
+  }
+
+  async receiptsOf(record) {
+    const { receipts } = (await this.dsh.get(`/api/steer/receipts?sessionId=${record.sessionIds.at(-1)}`)).body
+    for (const { text, state } of receipts)
+      if (state === 'failed' || state === 'withdrawn') record.messages.get(text).isOwed = false
+    return receipts
+  }
+
+  /** A message that is in an old version's history stays there, even if its request was cut off. */
+  async settleOldVersion(record, session) {
+    for (const { type, data } of await session.events()) {
+      const message = type === 'user/message' && record.messages.get(data.content[0].text)
+      if (message) message.isOwed = false
+    }
+  }
+
+  expectWindow() {
+    for (const { allowances } of this.records) {
+      if (!this.isInWindow || this.disabled === 'work-window') allowances.delete('window')
+      else if (!allowances.has('window')) allowances.set('window', 1)
+    }
+  }
+
+  async #finish(record) {
+    this.failures = 0
+    await resume(this, record)
+    const session = this.sessionOf(record)
+    await session.idle()
+    const last = this.newMessage(record, 'last')
+    await session.prompt(last.text)
+    await until(`${session.id} to take a prompt`, () => session.requests.at(-1)?.said.includes(last.text))
+    await session.idle()
+    await this.receiptsOf(record)
+    assert.deepEqual(record.violations, [])
+    assert.deepEqual(record.outstanding(), [], `lost in ${record.sessionIds.join(' then ')}`)
+    const visible = await visibleSessions(this.dsh)
+    assert.deepEqual(
+      record.sessionIds.filter((id) => visible.includes(id)),
+      [session.id],
+    )
+  }
+
+  async #checkWhatIsStored() {
+    const { dsh } = this
+    await dsh.restart()
+    const { held, warnings } = await statusOf(dsh)
+    assert.deepEqual([held, warnings, globSync('**/*damaged*', { cwd: join(dsh.home.path, 'storages') })], [[], [], []])
+    const file = join(dsh.home.path, 'snippets', 'snippets.jsonl')
+    for (const name of this.#savedSnippets) if (name) assert.ok(readFileSync(file, 'utf8').includes(`"${name}"`), name)
+
+    this.records = []
+    dsh.model.script(() => ({ text: 'Done' }))
+    await uninstall(dsh)
+    await everySessionTakesAPrompt(dsh)
+    await dsh.stop()
+    assert.deepEqual(faultsIn(dsh), [])
+    if (!dsh.isOld || hosts.length < 2) return
+    await dsh.moveTo(hosts.at(-1))
+    await everySessionTakesAPrompt(dsh)
+  }
+
+  newMessage(record, mode) {
+    return record.add(`m${++this.counts.messages}`, mode)
+  }
+
+  sessionOf(record) {
+    return this.dsh.session(record.sessionIds.at(-1))
+  }
+
+  pick(list) {
+    return list[Math.floor(this.random() * list.length)]
+  }
+
+  async isOn(plugin) {
+    if (plugin === 'snippets') return Boolean(await this.sessionOf(this.records[0]).command('/snip'))
+    return (await this.dsh.get(`/api/${PROBES[plugin]}`)).status !== 404
+  }
+}
+
+/** Runs a soak as the body of the test `t`. `prepare` gets the started host. */
+export async function soak(t, host, { seed, prepare, ...size }) {
+  const run = new Soak(host, seed)
+  t.after(() => run.dsh.close())
+  await run.dsh.start()
+  await prepare?.(run.dsh)
+  t.diagnostic(JSON.stringify({ seed: run.seed, ...(await run.run(size)) }))
+}
+
+/** The minimal standard generator, from 0 up to 1. */
+function randomNumbers(seed) {
+  let state = (seed * 7919 + 1) % 2147483647
+  return () => {
+    state = (state * 48271) % 2147483647
+    return state / 2147483647
+  }
+}

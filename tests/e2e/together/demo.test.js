@@ -1,0 +1,33 @@
+import assert from 'node:assert/strict'
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { existsSync } from 'node:fs'
+import { test } from 'node:test'
+import { COMPOSER, newContext } from '../../rig/browser.ts'
+import { closeBrowser, hosts, setup, until } from '../../rig/index.ts'
+
+test('the demo starts inside a window, plays its task, and leaves nothing behind', async (t) => {
+  const env = { ...process.env, BRIDLE_RIG: JSON.stringify({ ...setup, hosts: hosts.slice(-1) }) }
+  const demo = spawn(process.execPath, ['xtask/js/demo.ts', JSON.stringify({ realKey: false, window: 30 })], { env })
+  t.after(() => demo.kill())
+  let output = ''
+  demo.stdout.on('data', (text) => {
+    output += text
+  })
+  const [, home, url] = await until('its URL', () => output.match(/ in (.*)\n\nOpen (\S+)/))
+
+  const page = await (await newContext()).newPage()
+  t.after(closeBrowser)
+  await page.goto(url)
+  await page.locator('.bridle-window-chip[data-state="paused"]').waitFor()
+  await page.locator(COMPOSER).fill('Tidy my project')
+  await page.keyboard.press('Enter')
+  await page.getByRole('radio', { name: 'Run now' }).click()
+  await page.getByRole('button', { name: 'Submit' }).click()
+  await page.getByText('You said “Tidy my project”').waitFor()
+
+  demo.kill('SIGINT')
+  assert.deepEqual(await once(demo, 'exit'), [0, null])
+  assert.equal(existsSync(home), false)
+  await assert.rejects(fetch(url))
+})
