@@ -9,7 +9,7 @@ import { hosts } from './setup.ts'
 export { closeBrowser, openPage } from './browser.ts'
 export { Dsh } from './dsh.ts'
 export { bash } from './model.ts'
-export { ALL_PLUGINS, hosts, isOld, setup, tarballOf } from './setup.ts'
+export { ALL_PLUGINS, hosts, isOld, releaseFolder, setup, tarballOf } from './setup.ts'
 export { gate, until } from './wait.ts'
 
 /**

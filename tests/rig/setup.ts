@@ -9,6 +9,10 @@ export interface Host {
 interface Setup {
   hosts: Host[]
   tarballs: Record<string, string>
+  /** The folder of a whole release, which the tarballs are then from. */
+  release: string | null
+  /** `runner` goes before a program of that platform. */
+  emulated: { platform: string; runner: string[]; node: string }[]
   chromium: string | null
   dshLog: string | null
   writeSessions: string | null
@@ -28,6 +32,11 @@ export const ALL_PLUGINS = ['pause', 'edit-resend', 'steer', 'work-window', 'sni
 /** Whether this is the 0.1 host, which writes format 0 and has no login. */
 export function isOld(host: Host): boolean {
   return host.version.startsWith('0.1.')
+}
+
+export function releaseFolder(): string {
+  if (!setup.release) throw new Error('no release was built for this run: add --release')
+  return setup.release
 }
 
 export function tarballOf(plugin: string): string {

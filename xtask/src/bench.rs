@@ -4,7 +4,7 @@ use anyhow::{Result, bail};
 
 use crate::{
     bundle::Profile,
-    hosts::Release,
+    hosts::Choice,
     plugin::Plugin,
     project::{Project, announce, files_under},
     rig::Rig,
@@ -15,9 +15,9 @@ use crate::{
 pub(crate) struct Bench {
     /// The benchmarks to run [default: all]
     names: Vec<String>,
-    /// Run on this host alone
+    /// Run on one host alone: 0.1, 0.2, or the path of an installed DSH
     #[arg(long)]
-    host: Option<Release>,
+    host: Option<Choice>,
 }
 
 impl Bench {

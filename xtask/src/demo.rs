@@ -5,16 +5,16 @@ use std::process::Command;
 use anyhow::{Result, ensure};
 use serde::Serialize;
 
-use crate::{bundle::Profile, hosts::Release, plugin::Plugin, project::Project, rig::Rig};
+use crate::{bundle::Profile, hosts::Choice, plugin::Plugin, project::Project, rig::Rig};
 
 /// Start a real DSH with all five plugins in a throwaway home
 #[derive(clap::Args, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Demo {
-    /// The DSH release to start
+    /// The DSH to start: 0.1, 0.2, or the path of an installed one
     #[arg(long, default_value = "0.2")]
     #[serde(skip)]
-    host: Release,
+    host: Choice,
     /// Use DeepSeek's API, with the key in DEEPSEEK_API_KEY, instead of the scripted model
     #[arg(long)]
     real_key: bool,
@@ -31,8 +31,12 @@ impl Demo {
             has_key || !self.real_key,
             "--real-key takes the key from DEEPSEEK_API_KEY, which is not set"
         );
-        let rig =
-            Rig::new(project, Some(self.host), &Plugin::named(project, &[])?, Profile::Release)?;
+        let rig = Rig::new(
+            project,
+            Some(self.host.clone()),
+            &Plugin::named(project, &[])?,
+            Profile::Release,
+        )?;
         hand_over(
             rig.node(project)?.arg("xtask/js/demo.ts").arg(serde_json::to_string(&self)?).into(),
         )

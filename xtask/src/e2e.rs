@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 
 use crate::{
     bundle::Profile,
-    hosts::Release,
+    hosts::Choice,
     plugin::Plugin,
     project::{Project, announce, files_under},
     rig::Rig,
@@ -18,9 +18,9 @@ pub(crate) struct E2e {
     /// Test files, or folders of them
     #[arg(required = true)]
     paths: Vec<PathBuf>,
-    /// Run on this host alone
+    /// Run on one host alone: 0.1, 0.2, or the path of an installed DSH
     #[arg(long)]
-    host: Option<Release>,
+    host: Option<Choice>,
     /// Run only the tests whose names match this pattern
     #[arg(long)]
     name: Option<String>,
@@ -30,6 +30,9 @@ pub(crate) struct E2e {
     /// Take a folder's slow suites too
     #[arg(long)]
     full: bool,
+    /// Build a release for every platform, and test its tarballs
+    #[arg(long)]
+    release: bool,
 }
 
 impl E2e {
@@ -45,6 +48,9 @@ impl E2e {
             Rig::new(project, self.host, &plugins, Profile::Debug)?.with_chromium(project)?;
         if names.is_empty() || !log.is_empty() {
             rig = rig.with_dsh_log(project, Profile::Debug)?;
+        }
+        if self.release {
+            rig = rig.with_release(project)?;
         }
         let mut files = Vec::new();
         for path in &self.paths {
@@ -82,7 +88,7 @@ pub(crate) fn run_files(
         .args([
             "--test",
             "--test-reporter=spec",
-            "--test-timeout=3600000",
+            "--test-timeout=7200000",
             &format!("--test-concurrency={cores}"),
         ])
         .args(name.map(|name| format!("--test-name-pattern={name}")))

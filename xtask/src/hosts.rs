@@ -1,8 +1,8 @@
-//! Installs the real DSH releases that Bridle is tested on.
+//! Installs the real DSH releases that Bridle is tested on, or takes one from a path.
 
 use std::path::{Path, PathBuf};
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use serde::Serialize;
 
 use crate::{
@@ -10,39 +10,74 @@ use crate::{
     wheel,
 };
 
-#[derive(Clone, Copy, clap::ValueEnum)]
-pub(crate) enum Release {
-    /// DSH 0.1.0-rc.8, from npm.
-    #[value(name = "0.1", alias = "0.1.0-rc.8")]
+const OLD: &str = "0.1.0-rc.8";
+const NEW: &str = "0.2.1-rc.2";
+const NPM_ENTRY: &str = "node_modules/@deepseek-ai/dsh/lib/bin.js";
+const WHEEL_ENTRY: &str = "node/runtime-bootstrap.mjs";
+
+/// What `--host` names.
+#[derive(Clone)]
+pub(crate) enum Choice {
+    /// From npm.
     Old,
-    /// DSH 0.2.1-rc.2, from DeepSeek's Python wheel.
-    #[value(name = "0.2", alias = "0.2.1-rc.2")]
+    /// From DeepSeek's Python wheel.
     New,
+    /// The script of a DSH that is already installed.
+    At(PathBuf),
 }
 
 /// An installed host, as the rig starts it.
 #[derive(Serialize)]
 pub(crate) struct Host {
-    version: &'static str,
+    version: String,
     /// The script that Node runs.
     entry: PathBuf,
 }
 
-impl Release {
-    pub(crate) const ALL: [Self; 2] = [Self::Old, Self::New];
+impl std::str::FromStr for Choice {
+    type Err = anyhow::Error;
 
-    pub(crate) fn install(self, project: &Project) -> Result<Host> {
-        let (version, entry) = match self {
-            Self::Old => ("0.1.0-rc.8", "node_modules/@deepseek-ai/dsh/lib/bin.js"),
-            Self::New => ("0.2.1-rc.2", "node/runtime-bootstrap.mjs"),
-        };
-        let folder = cache_folder()?.join("hosts").join(version);
-        install_once(project, &format!("DSH {version}"), &folder, || match self {
-            Self::Old => install_from_npm(project, version, &folder),
-            Self::New => wheel::install(project, &version.replace("-rc.", "rc"), &folder),
-        })?;
-        Ok(Host { version, entry: folder.join(entry) })
+    fn from_str(text: &str) -> Result<Self> {
+        match text {
+            "0.1" | OLD => return Ok(Self::Old),
+            "0.2" | NEW => return Ok(Self::New),
+            _ => {}
+        }
+        let path = std::path::absolute(text)?;
+        let in_folder = [NPM_ENTRY, WHEEL_ENTRY, "lib/bin.js"].map(|entry| path.join(entry));
+        let entry = [path].into_iter().chain(in_folder).find(|entry| entry.is_file());
+        entry
+            .map(Self::At)
+            .context("give 0.1, 0.2, a folder that DSH is installed in, or its script")
     }
+}
+
+impl Choice {
+    pub(crate) const BOTH: [Self; 2] = [Self::Old, Self::New];
+
+    pub(crate) fn install(&self, project: &Project) -> Result<Host> {
+        match self {
+            Self::Old => cached(project, OLD, NPM_ENTRY, install_from_npm),
+            Self::New => cached(project, NEW, WHEEL_ENTRY, wheel::install),
+            Self::At(entry) => {
+                let node = project.tool("node")?.env("DSH_TELEMETRY_DISABLED", "1");
+                Ok(Host { version: node.arg(entry).arg("--version").read()?, entry: entry.clone() })
+            }
+        }
+    }
+}
+
+fn cached(
+    project: &Project,
+    version: &str,
+    entry: &str,
+    install: fn(&Project, &str, &Path) -> Result<()>,
+) -> Result<Host> {
+    let folder = cache_folder()?.join("hosts").join(version);
+    install_once(project, &format!("DSH {version}"), &folder, || {
+        install(project, version, &folder)
+    })?;
+    Ok(Host { version: version.into(), entry: folder.join(entry) })
 }
 
 fn install_from_npm(project: &Project, version: &str, folder: &Path) -> Result<()> {

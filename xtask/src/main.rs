@@ -2,6 +2,7 @@
 
 #![expect(clippy::print_stderr, reason = "progress goes to the terminal")]
 
+mod apt;
 mod archive;
 mod bench;
 mod bundle;
@@ -9,6 +10,7 @@ mod chromium;
 mod codegen;
 mod demo;
 mod e2e;
+mod emulators;
 mod holidays;
 mod hosts;
 mod platform;

@@ -9,9 +9,11 @@ use xshell::Cmd;
 use crate::{
     bundle::{self, Profile},
     chromium,
-    hosts::{Host, Release},
+    emulators::{self, Emulated},
+    hosts::{Choice, Host},
     plugin::Plugin,
     project::{Project, announce, cache_folder},
+    release,
 };
 
 /// `tests/rig/setup.ts` reads this.
@@ -20,6 +22,9 @@ use crate::{
 pub(crate) struct Rig {
     hosts: Vec<Host>,
     tarballs: BTreeMap<String, PathBuf>,
+    /// The folder of a whole release, which the tarballs are then from.
+    release: Option<PathBuf>,
+    emulated: Vec<Emulated>,
     chromium: Option<PathBuf>,
     dsh_log: Option<PathBuf>,
     /// The example that fills a home with generated sessions.
@@ -32,16 +37,15 @@ pub(crate) struct Rig {
 impl Rig {
     pub(crate) fn new(
         project: &Project,
-        only: Option<Release>,
+        only: Option<Choice>,
         plugins: &[Plugin],
         profile: Profile,
     ) -> Result<Self> {
-        let releases = only.as_ref().map_or(&Release::ALL[..], std::slice::from_ref);
+        let choices = only.map_or(Choice::BOTH.into(), |choice| vec![choice]);
         Ok(Self {
-            hosts: releases
-                .iter()
-                .map(|release| release.install(project))
-                .collect::<Result<_>>()?,
+            hosts: choices.iter().map(|choice| choice.install(project)).collect::<Result<_>>()?,
+            release: None,
+            emulated: Vec::new(),
             tarballs: bundle::build(project, plugins, profile)?,
             chromium: None,
             dsh_log: None,
@@ -49,6 +53,13 @@ impl Rig {
             scratch: project.target_folder()?.join("rig"),
             compile_cache: cache_folder()?.join("compiled"),
         })
+    }
+
+    /// Builds a release for every platform, and tests its tarballs in place of this machine's.
+    pub(crate) fn with_release(self, project: &Project) -> Result<Self> {
+        let folder = self.scratch.join("release");
+        let tarballs = release::build(project, &folder)?;
+        Ok(Self { tarballs, release: Some(folder), emulated: emulators::install(project)?, ..self })
     }
 
     pub(crate) fn with_chromium(self, project: &Project) -> Result<Self> {

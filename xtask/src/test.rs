@@ -5,6 +5,7 @@ use anyhow::Result;
 use crate::{
     bundle::Profile,
     e2e,
+    hosts::Choice,
     plugin::Plugin,
     project::{Project, announce},
     rig::Rig,
@@ -13,9 +14,12 @@ use crate::{
 /// Check format, lints and types, then run the crate tests and the end-to-end tests on both hosts
 #[derive(clap::Args)]
 pub(crate) struct Test {
-    /// Run the slow suites too
+    /// Build a release, test that, and run the slow suites too
     #[arg(long)]
     full: bool,
+    /// Run on one host alone: 0.1, 0.2, or the path of an installed DSH
+    #[arg(long)]
+    host: Option<Choice>,
 }
 
 impl Test {
@@ -35,14 +39,14 @@ impl Test {
         announce("Running the crate tests");
         project.cargo().args(["test", "--quiet"]).args(everything).run()?;
 
-        let rig = Rig::new(project, None, &Plugin::named(project, &[])?, Profile::Release)?
-            .with_dsh_log(project, Profile::Release)?
-            .with_chromium(project)?;
-        e2e::run_files(
-            project,
-            &rig,
-            &e2e::test_files(&project.root.join("tests/e2e"), self.full)?,
-            None,
-        )
+        let mut rig =
+            Rig::new(project, self.host, &Plugin::named(project, &[])?, Profile::Release)?
+                .with_dsh_log(project, Profile::Release)?
+                .with_chromium(project)?;
+        if self.full {
+            rig = rig.with_release(project)?;
+        }
+        let files = e2e::test_files(&project.root.join("tests/e2e"), self.full)?;
+        e2e::run_files(project, &rig, &files, None)
     }
 }

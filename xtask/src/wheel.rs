@@ -25,7 +25,7 @@ struct Manifest {
 
 pub(crate) fn install(project: &Project, version: &str, folder: &Path) -> Result<()> {
     let download = tempfile::tempdir()?;
-    let package = format!("deepseek-harness-runtime-bin=={version}");
+    let package = format!("deepseek-harness-runtime-bin=={}", version.replace("-rc.", "rc"));
     let pip = project.tool("pip").or_else(|_| project.tool("pip3"))?;
     pip.args(["download", "--no-deps", "--disable-pip-version-check", &package, "--dest"])
         .arg(download.path())

@@ -61,6 +61,14 @@ impl<'a> CrossTools<'a> {
         Ok(target.join(platform.rust_target).join("release"))
     }
 
+    pub(crate) fn zig(&self) -> Cmd<'a> {
+        self.project
+            .shell
+            .cmd(self.folder.join("python/bin/python"))
+            .quiet()
+            .args(["-m", "ziglang"])
+    }
+
     /// The folders whose names must not end up in a binary, each with what stands for it.
     pub(crate) fn private_paths(&self) -> Result<[(PathBuf, &'static str); 3]> {
         let default_home = || env::home_dir().map(|home| home.join(".cargo"));

@@ -12,7 +12,7 @@ use anyhow::{Result, ensure};
 use flate2::Compression;
 use sha2::{Digest, Sha256};
 
-use self::cross::CrossTools;
+pub(crate) use self::cross::CrossTools;
 use crate::{
     archive::{self, Files},
     bundle,

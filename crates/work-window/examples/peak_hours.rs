@@ -1,5 +1,5 @@
 //! Says whether DeepSeek's peak hours pause work at an instant:
-//! `cargo run -p bridle-work-window --example is_paused -- 2027-02-04T15:00:00+08:00`
+//! `cargo run -p bridle-work-window --example peak_hours -- 2027-02-04T15:00:00+08:00`
 
 use std::io::Write;
 
