@@ -115,12 +115,7 @@ impl Ledger {
                     self.position = awaiting(calls - 1);
                 }
             }
-            // All before this is a parent's history.
-            seed if seed.kind() == "session/end-seed"
-                && (self.seed_length == Some(event.seq) || seed.data()["inherited"] == true) =>
-            {
-                self.erase();
-            }
+            _ if event.ends_inheritance(self.seed_length) => self.erase(),
             _ => {}
         }
     }

@@ -31,6 +31,7 @@ pub(crate) struct Entry {
 #[derive(Debug, Clone)]
 pub(crate) struct Ledger {
     inbox: Inbox,
+    seed_length: Option<u64>,
     /// In the order that they were first sent.
     entries: Vec<Entry>,
     index_by_id: HashMap<String, usize>,
@@ -47,6 +48,7 @@ impl Ledger {
     pub(crate) fn new(header: &Header) -> Self {
         Self {
             inbox: Inbox::new(header),
+            seed_length: header.seed_length,
             entries: Vec::new(),
             index_by_id: HashMap::new(),
             claimed: Vec::new(),
@@ -68,6 +70,7 @@ impl Ledger {
                 self.advance(message, Stage::Settled(Status::Read { turn, step }));
             }
             Body::TurnEnd(end) => self.handle_turn_end(&end.reason),
+            _ if event.ends_inheritance(self.seed_length) => self.forget_inherited(),
             _ if event.kind() == "session/end-seed" => self.handle_restart(),
             _ => {}
         }
@@ -133,6 +136,17 @@ impl Ledger {
         };
         self.swept.clear();
         self.fail_claimed(Status::Failed { cause, detail: reason.error_message().map(Into::into) });
+    }
+
+    /// What a parent had not read at the fork, it may have read since, or passed on as a copy.
+    /// To offer it again here would deliver it twice.
+    fn forget_inherited(&mut self) {
+        self.claimed.clear();
+        self.swept.clear();
+        self.entries.retain(|entry| {
+            matches!(entry.stage, Stage::Waiting | Stage::Settled(Status::Read { .. }))
+        });
+        self.index_by_id = self.entries.iter().map(|it| it.request.id.clone()).zip(0..).collect();
     }
 
     fn handle_restart(&mut self) {

@@ -25,13 +25,13 @@ export const OPERATIONS = {
   pause: { weight: 6, needs: 'pause', run: (soak, record) => soak.sessionOf(record).command('/pause') },
   resume: { weight: 9, needs: 'pause', run: resume },
   edit: { weight: 5, needs: 'edit-resend', run: edit },
-  window: { weight: 4, run: changeWindow },
+  window: { weight: 4, isForAll: true, run: changeWindow },
   snippet: { weight: 3, needs: 'snippets', run: saveSnippet },
   providerError: { weight: 3, run: (soak) => soak.failures++ },
   rest: { weight: 10, run: (soak) => sleep(soak.random() * 80) },
-  toggle: { weight: 0.6, run: toggle },
-  restart: { weight: 1, run: (soak) => soak.restart('SIGTERM') },
-  kill: { weight: 4.4, run: kill },
+  toggle: { weight: 0.6, isForAll: true, run: toggle },
+  restart: { weight: 1, isForAll: true, run: (soak) => soak.restart('SIGTERM') },
+  kill: { weight: 4.4, isForAll: true, run: kill },
 }
 
 /** The host's own prompt is Bridle's to keep only while a pause shows it as waiting. */
@@ -89,6 +89,8 @@ async function edit(soak, record) {
   assert.equal(body.kind, 'moved', JSON.stringify(body))
   record.sessionIds.push(body.sessionId)
   if (message) message.isOwed = true
+  // A carried steer waits in the queue behind its prompt, where a new steer can pass it.
+  for (const each of record.messages.values()) if (each.mode === 'steer') each.keepsPlace = false
   await soak.settleOldVersion(record, session)
 }
 
@@ -105,7 +107,7 @@ export async function changeWindow(soak) {
 }
 
 async function saveSnippet(soak, record) {
-  const message = soak.newMessage(record, 'snippet')
+  const message = Object.assign(soak.newMessage(record, 'snippet'), { isHosts: true })
   soak.snippetsToSave.add(message.text)
   await soak.sessionOf(record).prompt(message.text)
 }
@@ -113,6 +115,7 @@ async function saveSnippet(soak, record) {
 export async function toggle(soak) {
   const name = soak.disabled ?? soak.pick(soak.dsh.options.plugins)
   soak.disabled = soak.disabled ? undefined : name
+  for (const { trail } of soak.records) trail.push(` ${name} ${soak.disabled ? 'off' : 'on'}`)
   for (const record of soak.records) if (name === 'pause') record.allowances.delete('pause')
   if (soak.disabled) soak.expectWindow()
   await soak.dsh.reconfigure(

@@ -8,6 +8,8 @@ export class Record {
   /** How many more requests each holder allows: a step that was already let through may finish. */
   allowances = new Map()
   violations = []
+  /** What was done to it, for the report of a failure. */
+  trail = []
   #seen = new Set()
 
   constructor(sessionId) {

@@ -1,10 +1,10 @@
 // Drives all five plugins at random on a real host. The seed fixes the choices, though not the timing.
 
 import assert from 'node:assert/strict'
-import { globSync, readFileSync } from 'node:fs'
+import { cpSync, globSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { Dsh, hosts, until } from '../../rig/index.ts'
+import { Dsh, hosts, setup, until } from '../../rig/index.ts'
 import { visibleSessions } from '../edit-resend/versions.js'
 import { pauseOf } from '../pause/pause.js'
 import { faultsIn } from '../session-log/dsh-log.js'
@@ -33,7 +33,6 @@ export class Soak {
   failures = 0
   snippetsToSave = new Set()
   #savedSnippets = new Set()
-  #trail = []
 
   constructor(host, seed) {
     this.seed = Number(process.env.BRIDLE_SOAK_SEED ?? seed)
@@ -49,13 +48,17 @@ export class Soak {
         await this.#round(Math.min(operations, ROUND))
       await this.#checkWhatIsStored()
     } catch (cause) {
-      const printed = this.dsh.process.output
-      throw new Error(
-        `BRIDLE_SOAK_SEED=${this.seed} failed: ${cause.message}\n${this.#trail.slice(-40).join('\n')}\n${printed}`,
-        { cause },
-      )
+      throw new Error(`BRIDLE_SOAK_SEED=${this.seed} failed: ${cause.message}\n${this.#evidence()}`, { cause })
     }
     return this.counts
+  }
+
+  #evidence() {
+    const kept = join(setup.scratch, 'soak-failures', `${this.dsh.host.version}-${this.seed}`)
+    rmSync(kept, { recursive: true, force: true })
+    cpSync(join(this.dsh.home.path, 'sessions'), kept, { recursive: true })
+    const trails = this.records.map(({ sessionIds, trail }) => `${sessionIds.join(' then ')}:\n  ${trail.join('')}`)
+    return [JSON.stringify(this.counts), ...trails, `The logs are in ${kept}`, this.dsh.process.output].join('\n')
   }
 
   async #round(length) {
@@ -63,16 +66,13 @@ export class Soak {
     while (this.records.length < CONVERSATIONS) this.records.push(new Record((await this.dsh.newSession()).id))
     for (const record of this.records) await this.sessionOf(record).ask('Hello')
     for (let done = 0; done < length; done++) {
-      const [name, { run }] = this.#pickOperation()
+      const [name, { run, isForAll }] = this.#pickOperation()
       const record = this.pick(this.records)
-      this.#trail.push(`${name} ${record.sessionIds.at(-1)} (next is m${this.counts.messages + 1})`)
+      for (const { trail } of isForAll ? this.records : [record]) trail.push(`, ${name}`)
       await run(this, record)
       await this.#look(record)
       this.counts.operations++
-      assert.deepEqual(
-        this.records.flatMap(({ violations }) => violations),
-        [],
-      )
+      for (const { violations } of this.records) assert.ifError(violations[0])
     }
     if (this.disabled) await toggle(this)
     if (this.isInWindow) await changeWindow(this)
@@ -108,7 +108,7 @@ export class Soak {
     const { state, waiting } = await pauseOf(this.sessionOf(record))
     if (state !== 'paused') return
     record.allowances.set('pause', 0)
-    for (const { text } of waiting) record.messages.get(text).isOwed = true
+    for (const message of waiting.flatMap(({ text }) => record.messages.get(text) ?? [])) message.isOwed = true
   }
 
   async restart(signal, racing) {
@@ -156,7 +156,7 @@ export class Soak {
     await until(`${session.id} to take a prompt`, () => session.requests.at(-1)?.said.includes(last.text))
     await session.idle()
     await this.receiptsOf(record)
-    assert.deepEqual(record.violations, [])
+    assert.ifError(record.violations[0])
     assert.deepEqual(record.outstanding(), [], `lost in ${record.sessionIds.join(' then ')}`)
     const visible = await visibleSessions(this.dsh)
     assert.deepEqual(
@@ -185,7 +185,9 @@ export class Soak {
   }
 
   newMessage(record, mode) {
-    return record.add(`m${++this.counts.messages}`, mode)
+    const text = `m${++this.counts.messages}`
+    record.trail.push(` ${text}:${mode[0]}`)
+    return record.add(text, mode)
   }
 
   sessionOf(record) {

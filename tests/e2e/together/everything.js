@@ -2,13 +2,20 @@
 
 import assert from 'node:assert/strict'
 import { ALL_PLUGINS, until } from '../../rig/index.ts'
-import { conversation, edit, visibleSessions } from '../edit-resend/versions.js'
-import { pausedTask } from '../pause/pause.js'
+import { mainJob as editResend } from '../edit-resend/main-job.js'
+import { conversation, edit, outlineOf, spoken, switchTo, visibleSessions } from '../edit-resend/versions.js'
+import { mainJob as pause } from '../pause/main-job.js'
+import { pausedTask, reaches, waitingIn } from '../pause/pause.js'
 import { derivedMessages } from '../session-log/dsh-log.js'
+import { mainJob as snippets } from '../snippets/main-job.js'
 import { useTool } from '../snippets/use-tool.js'
+import { mainJob as steer } from '../steer/main-job.js'
 import { post, send } from '../steer/steer.js'
-import { finishes, startTask, succeed, TOOL_STEPS } from '../task.js'
-import { beginWindow, endWindow, isHeld, withWindow } from '../work-window/window.js'
+import { finishes, startTask, succeed, TASK, TOOL_STEPS } from '../task.js'
+import { mainJob as workWindow } from '../work-window/main-job.js'
+import { beginWindow, endWindow, isHeld, WAKE_NOTICE, withWindow } from '../work-window/window.js'
+
+export const MAIN_JOBS = { steer, snippets, editResend, workWindow, pause }
 
 export const allFive = () => withWindow(ALL_PLUGINS)
 
@@ -46,6 +53,25 @@ export async function useEverything(dsh) {
   await held.prompt('Held')
   await isHeld(held, 1)
   return { edited, paused, held }
+}
+
+/** Takes up what `useEverything` left. */
+export async function everythingGoesOn(dsh, { edited, paused, held }) {
+  assert.match(await succeed(edited, '/snip greeting'), /Hello there/)
+  await isHeld(held, 1)
+  await endWindow(dsh)
+  await finishes(held, 2)
+  assert.deepEqual(held.requests[1].said, ['Before', WAKE_NOTICE, 'Held'])
+
+  await reaches(paused, 'paused')
+  assert.deepEqual(await waitingIn(paused), ['Sent while paused'])
+  await succeed(paused, '/resume')
+  await finishes(paused, TOOL_STEPS + 2)
+  assert.deepEqual(paused.requests.at(-1).said, [TASK, 'Sent while paused'])
+
+  assert.equal((await outlineOf(edited)).versions.length, 3)
+  assert.deepEqual(spoken(await (await switchTo(edited, 2)).ask('D')), ['A', 'Re: A', 'B', 'An edited reply', 'D'])
+  await everySessionTakesAPrompt(dsh)
 }
 
 export async function uninstall(dsh) {

@@ -68,6 +68,12 @@ impl Event {
             _ => None,
         }
     }
+
+    /// Whether everything before it is a parent's history. `seed_length` is the header's.
+    pub fn ends_inheritance(&self, seed_length: Option<u64>) -> bool {
+        self.kind() == "session/end-seed"
+            && (seed_length == Some(self.seq) || self.body.data()["inherited"] == true)
+    }
 }
 
 /// How a message changes the *surface*, the list of messages that the model sees.

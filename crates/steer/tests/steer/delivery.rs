@@ -166,3 +166,17 @@ fn the_shapes_that_logs_and_scripts_keep_are_pinned() {
     let withdrawal = json!(host.session.withdraw("a:1").unwrap());
     assert_eq!(withdrawal[1]["message"]["id"], "dsh-bridle-steer:withdrawn:a:1");
 }
+
+#[test]
+fn a_fork_does_not_offer_again_what_its_parent_had_yet_to_read() {
+    let mut host = Host::working();
+    host.send(Steer, "read");
+    host.run_until_idle();
+    host.send(Queue, "unread");
+    host.restart(true);
+    assert_eq!(host.status("unread"), failed(Cause::Restart));
+
+    host.log("session/end-seed", json!({ "inherited": true }));
+    assert_eq!(host.session.resend("unread"), Err(Error::UnknownMessage("unread".into())));
+    assert_eq!(host.status("read"), Status::Read { turn: 1, step: 2 });
+}

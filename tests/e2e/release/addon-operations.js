@@ -1,0 +1,117 @@
+// Runs on another platform's Node, from inside an unpacked bundle: NODE this.mjs PLUGIN FOLDER [ROLE].
+
+import assert from 'node:assert/strict'
+import { spawn } from 'node:child_process'
+import { once } from 'node:events'
+import { readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { loadAddon } from '../../../plugins/kit/host/addon.ts'
+
+const [script, plugin, folder, role] = process.argv.slice(1)
+const open = loadAddon(plugin, assert.fail)
+const header = { version: 4, id: 'old', createdAt: 0 }
+const WRITES = 40
+
+/** Runs `work` here, and at the same time in a second process. */
+async function inTwoProcesses(work) {
+  if (role) return work(role).then(() => process.exit())
+  const [program, ...before] = [...JSON.parse(process.env.BRIDLE_CHILD_RUNNER), process.execPath]
+  const exited = once(spawn(program, [...before, script, plugin, folder, 'second'], { stdio: 'inherit' }), 'exit')
+  await work('first')
+  assert.deepEqual(await exited, [0, null])
+}
+
+const OPERATIONS = {
+  async snippets() {
+    const snippets = open('snippets', { config: { snippetsDir: join('~', '片 段') }, home: folder })
+    const call = (tool, input) => snippets.call({ tool: `snippet_${tool}`, input })
+    await inTwoProcesses(async (who) => {
+      for (let n = 0; n < WRITES; n++) await call('save', { name: `${who}-${n}`, text: 'C:\\ÉTÉ 夏' })
+    })
+    assert.equal(await call('count', {}), `${2 * WRITES} snippets.`)
+    writeFileSync(join(folder, '片 段', 'snippets.jsonl'), '\ufeff{"name":"手写","text":"ÉTÉ"}\r\n', 'utf16le')
+    assert.match(await call('search', { query: 'été' }), /手写/)
+    assert.match(await call('delete', { name: '手写' }), /ÉTÉ/)
+  },
+
+  async pause() {
+    const all = open('pauseAll', folder)
+    await inTwoProcesses(async () => {
+      all.start()
+      all.free('freed')
+      for (let n = 0; n < WRITES; n++) await all.save()
+    })
+    const reopened = open('pauseAll', folder)
+    assert.deepEqual([reopened.problem(), reopened.holds('other'), reopened.holds('freed')], [null, true, false])
+
+    const flags = { running: false, goalArmed: false, archived: false, waitsInPlace: false }
+    const now = { events: [], around: { installed: ['p'], holding: [], subagents: [], ...flags } }
+    const [mark] = open('hold', header).handle({ now, input: { type: 'request', holder: 'p' } })
+    assert.match(mark.id, /"p":"armed"/)
+  },
+
+  async steer() {
+    const steer = open('steer', null)
+    steer.open({ header, events: [] })
+    const [{ target, message }] = steer.send({ sessionId: 'old', text: '你好', requestId: 'r' })
+    const data = { target, start: 0, inserted: [message] }
+    steer.handleEvent({ sessionId: 'old', event: { type: 'agent/inbox/spliced', seq: 0, time: 1, data } })
+    const { state, text } = steer.receipt({ sessionId: 'old', id: 'r' })
+    assert.deepEqual([state, text], ['pending', '你好'])
+    assert.throws(() => steer.send({ sessionId: 'old', text: ' ', requestId: 'b' }), { code: 'blank-text' })
+  },
+
+  async 'work-window'() {
+    const heldList = join(folder, 'held.json')
+    const reopen = () => open('window', { config: { preset: 'deepseek-peak' }, cacheFolder: folder, heldList })
+    const [window, now] = [reopen(), Date.parse('2026-03-02T10:00:00+08:00')]
+    await inTwoProcesses(async (who) => {
+      for (let n = 0; n < WRITES; n++) await window.remember({ sessionId: `${who}-${n}`, now })
+    })
+    assert.equal(JSON.parse(readFileSync(heldList)).sessions.length, 2 * WRITES)
+
+    const statusOf = (it) => it.status({ at: null, language: 'en', held: [], now })
+    assert.equal(statusOf(window).nextChangeAt, '2026-03-02T04:00:00Z')
+    const body = JSON.stringify({ code: 0, holiday: { '03-02': { holiday: true, name: '测试' } } })
+    const [request] = window.dueDownloads(now)
+    await window.finishDownload({ request, reply: { kind: 'answered', status: 200, body }, now })
+    assert.equal(statusOf(reopen()).holiday, '测试')
+  },
+
+  async 'edit-resend'() {
+    const store = open('versions', folder)
+    const said = { id: 'm', role: 'user', source: { kind: 'user' }, content: [{ type: 'text', text: '诗' }] }
+    const events = [
+      { type: 'turn/start', data: { turn: 1 } },
+      { type: 'step/start', data: { turn: 1, step: 1 } },
+      { type: 'user/message', data: said, surfaceOp: 'append' },
+    ].map((event, seq) => ({ ...event, seq, time: 1 }))
+    const present = { header, events }
+    async function begin(id) {
+      const intent = { kind: 'apply', operation: { action: 'reroll' } }
+      const { move } = await store.prepare({ intent, present, id, time: 2, to: id, working: false, background: [] })
+      await store.begin(move)
+    }
+    await inTwoProcesses(async (who) => {
+      for (let n = 0; n < WRITES; n++) {
+        await begin(`${who}-${n}`)
+        await store.commit(`${who}-${n}`)
+        await store.finish(`${who}-${n}`)
+      }
+      await begin(who)
+    })
+    assert.equal((await store.outline(present)).versions.length, 2 * WRITES + 1)
+    // Our own move is locked, and the one whose process has ended is not.
+    const interrupted = await open('versions', folder).interrupted([])
+    assert.deepEqual(
+      interrupted.map(({ move }) => move.id),
+      ['second'],
+    )
+  },
+}
+
+await OPERATIONS[plugin]()
+
+// What an update does, while the addon is loaded.
+rmSync(join(script, '..', 'native'), { recursive: true })
+console.log(`${plugin} works on ${process.platform}-${process.arch}`)

@@ -1,0 +1,68 @@
+// The crates, used from outside the workspace.
+
+import assert from 'node:assert/strict'
+import { execFileSync } from 'node:child_process'
+import { cpSync, mkdtempSync, readdirSync, rmSync, writeFileSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join, resolve } from 'node:path'
+import { after, test } from 'node:test'
+import { pathToFileURL } from 'node:url'
+import { setup } from '../../rig/index.ts'
+
+const folder = mkdtempSync(join(tmpdir(), 'bridle-'))
+const target = join(setup.scratch, 'outside')
+const env = { ...process.env, CARGO_TARGET_DIR: target }
+const run = (program, args, options) =>
+  execFileSync(program, args, { env, encoding: 'utf8', stdio: 'pipe', ...options })
+
+const HEADER = '{"type":"session","version":4,"id":"s","createdAt":0}'
+
+/** Each crate's example, its arguments, and what it prints. */
+const EXAMPLES = {
+  pause: ['is_paused', [], /^Off, 0 waiting/],
+  'session-log': ['write_sessions', ['home', '/project', '4', '2'], /^$/],
+  snippets: ['save_and_search', ['snippets.jsonl'], /^review: Check/],
+  steer: ['plan_interrupt', ['Use tabs.'], /^\{"type":"stop"\}\n.*Use tabs/],
+  versions: ['plan_reroll', [], /^Keeps \d+ of \d+ events\nSends/],
+  'work-window': ['peak_hours', ['2026-03-02T10:00:00+08:00'], /^Paused/],
+}
+
+after(() => rmSync(folder, { recursive: true }))
+
+test('each crate is packaged, and its example runs in a new project', () => {
+  const names = Object.keys(EXAMPLES)
+  rmSync(join(target, 'package'), { recursive: true, force: true })
+  run('cargo', ['package', '--allow-dirty', ...names.map((name) => `--package=bridle-${name}`)])
+
+  const packaged = readdirSync(join(target, 'package'))
+  const paths = names.map((name) => {
+    const archive = packaged.find((file) => file.startsWith(`bridle-${name}-`) && file.endsWith('.crate'))
+    run('tar', ['-xzf', join(target, 'package', archive)], { cwd: folder })
+    const [unpacked, example] = [archive.replace('.crate', ''), `${EXAMPLES[name][0]}.rs`]
+    cpSync(join(folder, unpacked, 'examples', example), join(folder, 'src', 'bin', example))
+    return `bridle-${name}.path = "${unpacked}"`
+  })
+  const wanted = names.map(
+    (name) => `bridle-${name} = { version = "*", features = [${name === 'session-log' ? '"generate"' : ''}] }`,
+  )
+  const manifest = [
+    '[package]',
+    'name = "new"',
+    'edition = "2024"',
+    '[dependencies]',
+    'fs-err = "3"',
+    'serde_json = "1"',
+  ]
+  writeFileSync(join(folder, 'Cargo.toml'), [...manifest, ...wanted, '[patch.crates-io]', ...paths].join('\n'))
+
+  for (const [example, args, expected] of Object.values(EXAMPLES)) {
+    assert.match(run('cargo', ['run', '--bin', example, '--', ...args], { cwd: folder, input: HEADER }), expected)
+  }
+})
+
+test('cargo install --git gives a working dsh-log', () => {
+  const install = ['install', '--git', pathToFileURL(resolve('.')).href, 'bridle-session-log', '--features', 'cli']
+  run('cargo', [...install, '--root', folder], { cwd: folder })
+  run(setup.writeSessions, [join(folder, 'dsh'), '/project', '0', '2'])
+  assert.match(run(join(folder, 'bin', 'dsh-log'), ['check', join(folder, 'dsh')]), /2 logs: 2 sound/)
+})
