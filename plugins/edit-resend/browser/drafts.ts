@@ -1,5 +1,6 @@
 // Which editors are open and what is typed in them, kept across reloads.
 
+import { tryStorage } from '../../kit/browser/storage.ts'
 import type { Cascade } from '../addon.d.ts'
 import { sharedState, useShared } from './shared-state.ts'
 
@@ -40,21 +41,12 @@ export function discardDraft(target: Target): void {
 
 function read(key: string): Typed {
   const known = drafts.get()
-  if (!known.has(key)) known.set(key, withStorage((storage) => JSON.parse(storage.getItem(key) ?? 'null')) ?? CLOSED)
+  if (!known.has(key)) known.set(key, tryStorage(() => JSON.parse(localStorage.getItem(key) ?? 'null')) ?? CLOSED)
   return known.get(key) ?? CLOSED
 }
 
 function write(key: string, typed: Typed): void {
   const isWorthKeeping = typed.isOpen || typed.text !== undefined
-  withStorage((storage) => (isWorthKeeping ? storage.setItem(key, JSON.stringify(typed)) : storage.removeItem(key)))
+  tryStorage(() => (isWorthKeeping ? localStorage.setItem(key, JSON.stringify(typed)) : localStorage.removeItem(key)))
   drafts.set(drafts.get().set(key, typed))
-}
-
-/** With storage full or forbidden, a draft still lasts as long as the page. */
-function withStorage<Result>(use: (storage: Storage) => Result): Result | undefined {
-  try {
-    return use(localStorage)
-  } catch {
-    return undefined
-  }
 }

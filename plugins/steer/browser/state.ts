@@ -1,12 +1,13 @@
 // What outlives the open panel: whether it is open, its target, and all that was typed in it.
 
 import { useSyncExternalStore } from 'react'
+import { tryStorage } from '../../kit/browser/storage.ts'
 
 const STORAGE_PREFIX = 'dsh-bridle-steer.v1:'
 const TARGET = 'target'
 
 const listeners = new Set<() => void>()
-/** The tab's storage may be full or blocked, so it only backs this up for a reload. */
+/** The tab's storage only backs this up for a reload. */
 const texts = new Map<string, string | undefined>()
 let isOpen = false
 
@@ -52,21 +53,13 @@ function keptText(name: string): KeptText {
   const key = STORAGE_PREFIX + name
   return {
     get() {
-      if (!texts.has(key)) texts.set(key, withStorage((storage) => storage.getItem(key)) ?? undefined)
+      if (!texts.has(key)) texts.set(key, tryStorage(() => sessionStorage.getItem(key)) ?? undefined)
       return texts.get(key)
     },
     set(text) {
       texts.set(key, text)
-      withStorage((storage) => (text ? storage.setItem(key, text) : storage.removeItem(key)))
+      tryStorage(() => (text ? sessionStorage.setItem(key, text) : sessionStorage.removeItem(key)))
       notify()
     },
-  }
-}
-
-function withStorage<T>(work: (storage: Storage) => T): T | undefined {
-  try {
-    return work(sessionStorage)
-  } catch {
-    return undefined
   }
 }

@@ -1,0 +1,60 @@
+// `v1` has a sample of all that the first release stores. Later releases must open it as it is.
+
+import assert from 'node:assert/strict'
+import { cpSync, globSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { test } from 'node:test'
+import { ALL_PLUGINS, Dsh, hosts } from '../../rig/index.ts'
+import { encodeRows, writeLog } from '../../rig/log-file.ts'
+import { outlineOf } from '../edit-resend/versions.js'
+import { reaches } from '../pause/pause.js'
+import { receiptOf } from '../steer/steer.js'
+import { finishes, succeed } from '../task.js'
+import { statusOf } from '../work-window/window.js'
+
+function restore(sample, { path, workspace }) {
+  cpSync(join(sample, 'home'), path, { recursive: true })
+  for (const file of globSync(join(sample, 'logs', '*'))) {
+    const [header, ...events] = readFileSync(file, 'utf8')
+      .trimEnd()
+      .split('\n')
+      .map((line) => JSON.parse(line))
+    const project = `--${workspace.replace(/^\//, '').replace(/[/\\:]+/g, '-')}--`
+    const log = encodeRows([{ ...header, cwd: workspace }, ...events])
+    writeLog(join(path, 'sessions', project, header.id, 'session.jsonl.zstd'), log)
+  }
+}
+
+for (const host of hosts) {
+  test(`what version 1 stored opens whole, on DSH ${host.version}`, async (t) => {
+    const dsh = new Dsh(host, { plugins: ALL_PLUGINS, config: { 'work-window': { wakeNotice: 'Awake' } } })
+    t.after(() => dsh.close())
+    restore(join(import.meta.dirname, 'v1'), dsh.home)
+    await dsh.start()
+    const [held, paused] = [dsh.session('held'), dsh.session('paused')]
+
+    await finishes(held, 1)
+    assert.deepEqual(held.requests[0].said, ['C', 'Awake', 'Held'])
+    assert.equal((await statusOf(dsh, 'at=2028-01-03T02:00:00Z')).holiday, '样例')
+    assert.match(await succeed(held, '/snip 问候'), /Hello there/)
+
+    const { versions } = await outlineOf(paused)
+    assert.deepEqual(
+      versions.map(({ change }) => change?.after),
+      [undefined, 'B'],
+    )
+    const { unsent } = (await dsh.get('/api/edit-resend/state?sessionId=paused')).body
+    assert.deepEqual(
+      unsent.map(({ operation }) => operation.text),
+      ['Unsent', 'Cut off'],
+    )
+
+    await succeed(held, '/resume-all')
+    await reaches(paused, 'paused')
+    assert.equal((await receiptOf(paused, { id: 'request-1' })).state, 'pending')
+    await succeed(paused, '/resume')
+    await finishes(paused, 1)
+    assert.deepEqual(paused.requests[0].said, ['B', 'Queued'])
+    assert.doesNotMatch(dsh.process.output, /dsh-bridle/)
+  })
+}

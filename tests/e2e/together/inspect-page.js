@@ -1,0 +1,34 @@
+// Finds what is wrong with how our parts of a page look, and whether a keyboard reaches them.
+
+import { readFileSync } from 'node:fs'
+import { createRequire } from 'node:module'
+
+const AXE = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8')
+const OURS = '[class*="bridle-"]'
+
+/** Gives a line for each fault. An open panel covers the page, so then `within` names it. */
+export async function faultsInPage(page, within = 'body') {
+  if (await page.evaluate(() => !window.axe)) await page.evaluate(AXE)
+  return [...(await page.evaluate(runAxe, OURS)), ...(await page.evaluate(findUnusable, [OURS, within]))]
+}
+
+async function runAxe(ours) {
+  const { violations } = await window.axe.run({ include: [ours] }, { rules: { region: { enabled: false } } })
+  return violations.flatMap(({ id, nodes }) =>
+    nodes.map(({ target, any }) => `${id}: ${target} ${any[0]?.message ?? ''}`),
+  )
+}
+
+function findUnusable([ours, within]) {
+  const controls = [...document.querySelector(within).querySelectorAll('button, textarea, input')]
+  const usable = controls.filter((each) => each.closest(ours) && each.checkVisibility() && !each.disabled)
+  return usable.flatMap((control) => {
+    const name = control.ariaLabel ?? (control.textContent || control.outerHTML)
+    control.scrollIntoView({ block: 'center', behavior: 'instant' })
+    const { left, right, top, bottom } = control.getBoundingClientRect()
+    const hit = document.elementFromPoint((left + right) / 2, (top + bottom) / 2)
+    if (control.tabIndex < 0) return `no keyboard reaches ${name}`
+    if (left < 0 || top < 0 || right > innerWidth || bottom > innerHeight) return `clipped: ${name}`
+    return (control.closest('label') ?? control).contains(hit) ? [] : `covered by ${hit?.className}: ${name}`
+  })
+}
