@@ -111,10 +111,11 @@ export function startPausing(plugin: PluginWith<Services>, rules: Services['rule
     describe(agent: Agent, language: Language): SessionPause {
       const root = rootOf(ctx, agent)
       const view = holds.view(root)
+      const state = rules.state({ ...view, waiting: [] })
       const otherHolds = view.holders
         .filter((name) => name !== PAUSE)
         .map((name) => registry().holders.get(name)?.describe?.(root)?.[language] ?? TEXT[language].heldBy(name))
-      const state = rules.state({ ...view, waiting: [] })
+        .map((sentence) => (state === 'paused' ? TEXT[language].ifResumed(sentence) : sentence))
       return { state, byPauseAll: heldByAll(root), otherHolds, waiting: view.waiting, subagents: view.subagents.length }
     },
 

@@ -28,24 +28,21 @@ export function Chip() {
 function ChipButton({ status, isOpen, onOpen }: { status: Status; isOpen: boolean; onOpen(chip: HTMLElement): void }) {
   const text = useText(dictionaries)
   const countdown = useCountdown(status)
-  const until = status.state === 'paused' ? text.untilWork : text.untilPause
   const held = status.heldCount > 0 && text.heldCount(status.heldCount)
-  const spoken = [text[status.state], status.holiday, countdown && until(countdown), held].filter(Boolean)
+  const label = [text[status.state], status.holiday, countdown].filter(Boolean).join(' · ')
   return (
     <button
       type="button"
       className="bridle-button bridle-window-chip"
       data-state={status.state}
       title={status.summary}
-      aria-label={`${text.title}: ${spoken.join(', ')}`}
+      aria-label={`${text.title}: ${label}${held ? `, ${held}` : ''}`}
       aria-haspopup="dialog"
       aria-expanded={isOpen}
       onClick={({ currentTarget }) => onOpen(currentTarget)}
     >
       <Icon shape="clock" />
-      <span className="bridle-window-label">
-        {[text[status.state], status.holiday, countdown].filter(Boolean).join(' · ')}
-      </span>
+      <span className="bridle-window-label">{label}</span>{' '}
       {held && <span className="bridle-window-count">{status.heldCount}</span>}
     </button>
   )

@@ -9,7 +9,12 @@ const OURS = '[class*="bridle-"]'
 /** Gives a line for each fault. An open panel covers the page, so then `within` names it. */
 export async function faultsInPage(page, within = 'body') {
   if (await page.evaluate(() => !window.axe)) await page.evaluate(AXE)
-  return [...(await page.evaluate(runAxe, OURS)), ...(await page.evaluate(findUnusable, [OURS, within]))]
+  // A change of width or theme takes the host a few frames, so only a fault that stays counts.
+  for (let triesLeft = 5; ; triesLeft--) {
+    const faults = [...(await page.evaluate(runAxe, OURS)), ...(await page.evaluate(findUnusable, [OURS, within]))]
+    if (faults.length === 0 || triesLeft === 0) return faults
+    await page.waitForTimeout(300)
+  }
 }
 
 async function runAxe(ours) {
@@ -24,7 +29,7 @@ function findUnusable([ours, within]) {
   const usable = controls.filter((each) => each.closest(ours) && each.checkVisibility() && !each.disabled)
   return usable.flatMap((control) => {
     const name = control.ariaLabel ?? (control.textContent || control.outerHTML)
-    control.scrollIntoView({ block: 'center', behavior: 'instant' })
+    control.scrollIntoView({ block: 'start', behavior: 'instant' })
     const { left, right, top, bottom } = control.getBoundingClientRect()
     const hit = document.elementFromPoint((left + right) / 2, (top + bottom) / 2)
     if (control.tabIndex < 0) return `no keyboard reaches ${name}`

@@ -32,9 +32,11 @@ onEachHost('the look of all five', allFive(), (dsh) => {
             const name = `look-${state}-${locale}-${size}-${colorScheme}`
             await page.setViewportSize({ width, height: 760 })
             await page.emulateMedia({ colorScheme })
-            // A screenshot also ends the transitions that these start.
-            await page.snap(name)
             for (const fault of await faultsInPage(page, within)) faults.set(fault, name)
+            await page
+              .locator(shown)
+              .first()
+              .evaluate((element) => element.scrollIntoView())
             await page.snap(name)
           }
         }
