@@ -98,6 +98,8 @@ impl<'a> CrossTools<'a> {
         let cargo = self.project.cargo_at(tools[0].join("cargo"));
         Ok(cargo
             .args(["zigbuild", "--release", "--locked", "-Zbuild-std=std,panic_unwind"])
+            // Leaves out the code for backtraces, which a stripped binary cannot use.
+            .arg("-Zbuild-std-features=panic-unwind")
             .args(["--target", &triple, "--target-dir"])
             .arg(target)
             .env("CARGO", tools[0].join("cargo"))
