@@ -45,9 +45,10 @@ const [damaged, rewritten] = ['damaged', 'rewritten'].map((name) => join(dsh.hom
 const times = await inTurns(15, {
   summary: () => run(setup.dshLog, 'summary', log),
   tenfold: () => run(setup.dshLog, 'summary', tenfold),
-  bare: () => run('zstd', '--test', log),
+  // With its helper thread, `zstd` spends ten times as long handing over small frames as decoding them.
+  bare: () => run('zstd', '--test', '--no-asyncio', log),
   check: () => run(setup.dshLog, 'check', log),
-  rewrite: () => run('sh', '-c', 'zstd -dc "$0" | zstd -fo "$1" && sync "$1"', log, rewritten),
+  rewrite: () => run('sh', '-c', 'zstd --no-asyncio -dc "$0" | zstd -fo "$1" && sync "$1"', log, rewritten),
   repair() {
     copyFileSync(log, damaged)
     appendFileSync(damaged, frameOf([{ type: 'acme/note', seq: events, time: 0, data: {} }]))

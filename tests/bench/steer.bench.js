@@ -15,13 +15,22 @@ function whenShown(text) {
   })
 }
 
-await onEachHost({ plugins: ['steer'] }, async (dsh) => {
+async function timeFlush(ctx, id) {
+  const start = performance.now()
+  await ctx.get('sessions').flush(ctx.get('agents').get(id).session)
+  return performance.now() - start
+}
+
+await onEachHost({ plugins: ['steer'], probe: true }, async (dsh) => {
   const [ours, theirs] = [await startTask(dsh), await startTask(dsh)]
-  const { steer, prompt } = await inTurns(101, {
+  const { steer, prompt, flush } = await inTurns(101, {
     steer: () => timed(() => post(ours, 'message', { text: 'Use tabs' })),
     prompt: () => timed(() => theirs.prompt('Use tabs', 'steer')),
+    flush: () => dsh.evaluate(timeFlush, theirs.id),
   })
   compare("steer over the host's prompt", steer, prompt, 1.2)
+  // A steer answers once its message is on disk, which the host's own call does not wait for.
+  compare('  over its prompt and a flush', steer, prompt + flush)
 
   const watched = await startTask(dsh)
   const page = await openPage(dsh)

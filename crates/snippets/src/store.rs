@@ -1,6 +1,7 @@
 use std::{
     io,
     path::{Path, PathBuf},
+    thread,
     time::SystemTime,
 };
 
@@ -93,7 +94,13 @@ impl Store {
     /// Finds `query` in any case. Matches in a name come first, then in a tag, then in the text, and
     /// the newest first within each. An empty query matches every snippet.
     pub fn search(&mut self, query: &str, limit: usize) -> Result<Matches, Error> {
-        Ok(search::search(self.refresh()?, query, limit))
+        // Checking the file takes as long as searching it, and it has rarely changed.
+        let (is_current, matches) = thread::scope(|scope| {
+            let check = scope.spawn(|| disk::holds(&self.path, self.document.bytes()));
+            let matches = search::search(&self.document, query, limit);
+            (matches!(check.join(), Ok(Ok(true))), matches)
+        });
+        if is_current { Ok(matches) } else { Ok(search::search(self.refresh()?, query, limit)) }
     }
 
     /// How many names there are.
