@@ -4,22 +4,14 @@ import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { gzipSync } from 'node:zlib'
+import { todo } from '../e2e/task.js'
 import { Dsh } from '../rig/dsh.ts'
-import { compare, inTurns, median, report, timed } from '../rig/measure.ts'
+import { compare, inTurns, median, memory, report, timed } from '../rig/measure.ts'
 import { ALL_PLUGINS } from '../rig/setup.ts'
 import { grow, longSession, onEachHost } from './hosts.js'
 
 const IDLE_SECONDS = 20
 const PROFILED_STEPS = 40
-
-/** In MiB, after a full collection. */
-async function memory() {
-  const session = new (process.getBuiltinModule('node:inspector/promises').Session)()
-  session.connect()
-  await session.post('HeapProfiler.collectGarbage')
-  session.disconnect()
-  return process.memoryUsage.rss() / 2 ** 20
-}
 
 async function startProfile() {
   globalThis.profiler = new (process.getBuiltinModule('node:inspector/promises').Session)()
@@ -41,7 +33,11 @@ async function stopProfile() {
   return profile.samples.reduce((sum, id, at) => sum + (isOurs.get(id) ? profile.timeDeltas[at] : 0), 0) / 1000
 }
 
-const cpuMs = () => (process.cpuUsage().user + process.cpuUsage().system) / 1000
+function runTask(session) {
+  let left = PROFILED_STEPS
+  session.script(() => --left > 0 && { calls: [todo(left)] })
+  return grow(session, 1)
+}
 
 // A window that is hours away.
 const hour = (new Date().getUTCHours() + 6) % 20
@@ -62,29 +58,35 @@ await onEachHost({ plugins: ALL_PLUGINS, probe: true, config }, async (five) => 
   report('memory added', median(sizes.get(five)) - median(sizes.get(bare)), { atMost: 20, unit: ' MiB' })
 
   await five.start()
-  const sessions = [await longSession(five, 20, 5), await longSession(bare, 20, 5)]
-  await sleep(10_000)
-  const before = await bare.evaluate(cpuMs)
-  await five.evaluate(startProfile)
-  await sleep(IDLE_SECONDS * 1000)
-  report(`time in our code over ${IDLE_SECONDS} idle seconds`, await five.evaluate(stopProfile), { unit: ' ms' })
-  report('  the bare host’s CPU time meanwhile', (await bare.evaluate(cpuMs)) - before, { unit: ' ms' })
-
-  for (const [turns, more] of [
-    [20, 0],
-    [2000, 2000 - 20 - PROFILED_STEPS],
+  const [short, long] = [[], []]
+  // Profiles take memory too, so they come after.
+  for (const [sessions, turns] of [
+    [short, 20],
+    [long, 2000],
   ]) {
-    await Promise.all(sessions.map((session) => grow(session, more)))
+    sessions.push(...(await Promise.all([five, bare].map((dsh) => longSession(dsh, turns, 5)))))
     const [ours, theirs] = await Promise.all([five, bare].map((dsh) => dsh.evaluate(memory)))
     report(`memory added at ${turns} turns`, ours - theirs, { unit: ' MiB' })
-    await five.evaluate(startProfile)
-    await grow(sessions[0], PROFILED_STEPS)
-    report(`our hooks, each step at ${turns} turns`, (await five.evaluate(stopProfile)) / PROFILED_STEPS, {
-      atMost: 1,
-      unit: ' ms',
-    })
-    await grow(sessions[1], PROFILED_STEPS)
   }
+
+  async function timeInOurCode(work) {
+    await five.evaluate(startProfile)
+    await work()
+    return five.evaluate(stopProfile)
+  }
+  for (const [[session], turns] of [
+    [short, 20],
+    [long, 2000],
+  ]) {
+    const task = await timeInOurCode(() => runTask(session))
+    report(`our hooks, each step of a task at ${turns} turns`, task / PROFILED_STEPS, { atMost: 1, unit: ' ms' })
+    const replies = await timeInOurCode(() => grow(session, PROFILED_STEPS))
+    report('  each whole turn of one step', replies / PROFILED_STEPS, { unit: ' ms' })
+  }
+
+  await sleep(5000)
+  const idle = await timeInOurCode(() => sleep(IDLE_SECONDS * 1000))
+  report(`time in our code over ${IDLE_SECONDS} idle seconds`, idle, { unit: ' ms' })
   await bare.close()
 
   for (const name of ALL_PLUGINS.filter((name) => name !== 'snippets' && five.isOld)) {

@@ -41,3 +41,12 @@ export async function inTurns<Name extends string>(
 export function compare(what: string, ours: number, theirs: number, atMost?: number): void {
   report(`${what} (${ours.toFixed(1)} ms / ${theirs.toFixed(1)} ms)`, ours / theirs, { atMost })
 }
+
+/** For `dsh.evaluate`: the host's resident MiB, after a full collection. */
+export async function memory(): Promise<number> {
+  const session = new (process.getBuiltinModule('node:inspector/promises').Session)()
+  session.connect()
+  await session.post('HeapProfiler.collectGarbage')
+  session.disconnect()
+  return process.memoryUsage.rss() / 2 ** 20
+}

@@ -19,7 +19,7 @@ export async function gate(
   const driver = activeDriver()
   const judge = (): HoldVerdict => {
     try {
-      return held().step()
+      return held().step(step.messages)
     } catch (error) {
       // Failing the turn would lose the messages that it has claimed.
       plugin.warn(`could not hold ${step.agent.id}: ${messageOf(error)}`)

@@ -7,11 +7,11 @@ import { liveEvents } from '../host/adapter/events.ts'
 import { disarmGoal, isGoalArmed, rearmGoal } from '../host/adapter/goals.ts'
 import { isHeadless, noticeFor } from '../host/adapter/parking.ts'
 import { isForeground, reviveSubagent } from '../host/adapter/subagents.ts'
-import type { Agent, SessionEvent } from '../host/dsh.ts'
+import type { Agent, SessionEvent, UserMessage } from '../host/dsh.ts'
 import type { Plugin } from '../host/plugin.ts'
 import type { HoldAction, HoldInput, HoldMoment, HoldState, HoldVerdict, Services } from './addon.d.ts'
 import { findSent, outline, toView } from './messages.ts'
-import { freeView, type HoldView, registry } from './registry.ts'
+import { freeView, type HoldView, isHoldNotice, registry } from './registry.ts'
 
 export interface HoldingPlugin extends Plugin {
   open(service: 'hold', header: Services['hold']['options']): Services['hold']['methods']
@@ -22,7 +22,7 @@ const SOURCE = 'dsh-bridle-hold'
 /** The model reads this only if every holder is uninstalled first, or a host won't take an empty step. */
 export const NOTICE_TEXT = 'This session was on hold. Carry on.'
 
-const FREE = JSON.stringify(freeView())
+const FREE = 'free'
 
 export class HeldAgent {
   readonly agent: Agent
@@ -40,6 +40,8 @@ export class HeldAgent {
   readonly #isForeground: boolean
   #events: SessionEvent[]
   #isMarked = false
+  /** The hold has said that the log has no mark, and has done nothing since. */
+  #isKnownUnmarked = false
   #isLookDue = false
   #isInboxUnsaved = false
   #flushes = 0
@@ -85,7 +87,8 @@ export class HeldAgent {
     this.#publish()
   }
 
-  step(): HoldVerdict {
+  step(claimed: readonly UserMessage[]): HoldVerdict {
+    if (this.#isUntouched() && !claimed.some(isHoldNotice)) return { type: 'pass' }
     const { verdict, actions } = this.#hold.step(this.#now())
     this.#perform(actions)
     if (verdict.type !== 'pass' || this.wasHeld) this.#publish()
@@ -95,10 +98,12 @@ export class HeldAgent {
   state(): HoldState {
     const { state, marked } = this.#hold.view(this.#now())
     this.#isMarked = marked
+    this.#isKnownUnmarked = !marked
     return state
   }
 
   view(): HoldView {
+    if (this.#isUntouched()) return freeView()
     const waiting = [...this.descendants].filter((each) => each.isWaiting)
     return toView(
       this.agent,
@@ -116,6 +121,15 @@ export class HeldAgent {
   stir(): void {
     this.#stirred?.resolve()
     this.#stirred = undefined
+  }
+
+  /** With no mark and no holder the hold has nothing to decide, so an ordinary step is spared the call. */
+  #isUntouched(): boolean {
+    const { agent, root } = this
+    if (!this.#isKnownUnmarked || !root.#isKnownUnmarked || this.wasHeld || this.isWaiting) return false
+    return !registry()
+      .holders.values()
+      .some((holder) => holder.holds(root.agent, agent))
   }
 
   #now(): HoldMoment {
@@ -144,6 +158,7 @@ export class HeldAgent {
   #perform(actions: HoldAction[]): void {
     const { agent } = this
     const plugin = this.#plugin
+    this.#isKnownUnmarked &&= actions.length === 0
     for (const action of actions) {
       switch (action.type) {
         case 'putBack':
@@ -209,7 +224,7 @@ export class HeldAgent {
     if (this.root !== this) return void this.state()
     const view = this.view()
     for (const each of [this, ...this.descendants]) each.stir()
-    const published = JSON.stringify(view)
+    const published = view.phase === 'free' ? FREE : JSON.stringify(view)
     if (published === this.#published) return
     this.#published = published
 

@@ -10,7 +10,7 @@ import type { Pausing } from './pausing.ts'
 type CommandName = keyof (typeof TEXT)['en']['descriptions']
 
 export function registerCommands(plugin: Plugin, pausing: Pausing) {
-  let language: Language = Intl.DateTimeFormat().resolvedOptions().locale.startsWith('zh') ? 'zh' : 'en'
+  let language: Language = 'en'
   const text = () => TEXT[language]
   const success = (...sentences: string[]): CommandResult => ({ kind: 'success', text: sentences.join(' ') })
   const error = (...sentences: string[]): CommandResult => ({ kind: 'error', text: sentences.join(' ') })

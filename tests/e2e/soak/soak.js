@@ -5,6 +5,7 @@ import { cpSync, globSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { Dsh, hosts, setup, until } from '../../rig/index.ts'
+import { memory } from '../../rig/measure.ts'
 import { visibleSessions } from '../edit-resend/versions.js'
 import { pauseOf } from '../pause/pause.js'
 import { faultsIn } from '../session-log/dsh-log.js'
@@ -26,7 +27,7 @@ const PROBES = {
 
 export class Soak {
   records = []
-  counts = { operations: 0, kills: 0, messages: 0, requests: 0 }
+  counts = { operations: 0, kills: 0, messages: 0, requests: 0, memoryByRound: [] }
   isInWindow = false
   /** The one plugin that is switched off. */
   disabled
@@ -77,6 +78,7 @@ export class Soak {
     if (this.disabled) await toggle(this)
     if (this.isInWindow) await changeWindow(this)
     for (const record of this.records) await this.#finish(record)
+    this.counts.memoryByRound.push(Math.round(await this.dsh.evaluate(memory)))
   }
 
   #pickOperation() {
