@@ -77,7 +77,7 @@ impl Writer {
         Ok(Self { before: if_found(fs_err::metadata(&target))?, target, _lock: lock })
     }
 
-    /// Gives `false`, and changes nothing, if an editor has saved the file since the lock was taken.
+    /// Gives `false`, and changes nothing, if another program is using the file or has saved it.
     pub(crate) fn replace(self, pieces: &[&[u8]]) -> io::Result<bool> {
         if self.before.as_ref().is_some_and(|before| before.permissions().readonly()) {
             return Err(io::Error::new(
@@ -109,7 +109,13 @@ impl Writer {
         {
             return Ok(false);
         }
-        fs_err::rename(draft, &self.target)?;
+        match fs_err::rename(draft, &self.target) {
+            // Windows may refuse while a reader or a virus scanner has the file open.
+            Err(error) if cfg!(windows) && error.kind() == ErrorKind::PermissionDenied => {
+                return Ok(false);
+            }
+            other => other?,
+        }
         // Windows and some network drives can't sync a folder, and the new file is already in place.
         let _ = File::open(folder_of(&self.target)).and_then(|folder| folder.sync_all());
         Ok(true)

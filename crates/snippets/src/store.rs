@@ -13,7 +13,7 @@ use crate::{
 };
 
 pub(crate) const DEFAULT_MAX_TEXT_CHARS: usize = 20_000;
-/// How often a write starts again because an editor saved the file under it.
+/// How often a write starts again because another program got in its way.
 const WRITE_ATTEMPTS: usize = 5;
 
 /// The snippets in one file of at most 256 MiB.
@@ -137,7 +137,7 @@ impl Store {
             }
         }
         Err(Error::Write(io::Error::other(format!(
-            "another program keeps changing {}",
+            "another program keeps changing or holding {}",
             self.path.display()
         ))))
     }

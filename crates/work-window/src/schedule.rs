@@ -66,6 +66,7 @@ pub enum Reason<'a> {
 
 /// One unbroken stretch of paused time.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub struct Pause {
     /// The first paused instant.
     pub start: Instant,

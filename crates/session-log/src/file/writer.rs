@@ -11,6 +11,7 @@ const SHORTEST_RUN: usize = 3;
 
 /// How a log is stored. Every log in one DSH home must be stored the same way.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
+#[non_exhaustive]
 pub enum Encoding {
     /// Checksummed zstd frames, the host's default.
     Zstd,
