@@ -126,9 +126,10 @@ impl Writer {
 fn follow_symlinks(path: &Path) -> io::Result<PathBuf> {
     let mut path = std::path::absolute(path)?;
     for _ in 0..MAX_SYMLINKS {
-        if path.is_symlink() {
-            path = folder_of(&path).join(fs_err::read_link(&path)?);
+        if !path.is_symlink() {
+            break;
         }
+        path = folder_of(&path).join(fs_err::read_link(&path)?);
     }
     Ok(path)
 }

@@ -62,7 +62,8 @@ test('each crate is packaged, and its example runs in a new project', () => {
 
 test('cargo install --git gives a working dsh-log', () => {
   const install = ['install', '--git', pathToFileURL(resolve('.')).href, 'bridle-session-log', '--features', 'cli']
-  run('cargo', [...install, '--root', folder], { cwd: folder })
+  // In a shared build folder, cargo would take an earlier commit's binary for this one's.
+  run('cargo', [...install, '--root', folder, '--target-dir', join(folder, 'target')], { cwd: folder })
   run(setup.writeSessions, [join(folder, 'dsh'), '/project', '0', '2'])
   assert.match(run(join(folder, 'bin', 'dsh-log'), ['check', join(folder, 'dsh')]), /2 logs: 2 sound/)
 })
