@@ -80,6 +80,8 @@ export async function resume(soak, record) {
 
 /** Edits or rerolls the last prompt. What it replaces stays in the old version. */
 async function edit(soak, record) {
+  // So does a message that was not delivered, which only steer can show, and only before the edit.
+  if (soak.disabled === 'steer') await toggle(soak)
   const session = soak.sessionOf(record)
   const turn = (await outlineOf(session)).turns.at(-1)
   if (!turn?.promptId) return
@@ -123,6 +125,7 @@ export async function toggle(soak) {
     async () => (await soak.isOn(name)) === !soak.disabled,
   )
   soak.expectWindow()
+  if (name === 'steer' && !soak.disabled) for (const record of soak.records) await soak.receiptsOf(record)
 }
 
 /** The kill races a send, which is owed only if its answer came back. */

@@ -75,6 +75,10 @@ onEachHost('DSH stays safe', { plugins: ALL_PLUGINS }, (dsh) => {
   test('a panic turns that plugin off with a message, and the turn goes on', async () => {
     dsh.configure({ env: { BRIDLE_DEBUG_PANIC: 'step' } })
     await dsh.restart()
+    // Only a session with a mark has its steps judged.
+    const session = await dsh.newSession()
+    await session.command('/pause')
+    assert.equal((await session.ask('Hello')).said[0], 'Hello')
     await stillAnswers()
     await says(/dsh-bridle-(pause|work-window) is off: .*(panic|bug)/)
     const page = await openPage(dsh)
