@@ -78,7 +78,7 @@ onEachHost('DSH stays safe', { plugins: ALL_PLUGINS }, (dsh) => {
     // Only a session with a mark has its steps judged.
     const session = await dsh.newSession()
     await session.command('/pause')
-    assert.equal((await session.ask('Hello')).said[0], 'Hello')
+    assert.equal((await session.ask('Hello')).said.at(-1), 'Hello')
     await stillAnswers()
     await says(/dsh-bridle-(pause|work-window) is off: .*(panic|bug)/)
     const page = await openPage(dsh)
