@@ -1,18 +1,11 @@
 // Opens a host's page in Chromium.
 
 import { join } from 'node:path'
-import {
-  type Browser,
-  type BrowserContext,
-  type BrowserContextOptions,
-  chromium,
-  type Locator,
-  type Page,
-} from 'playwright-core'
+import { type Browser, type BrowserContext, type BrowserContextOptions, chromium, type Page } from 'playwright-core'
 import type { Dsh } from './dsh.ts'
 import type { Session } from './session.ts'
 import { setup } from './setup.ts'
-import { PATIENCE_MS } from './wait.ts'
+import { PATIENCE_MS, until } from './wait.ts'
 
 export interface PageOptions extends BrowserContextOptions {
   /** The session to show. It needs a message, since the sidebar hides empty ones. */
@@ -22,13 +15,15 @@ export interface PageOptions extends BrowserContextOptions {
 export interface DshPage extends Page {
   /** Console errors and uncaught exceptions so far. */
   errors: string[]
-  /** The host's own message box. */
-  composer: Locator
+  /** Types in the host's own message box, in place of what it holds. */
+  write(text: string): Promise<void>
+  /** Writes a message or a command, presses Enter, and waits until the box has let go of it. */
+  send(text: string): Promise<void>
   /** Saves a picture under `target/rig/screenshots`, and gives its path. */
   snap(name: string): Promise<string>
 }
 
-export const COMPOSER = '[data-composer-card] :is(textarea, [contenteditable="true"])'
+const COMPOSER = '[data-composer-card] :is(textarea, [contenteditable="true"])'
 
 let launched: Promise<Browser> | undefined
 
@@ -61,15 +56,36 @@ export async function openPage(dsh: Dsh, { session, ...options }: PageOptions = 
   )
   page.on('pageerror', (error) => errors.push(String(error.stack)))
   await page.goto(dsh.loginUrl)
-  const composer = page.locator(COMPOSER)
-  await composer.waitFor({ state: 'attached' })
+  await page.locator(COMPOSER).waitFor({ state: 'attached' })
 
   async function snap(name: string): Promise<string> {
     const path = join(setup.scratch, 'screenshots', `${name}-${dsh.host.version}.png`)
     await page.screenshot({ path, animations: 'disabled' })
     return path
   }
-  return Object.assign(page, { errors, composer, snap })
+  return Object.assign(page, { errors, snap, ...typingIn(page) })
+}
+
+export function typingIn(page: Page): Pick<DshPage, 'write' | 'send'> {
+  const box = page.locator(COMPOSER)
+  const holds = async (text: string) =>
+    (await box.evaluate((it) => (it instanceof HTMLTextAreaElement ? it.value : it.textContent))) === text
+
+  async function write(text: string): Promise<void> {
+    // 0.2's editor learns of a selection a moment late, so on a busy page `fill` keeps the old text.
+    await until(`the message box to hold ${text}`, async () => {
+      await box.fill('')
+      await box.pressSequentially(text)
+      return holds(text)
+    })
+  }
+
+  async function send(text: string): Promise<void> {
+    await write(text)
+    await box.press('Enter')
+    await until(`${text} to be sent`, () => holds(''))
+  }
+  return { write, send }
 }
 
 /** The page reopens the session that it showed last. After a reload, its own choice stands. */

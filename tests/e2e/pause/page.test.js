@@ -43,8 +43,7 @@ onEachHost('pause in the page', { plugins: ['pause'] }, (dsh) => {
     await strip.getByText('It is safe to close DSH.').waitFor()
 
     for (const text of ['<b>Keep</b> this', 'Drop this']) {
-      await page.composer.fill(text)
-      await page.keyboard.press('Enter')
+      await page.send(text)
       await strip.getByText(text).waitFor()
     }
     await page.snap('pause-paused')
@@ -68,10 +67,9 @@ onEachHost('pause in the page', { plugins: ['pause'] }, (dsh) => {
     const page = await openPage(dsh, { session, locale: 'zh-CN', colorScheme: 'dark', viewport })
     await page.getByText('现在可以安全关闭 DSH。').waitFor()
     await page.snap('pause-chinese')
-    await page.composer.pressSequentially('/pause')
+    await page.write('/pause')
     for (const text of ['在当前步骤结束后暂停', '撤回尚未生效的暂停']) await page.getByText(text).waitFor()
-    await page.composer.fill('')
-    await page.composer.pressSequentially('/resume')
+    await page.write('/resume')
     await page.getByText('继续已暂停的会话').click()
     await finishes(session, TOOL_STEPS + 2)
     await succeed(session, '/pause')

@@ -3,7 +3,7 @@ import { spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { existsSync } from 'node:fs'
 import { test } from 'node:test'
-import { COMPOSER, newContext } from '../../rig/browser.ts'
+import { newContext, typingIn } from '../../rig/browser.ts'
 import { closeBrowser, hosts, setup, until } from '../../rig/index.ts'
 
 test('the demo starts inside a window, plays its task, and leaves nothing behind', async (t) => {
@@ -20,8 +20,7 @@ test('the demo starts inside a window, plays its task, and leaves nothing behind
   t.after(closeBrowser)
   await page.goto(url)
   await page.locator('.bridle-window-chip[data-state="paused"]').waitFor()
-  await page.locator(COMPOSER).fill('Tidy my project')
-  await page.keyboard.press('Enter')
+  await typingIn(page).send('Tidy my project')
   await page.getByRole('radio', { name: 'Run now' }).click()
   await page.getByRole('button', { name: 'Submit' }).click()
   await page.getByText('You said “Tidy my project”').waitFor()

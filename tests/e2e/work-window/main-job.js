@@ -11,8 +11,7 @@ export async function mainJob(dsh) {
   const page = await openPage(dsh, { session })
   const chip = page.locator('.bridle-window-chip')
   await chip.getByText(/^Paused · \d+[hm]/).waitFor()
-  await page.composer.fill('Write the report')
-  await page.keyboard.press('Enter')
+  await page.send('Write the report')
   await isHeld(session, 1)
 
   const { state, nextChangeAt } = await statusOf(dsh)

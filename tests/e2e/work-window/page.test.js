@@ -45,8 +45,7 @@ onEachHost('the work window in the page', withWindow(['work-window']), (dsh) => 
       await page.getByRole('button', { name: 'Submit' }).click()
     }
 
-    await page.composer.fill('Urgent')
-    await page.keyboard.press('Enter')
+    await page.send('Urgent')
     await page.getByRole('radio', { name: /Wait until \d\d:00/ }).waitFor()
     await page.snap('window-question')
     assert.equal(session.requests.length, 1)
@@ -69,12 +68,17 @@ onEachHost('the work window in the page', withWindow(['work-window']), (dsh) => 
     const session = await dsh.newSession()
     await session.ask('Hello')
     await beginWindow(dsh)
-    await session.prompt('Whenever')
-    await isHeld(session, 1)
     const page = await openPage(dsh, { session })
-    // The question takes the place of the message box, so a page that is open has seen it go.
+    await page.getByText('Re: Hello').waitFor()
+    // It is there for a few seconds only, which a test that looked now and then could miss.
+    await page.evaluate(() => {
+      const note = () => (window.wasAsked ||= document.body.textContent.includes('Run this task now?'))
+      new MutationObserver(note).observe(document.body, { childList: true, subtree: true })
+    })
+    await session.prompt('Whenever')
+    await page.waitForFunction(() => window.wasAsked)
+    await page.getByText('Run this task now?').waitFor({ state: 'detached' })
     await page.getByRole('region', { name: 'Work window' }).getByText('Held: Whenever').waitFor()
-    assert.equal(await page.getByRole('radio', { name: 'Run now' }).count(), 0)
     assert.equal(session.requests.length, 1)
     await endWindow(dsh)
     await finishes(session, 2)
