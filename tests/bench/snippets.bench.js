@@ -1,11 +1,23 @@
 // Calls the packed addon as the host half does, beside Node doing the same jobs plainly.
 
 import { execFileSync } from 'node:child_process'
-import { closeSync, fsyncSync, mkdtempSync, openSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
+import {
+  closeSync,
+  fsyncSync,
+  mkdtempSync,
+  openSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  utimesSync,
+  writeFileSync,
+} from 'node:fs'
 import { createRequire } from 'node:module'
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { inTurns, report, timed } from '../rig/measure.ts'
+import { randomNumbers } from '../rig/random.ts'
 import { tarballOf } from '../rig/setup.ts'
 
 const ROUNDS = 21
@@ -17,14 +29,11 @@ const WORDS = {
 const QUERIES = ['kubernetes', 'tests']
 
 function writeSnippets(file, count, words) {
-  let seed = 1
+  const random = randomNumbers(1)
   const lines = Array.from({ length: count }, (_, index) => {
     let text = ''
-    while (text.length < 500) {
-      seed = (seed * 48271) % 2147483647
-      text += `${words[seed % words.length]} `
-    }
-    const updatedAt = new Date(seed * 1000).toISOString()
+    while (text.length < 500) text += `${words[Math.floor(random() * words.length)]} `
+    const updatedAt = new Date(random() * 2e12).toISOString()
     return `${JSON.stringify({ name: `note-${index}`, text: text.slice(0, 500), tags: ['bench'], updatedAt })}\n`
   })
   writeFileSync(file, lines.join(''))
@@ -81,10 +90,21 @@ async function measure(folder, language, count, smaller) {
     report(`${job}, ${ours.toFixed(2)} ms over Node's ${plain.toFixed(1)} ms`, ours / plain, smaller ? {} : { atMost })
     if (smaller) report('  growth from a tenth of the size', ours / smaller[job], { atMost: 10 })
   }
+  await sleep(200)
   for (const query of QUERIES) {
     const search = () => call('snippet_search', { query })
     compare(`search for "${query}"`, await sideBySide(search, () => searchInNode(file, query)), 0.1)
   }
+  // A file that has just changed is compared byte for byte, as it always is on Windows.
+  const touched = await inTurns(ROUNDS, {
+    ours() {
+      utimesSync(file, new Date(), new Date())
+      return timed(() => call('snippet_search', { query: QUERIES[0] }))
+    },
+    plain: () => timed(() => searchInNode(file, QUERIES[0])),
+  })
+  compare('search just after a change', touched)
+
   const bytes = readFileSync(file)
   const save = (round) => call('snippet_save', { name: `note-${round * 400}`, text: 'x'.repeat(500) })
   compare('save', await sideBySide(save, () => rewrite(join(folder, 'plain.jsonl'), bytes)), 2)

@@ -25,6 +25,7 @@ mod layout;
 mod line;
 mod search;
 mod snippet;
+mod stamp;
 mod store;
 mod toolbox;
 

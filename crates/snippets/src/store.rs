@@ -1,7 +1,6 @@
 use std::{
     io,
     path::{Path, PathBuf},
-    thread,
     time::SystemTime,
 };
 
@@ -10,6 +9,7 @@ use crate::{
     document::{Document, Edit},
     error::shortened,
     search,
+    stamp::Stamp,
 };
 
 pub(crate) const DEFAULT_MAX_TEXT_CHARS: usize = 20_000;
@@ -28,6 +28,10 @@ pub struct Store {
     path: PathBuf,
     max_text_chars: usize,
     document: Document,
+    /// A stamp that proves the file to be `document`.
+    proof: Option<Stamp>,
+    /// A time that has passed.
+    now: SystemTime,
 }
 
 impl Store {
@@ -37,6 +41,8 @@ impl Store {
             path: path.into(),
             max_text_chars: DEFAULT_MAX_TEXT_CHARS,
             document: Document::parse(Vec::new()),
+            proof: None,
+            now: SystemTime::UNIX_EPOCH,
         }
     }
 
@@ -44,6 +50,14 @@ impl Store {
     #[must_use]
     pub fn with_max_text_chars(self, max_text_chars: usize) -> Self {
         Self { max_text_chars, ..self }
+    }
+
+    /// Tells the store what time it is, which makes reading faster on Unix.
+    ///
+    /// Without it, every call compares the file's bytes with those in memory. With it, a read
+    /// skips that for a file that has been at rest and whose time of change is the same.
+    pub fn handle_time(&mut self, now: SystemTime) {
+        self.now = now;
     }
 
     /// The file.
@@ -94,13 +108,7 @@ impl Store {
     /// Finds `query` in any case. Matches in a name come first, then in a tag, then in the text, and
     /// the newest first within each. An empty query matches every snippet.
     pub fn search(&mut self, query: &str, limit: usize) -> Result<Matches, Error> {
-        // Checking the file takes as long as searching it, and it has rarely changed.
-        let (is_current, matches) = thread::scope(|scope| {
-            let check = scope.spawn(|| disk::holds(&self.path, self.document.bytes()));
-            let matches = search::search(&self.document, query, limit);
-            (matches!(check.join(), Ok(Ok(true))), matches)
-        });
-        if is_current { Ok(matches) } else { Ok(search::search(self.refresh()?, query, limit)) }
+        Ok(search::search(self.refresh()?, query, limit))
     }
 
     /// How many names there are.
@@ -114,11 +122,18 @@ impl Store {
     }
 
     fn refresh(&mut self) -> Result<&Document, Error> {
+        // Taken first, so that an edit during the reading shows as another stamp next time.
+        let stamp = Stamp::of(&self.path);
+        self.proof.take_if(|proof| Some(*proof) != stamp);
+        if self.proof.is_some() {
+            return Ok(&self.document);
+        }
         if !disk::holds(&self.path, self.document.bytes()).map_err(Error::Read)? {
             // Dropped first, so that two copies are never in memory.
             self.document = Document::parse(Vec::new());
             self.document = Document::parse(disk::read(&self.path)?);
         }
+        self.proof = stamp.filter(|stamp| stamp.is_settled(self.now));
         Ok(&self.document)
     }
 
@@ -128,11 +143,14 @@ impl Store {
     ) -> Result<T, Error> {
         for _ in 0..WRITE_ATTEMPTS {
             let writer = disk::Writer::lock(&self.path).map_err(Error::Write)?;
+            // A write would lose an edit that it missed, so it always compares the bytes.
+            self.proof = None;
             let (edit, outcome) = plan(self.refresh()?)?;
             let pieces = self.document.pieces_after(&edit);
             disk::check_size(&self.path, pieces.iter().map(|piece| piece.len() as u64).sum())?;
             if writer.replace(&pieces).map_err(Error::Write)? {
                 self.document.apply(edit);
+                self.proof = None;
                 return Ok(outcome);
             }
         }

@@ -78,6 +78,7 @@ impl Toolbox {
         arguments: &Value,
         now: SystemTime,
     ) -> Result<String, Error> {
+        self.store.handle_time(now);
         let checked = |keys, usage| Arguments::new(arguments, keys, usage);
         let answer = match tool {
             "snippet_save" => {

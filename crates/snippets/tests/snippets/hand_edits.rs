@@ -52,6 +52,23 @@ fn an_edit_that_keeps_the_size_and_the_time_shows_in_the_next_call() {
 }
 
 #[test]
+fn an_edit_of_a_file_that_was_at_rest_shows_too() {
+    let line = |text| format!(r#"{{"name":"a","text":"{text}"}}"#);
+    let mut file = Fixture::with(line("000"));
+    let modified = fs_err::metadata(&file.path).unwrap().modified().unwrap();
+    for (text, rest_ms) in [("111", 150), ("222", 0), ("333", 0), ("444", 150), ("555", 150)] {
+        std::thread::sleep(std::time::Duration::from_millis(rest_ms));
+        file.store.handle_time(std::time::SystemTime::now());
+        assert_eq!(file.store.count().unwrap(), 1);
+
+        fs_err::write(&file.path, line(text)).unwrap();
+        let edited = std::fs::File::options().write(true).open(&file.path).unwrap();
+        edited.set_modified(modified).unwrap();
+        assert_eq!(file.store.get("a").unwrap().text, text);
+    }
+}
+
+#[test]
 fn times_are_read_as_people_write_them() {
     for (written, seconds) in [
         ("86400000", Some(86_400)),
