@@ -122,6 +122,10 @@ impl Hold {
     }
 
     /// Decides on the step that the host proposes, once it has claimed the step's messages.
+    ///
+    /// A caller may leave this call out, and take the [`view`](Self::view) to be the default, while
+    /// the log is not [marked](Self::is_marked), nobody is [holding](Surroundings::holding) and no
+    /// [notice](crate::is_notice) is claimed. The step would pass with no action.
     pub fn handle_step(&mut self, around: &Surroundings) -> (Verdict, Vec<Action>) {
         let mut mark = self.draft();
         let claimed = &self.ledger.claimed;

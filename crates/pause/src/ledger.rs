@@ -53,7 +53,7 @@ impl Ledger {
     pub(crate) fn new(header: &Header) -> Self {
         Self {
             session: header.id.clone(),
-            subagent: header.origin.as_deref() == Some("subagent"),
+            subagent: header.is_subagent(),
             inbox: Inbox::new(header),
             seed_length: header.seed_length,
             ..Self::default()

@@ -1,7 +1,8 @@
 //! Park a DeepSeek Harness agent at a step boundary, and continue it later as if nothing had
 //! happened.
 //!
-//! This crate does no I/O and reads no clock. A [`Hold`] folds one session's events, takes
+//! This crate reads no clock, and only [`PauseAllFile`] does I/O.
+//! A [`Hold`] folds one session's events, takes
 //! [`Input`]s, and returns [`Action`]s for the host to carry out. Its whole state is a *mark* that
 //! those actions write into the session's log, so replaying the log after a crash gives it back.
 //!
@@ -32,12 +33,14 @@ mod inbox;
 mod ledger;
 mod mark;
 mod pause_all;
+mod pause_all_file;
 mod protocol;
 
 pub use control::{CloseRisk, Command, PauseState, Refusal};
 pub use hold::Hold;
 pub use mark::is_notice;
 pub use pause_all::PauseAll;
+pub use pause_all_file::PauseAllFile;
 pub use protocol::{Action, Input, Phase, Subagent, Surroundings, Verdict, View};
 
 /// The name under which a person's pause holds.

@@ -3,9 +3,10 @@
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-use bridle_pause::PauseAll;
 use serde::{Deserialize, Serialize};
 use tempfile::{Builder, NamedTempFile};
+
+use crate::PauseAll;
 
 const VERSION: u32 = 1;
 
@@ -16,19 +17,27 @@ struct Stored {
     all: PauseAll,
 }
 
-pub(crate) struct PauseAllFile {
+/// The file `pause-all.json`, which several processes may share.
+#[derive(Debug)]
+pub struct PauseAllFile {
     folder: PathBuf,
     path: PathBuf,
 }
 
 impl PauseAllFile {
-    pub(crate) fn in_folder(folder: PathBuf) -> Self {
+    /// The file in `folder`. Neither need exist yet.
+    pub fn in_folder(folder: impl Into<PathBuf>) -> Self {
+        let folder = folder.into();
         Self { path: folder.join("pause-all.json"), folder }
     }
 
     /// Gives the stored state, and what was wrong with the file. One that cannot be read is kept
     /// under another name and counts as a pause, since the other guess would cost money.
-    pub(crate) fn load(&self) -> io::Result<(PauseAll, Option<String>)> {
+    ///
+    /// # Errors
+    ///
+    /// If the file system refuses.
+    pub fn load(&self) -> io::Result<(PauseAll, Option<String>)> {
         let bytes = match fs_err::read(&self.path) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Default::default()),
             bytes => bytes?,
@@ -51,7 +60,12 @@ impl PauseAllFile {
         Ok((all, Some(format!("{path} cannot be read ({cause}). It is kept as {kept}"))))
     }
 
-    pub(crate) fn save(&self, all: &PauseAll) -> io::Result<()> {
+    /// Replaces the file, atomically and durably.
+    ///
+    /// # Errors
+    ///
+    /// If the file system refuses.
+    pub fn save(&self, all: &PauseAll) -> io::Result<()> {
         fs_err::create_dir_all(&self.folder)?;
         let lock = fs_err::File::create(self.folder.join("pause-all.lock"))?;
         lock.file().lock()?;
@@ -71,7 +85,7 @@ mod tests {
 
     fn load(text: &str) -> (PauseAll, Option<String>, Vec<String>) {
         let folder = tempfile::tempdir().unwrap();
-        let file = PauseAllFile::in_folder(folder.path().into());
+        let file = PauseAllFile::in_folder(folder.path());
         fs_err::write(&file.path, text).unwrap();
         let (all, problem) = file.load().unwrap();
         assert_eq!(file.load().unwrap(), (all.clone(), None));

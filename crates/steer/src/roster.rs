@@ -104,7 +104,7 @@ impl Roster {
         self.handle_stored([StoredSession {
             updated_at: updated_at(&session),
             blank: session.prompted_at.is_none(),
-            subagent: session.is_subagent(),
+            subagent: session.header.is_subagent(),
             session_id: session.header.id,
             title: session.title,
             cwd: session.header.cwd,
@@ -145,7 +145,7 @@ impl Roster {
             return Err(Error::Archived(id.into()));
         }
         match self.live.get(id) {
-            Some(session) if session.is_subagent() => Err(Error::ReadOnly(id.into())),
+            Some(session) if session.header.is_subagent() => Err(Error::ReadOnly(id.into())),
             _ => Ok(()),
         }
     }
@@ -216,7 +216,7 @@ impl Family {
                 since,
                 parent_session_id: session.parent().map(Into::into),
                 depth,
-                read_only: session.is_subagent(),
+                read_only: session.header.is_subagent(),
             });
             let own = children.get(session.header.id.as_str()).into_iter().flatten();
             stack.extend(own.rev().map(|&child| (child, depth + 1)));

@@ -126,11 +126,7 @@ impl Session {
 
     /// The session that this one works for, if it is a subagent's.
     pub(crate) fn parent(&self) -> Option<&str> {
-        self.header.parent_session.as_deref().filter(|_| self.is_subagent())
-    }
-
-    pub(crate) fn is_subagent(&self) -> bool {
-        self.header.origin.as_deref() == Some("subagent")
+        self.header.parent_session.as_deref().filter(|_| self.header.is_subagent())
     }
 
     pub(crate) fn entry(&self, id: &str) -> Result<&Entry, Error> {

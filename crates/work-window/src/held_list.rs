@@ -14,13 +14,12 @@ pub struct HeldList {
 
 /// An entry of a [`HeldList`].
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
-#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[serde(rename_all = "camelCase")]
+#[non_exhaustive]
 pub struct HeldSession {
     /// The session's id.
     pub session_id: String,
     /// When it was first held.
-    #[cfg_attr(feature = "ts", ts(type = "string"))]
     pub since: Instant,
 }
 
@@ -47,10 +46,10 @@ impl HeldList {
     ///
     /// # Errors
     /// The file cannot be written, or is from a later release.
-    pub fn add(&self, session: HeldSession) -> Result<(), StoreError> {
+    pub fn add(&self, session_id: &str, since: Instant) -> Result<(), StoreError> {
         self.change(|sessions| {
-            if sessions.iter().all(|listed| listed.session_id != session.session_id) {
-                sessions.push(session);
+            if sessions.iter().all(|listed| listed.session_id != session_id) {
+                sessions.push(HeldSession { session_id: session_id.to_owned(), since });
             }
         })
     }

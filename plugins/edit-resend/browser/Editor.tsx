@@ -76,7 +76,7 @@ export function Editor({ sessionId, target, onClosed }: Props) {
             <span key={block}>
               <span>{name}</span>
               <IconButton
-                icon="close"
+                icon="cross"
                 label={text.remove(name)}
                 onClick={() => change({ remove: [...remove, block] })}
               />

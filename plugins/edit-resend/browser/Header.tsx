@@ -2,14 +2,15 @@
 
 import { type ReactNode, useState } from 'react'
 import type { SessionSlotProps } from '../../kit/browser/dsh.ts'
+import { Icon } from '../../kit/browser/Icon.tsx'
+import { sharedState, useShared } from '../../kit/browser/shared-state.ts'
 import { useText } from '../../kit/browser/text.ts'
 import type { Unsent } from '../addon.d.ts'
 import { discardDraft } from './drafts.ts'
-import { Icon, IconButton } from './IconButton.tsx'
+import { IconButton } from './IconButton.tsx'
 import { TypedRowControls } from './MessageControls.tsx'
 import { clearSetback, discardUnsent, HEADER, move, stop, useIsBusy, useSessionState, useSetback } from './moves.ts'
 import { FailureLine, Question } from './Setback.tsx'
-import { sharedState, useShared } from './shared-state.ts'
 import { dictionaries } from './text.ts'
 
 /** The lines about files that the person has closed since the page loaded. */
@@ -29,7 +30,7 @@ export function Header({ sessionId, useSession }: SessionSlotProps) {
       disabled={isBusy}
       onClick={onClick}
     >
-      <Icon icon={icon} />
+      <Icon name={icon} />
       <span>{label}</span>
     </button>
   )
@@ -88,7 +89,7 @@ function Closable({ onClose, children }: { onClose(): void; children: ReactNode 
   return (
     <div className="bridle-edit-closable">
       {children}
-      <IconButton icon="close" label={useText(dictionaries).close} onClick={onClose} />
+      <IconButton icon="cross" label={useText(dictionaries).close} onClick={onClose} />
     </div>
   )
 }

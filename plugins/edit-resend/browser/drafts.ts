@@ -1,8 +1,8 @@
 // Which editors are open and what is typed in them, kept across reloads.
 
+import { sharedState, useShared } from '../../kit/browser/shared-state.ts'
 import { tryStorage } from '../../kit/browser/storage.ts'
 import type { Cascade } from '../addon.d.ts'
-import { sharedState, useShared } from './shared-state.ts'
 
 export interface Target {
   messageId: string

@@ -4,10 +4,10 @@ import { openSession } from '../../kit/browser/adapter/open-session.ts'
 import type { PageContext } from '../../kit/browser/dsh.ts'
 import { type Remote, useRemote } from '../../kit/browser/remote.ts'
 import { post } from '../../kit/browser/request.ts'
+import { sharedState, useShared } from '../../kit/browser/shared-state.ts'
 import type { Failure } from '../../kit/failure.ts'
 import type { Cascade, Ending, Intent, Wish } from '../addon.d.ts'
 import type { Outcome, SessionState } from '../page-state.ts'
-import { sharedState, useShared } from './shared-state.ts'
 
 /** Where a failure or a question is shown: in the header, or in the editor with that key. */
 export const HEADER = 'header'

@@ -4,6 +4,7 @@ import { join } from 'node:path'
 import { Failure, messageOf } from '../../kit/failure.ts'
 import { holds, PAUSE } from '../../kit/holding/registry.ts'
 import { cancelTurn } from '../../kit/host/adapter/cancel.ts'
+import { isSubagent } from '../../kit/host/adapter/subagents.ts'
 import type { Context, Json } from '../../kit/host/dsh.ts'
 import { dshHome, storageFolder } from '../../kit/host/home.ts'
 import { type PluginDescription, runPlugin } from '../../kit/host/plugin.ts'
@@ -89,7 +90,7 @@ export function apply(ctx: Context): void {
     plugin.ctx.effect(() => holds.subscribe(plugin.changed))
     plugin.ctx.on('session/event', (session, { type }) => {
       const changesPage = type === 'user/message' || type === 'turn/end'
-      if (changesPage && session.header.origin !== 'subagent') plugin.changed()
+      if (changesPage && !isSubagent(session)) plugin.changed()
     })
   })
 }

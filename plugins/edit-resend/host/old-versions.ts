@@ -2,6 +2,7 @@
 
 import { holds } from '../../kit/holding/registry.ts'
 import { archiveSession, isArchived } from '../../kit/host/adapter/archive.ts'
+import { senderOf } from '../../kit/host/adapter/senders.ts'
 import type { Agent } from '../../kit/host/dsh.ts'
 import type { Plugin } from '../../kit/host/plugin.ts'
 import type { Move } from '../addon.d.ts'
@@ -12,7 +13,7 @@ export async function retire(plugin: Plugin, from: Agent, to: Agent, move: Move)
   const carried = new Set(move.messages.map(({ id }) => id))
   function passOnInbox(): void {
     const waiting = [...from.inbox.nextStep, ...from.inbox.nextTurn]
-    for (const message of waiting) if (message.source.kind === 'user' && !carried.has(message.id)) to.followup(message)
+    for (const message of waiting) if (senderOf(message) === 'person' && !carried.has(message.id)) to.followup(message)
     from.inbox.clear()
   }
 
@@ -31,7 +32,7 @@ export function keepOldVersionsAsleep({ plugin, store }: Versions): void {
   const isOldVersion = (id: string) => store.status(id).then(({ hasVersions }) => hasVersions, Boolean)
   plugin.ctx.on('agent/pre-step', async ({ agent, messages }, next) => {
     if (!isArchived(plugin.ctx, agent.id) || !(await isOldVersion(agent.id))) return next()
-    const typed = messages.filter(({ source }) => source.kind === 'user')
+    const typed = messages.filter((message) => senderOf(message) === 'person')
     agent.inbox.splice('next-turn', 0, 0, typed)
     return { kind: 'reject' }
   })

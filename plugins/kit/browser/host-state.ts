@@ -1,33 +1,29 @@
 // What the page last heard from this bundle's host half.
 
-import { useSyncExternalStore } from 'react'
 import type { PluginState } from '../changes.ts'
 import { subscribeToPlugin } from './change-feed.ts'
+import { sharedState, useShared } from './shared-state.ts'
 
-const listeners = new Set<() => void>()
-let state: PluginState | undefined
+const state = sharedState<PluginState | undefined>(undefined)
 
 export function followHostHalf(name: string): () => void {
-  return subscribeToPlugin(name, (next) => {
-    state = next
-    for (const listener of listeners) listener()
-  })
+  return subscribeToPlugin(name, state.set)
 }
 
 /** Calls `listener` each time that the host half calls `changed()`, starts or stops. */
 export function onHostChange(listener: () => void): () => void {
-  listeners.add(listener)
-  return () => listeners.delete(listener)
+  return state.subscribe(listener)
 }
 
 export function isHostHalfOn(): boolean {
-  return state !== undefined && state.off === undefined
+  const heard = state.get()
+  return heard !== undefined && heard.off === undefined
 }
 
 export function useIsHostHalfOn(): boolean {
-  return useSyncExternalStore(onHostChange, isHostHalfOn)
+  return useShared(state, isHostHalfOn)
 }
 
 export function useOffReason(): string | undefined {
-  return useSyncExternalStore(onHostChange, () => state?.off)
+  return useShared(state, (heard) => heard?.off)
 }

@@ -3,6 +3,7 @@
 import { once } from 'node:events'
 import { messageOf } from '../failure.ts'
 import { emptyStep, isShuttingDown, noticeFor } from '../host/adapter/parking.ts'
+import { isSubagent } from '../host/adapter/subagents.ts'
 import type { PreStep, PreStepDecision, UserMessage } from '../host/dsh.ts'
 import type { HoldVerdict } from './addon.d.ts'
 import { type HeldAgent, type HoldingPlugin, NOTICE_TEXT } from './held-agent.ts'
@@ -80,7 +81,7 @@ function resume(
   decision: PreStepDecision,
 ): PreStepDecision {
   if (decision.kind !== 'enter') return decision
-  const isRoot = agent.session.header.origin !== 'subagent'
+  const isRoot = !isSubagent(agent.session)
   const wakeNotices = releasedBy.flatMap((name) => {
     const text = isRoot && registry().holders.get(name)?.wakeNotice?.(agent)
     return text ? [noticeFor(agent, name, text)] : []

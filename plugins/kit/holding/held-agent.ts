@@ -123,7 +123,7 @@ export class HeldAgent {
     this.#stirred = undefined
   }
 
-  /** With no mark and no holder the hold has nothing to decide, so an ordinary step is spared the call. */
+  /** The case in which `Hold::handle_step` may be left out, which spares an ordinary step the call. */
   #isUntouched(): boolean {
     const { agent, root } = this
     if (!this.#isKnownUnmarked || !root.#isKnownUnmarked || this.wasHeld || this.isWaiting) return false

@@ -15,7 +15,9 @@ export function copyToLoad(addon: string, folder: string): string {
     writeFileSync(draft, bytes, { flush: true })
     unlessInUse(() => renameSync(draft, copy))
   }
-  for (const other of readdirSync(folder)) if (other !== name) unlessInUse(() => unlinkSync(join(folder, other)))
+  // A draft may be that of another DSH that is starting too.
+  const others = readdirSync(folder).filter((other) => other !== name && other.endsWith('.node'))
+  for (const other of others) unlessInUse(() => unlinkSync(join(folder, other)))
   return copy
 }
 

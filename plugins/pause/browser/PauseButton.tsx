@@ -1,8 +1,8 @@
 import type { SessionSlotProps } from '../../kit/browser/dsh.ts'
+import { Icon } from '../../kit/browser/Icon.tsx'
 import { useText } from '../../kit/browser/text.ts'
 import { TEXT } from '../text.ts'
 import { ROUTES } from '../wire.ts'
-import { Icon } from './icons.tsx'
 import { act, usePause } from './session-pause.ts'
 
 const FACES = {

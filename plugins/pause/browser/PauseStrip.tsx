@@ -1,11 +1,11 @@
 // Above the message box: that the session is paused, what waits, and whether DSH may be closed.
 
 import type { SessionSlotProps } from '../../kit/browser/dsh.ts'
+import { Icon } from '../../kit/browser/Icon.tsx'
 import { useRemote } from '../../kit/browser/remote.ts'
 import { useText } from '../../kit/browser/text.ts'
 import { TEXT } from '../text.ts'
 import { type PauseStatus, ROUTES, type SessionPause } from '../wire.ts'
-import { Icon } from './icons.tsx'
 import { act, dismissFailure, useFailure, usePause } from './session-pause.ts'
 
 export function PauseStrip({ sessionId }: SessionSlotProps) {

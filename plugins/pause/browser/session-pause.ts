@@ -1,15 +1,14 @@
 // One session's pause, as the button and the strip share it.
 
-import { useSyncExternalStore } from 'react'
 import { useRemote } from '../../kit/browser/remote.ts'
 import { post } from '../../kit/browser/request.ts'
+import { sharedState, useShared } from '../../kit/browser/shared-state.ts'
 import { currentLanguage, useLanguage } from '../../kit/browser/text.ts'
 import type { Failure } from '../../kit/failure.ts'
 import { TEXT } from '../text.ts'
 import { ROUTES, type SessionPause } from '../wire.ts'
 
-const failures = new Map<string, string>()
-const listeners = new Set<() => void>()
+const failures = sharedState<Record<string, string | undefined>>({})
 
 /** Nothing until the host has answered, and for a session that it cannot load. */
 export function usePause(sessionId: string | undefined): SessionPause | undefined {
@@ -20,22 +19,16 @@ export function usePause(sessionId: string | undefined): SessionPause | undefine
 
 /** Why the person's last action in this session failed. */
 export function useFailure(sessionId: string): string | undefined {
-  return useSyncExternalStore(subscribe, () => failures.get(sessionId))
+  return useShared(failures, (all) => all[sessionId])
 }
 
 export async function act(sessionId: string, path: string, body: object): Promise<void> {
   dismissFailure(sessionId)
   await post(path, { sessionId, ...body }).catch(({ code, message }: Failure) => {
-    failures.set(sessionId, TEXT[currentLanguage()].refusals[code] ?? message)
-    for (const listener of listeners) listener()
+    failures.set({ ...failures.get(), [sessionId]: TEXT[currentLanguage()].refusals[code] ?? message })
   })
 }
 
 export function dismissFailure(sessionId: string): void {
-  if (failures.delete(sessionId)) for (const listener of listeners) listener()
-}
-
-function subscribe(listener: () => void): () => void {
-  listeners.add(listener)
-  return () => listeners.delete(listener)
+  failures.set({ ...failures.get(), [sessionId]: undefined })
 }

@@ -1,3 +1,4 @@
+import { Icon } from '../../kit/browser/Icon.tsx'
 import { useRemote } from '../../kit/browser/remote.ts'
 import type { SignalReply } from '../replies.ts'
 import { togglePanel, useIsOpen } from './state.ts'
@@ -26,11 +27,7 @@ export function Launcher({ wide }: { wide: boolean }) {
       onClick={togglePanel}
     >
       <span className="bridle-steer-wheel">
-        <svg viewBox="0 0 24 24" aria-hidden="true">
-          <circle cx="12" cy="12" r="10" />
-          <circle cx="12" cy="12" r="2.6" />
-          <path d="M2.2 11l7.2.6M21.8 11l-7.2.6M12 14.6V22" />
-        </svg>
+        <Icon name="wheel" />
         <span className="bridle-steer-dot" data-signal={signal} />
       </span>
       {wide && words.title}

@@ -1,4 +1,5 @@
 import { type KeyboardEvent, useEffect, useId, useRef, useState } from 'react'
+import { Icon } from '../../kit/browser/Icon.tsx'
 import { isImeKey } from '../../kit/browser/ime.ts'
 import { useRemote } from '../../kit/browser/remote.ts'
 import type { SessionRow } from '../addon.d.ts'
@@ -56,9 +57,7 @@ function Panel() {
         <h2 id={titleId}>{words.title}</h2>
         <kbd>{SHORTCUT}</kbd>
         <button type="button" className="bridle-icon-button" aria-label={words.close} onClick={togglePanel}>
-          <svg viewBox="0 0 24 24" aria-hidden="true">
-            <path d="M6 6l12 12M18 6L6 18" />
-          </svg>
+          <Icon name="cross" />
         </button>
       </div>
       {failure && (

@@ -1,32 +1,21 @@
 // What outlives the open panel: whether it is open, its target, and all that was typed in it.
 
-import { useSyncExternalStore } from 'react'
+import { sharedState, useShared } from '../../kit/browser/shared-state.ts'
 import { tryStorage } from '../../kit/browser/storage.ts'
 
 const STORAGE_PREFIX = 'dsh-bridle-steer.v1:'
 const TARGET = 'target'
 
-const listeners = new Set<() => void>()
 /** The tab's storage only backs this up for a reload. */
-const texts = new Map<string, string | undefined>()
-let isOpen = false
-
-function subscribe(listener: () => void): () => void {
-  listeners.add(listener)
-  return () => listeners.delete(listener)
-}
-
-function notify(): void {
-  for (const listener of listeners) listener()
-}
+const texts = sharedState(new Map<string, string | undefined>())
+const isOpen = sharedState(false)
 
 export function useIsOpen(): boolean {
-  return useSyncExternalStore(subscribe, () => isOpen)
+  return useShared(isOpen, Boolean)
 }
 
 export function togglePanel(): void {
-  isOpen = !isOpen
-  notify()
+  isOpen.set(!isOpen.get())
 }
 
 export interface KeptText {
@@ -46,20 +35,20 @@ export function editOf(sessionId: string, id: string): KeptText {
 }
 
 export function useKeptText(kept: KeptText): string | undefined {
-  return useSyncExternalStore(subscribe, kept.get)
+  return useShared(texts, kept.get)
 }
 
 function keptText(name: string): KeptText {
   const key = STORAGE_PREFIX + name
   return {
     get() {
-      if (!texts.has(key)) texts.set(key, tryStorage(() => sessionStorage.getItem(key)) ?? undefined)
-      return texts.get(key)
+      const known = texts.get()
+      if (!known.has(key)) known.set(key, tryStorage(() => sessionStorage.getItem(key)) ?? undefined)
+      return known.get(key)
     },
     set(text) {
-      texts.set(key, text)
       tryStorage(() => (text ? sessionStorage.setItem(key, text) : sessionStorage.removeItem(key)))
-      notify()
+      texts.set(texts.get().set(key, text))
     },
   }
 }

@@ -1,7 +1,7 @@
 // Keeps the addon's roster in step with the host, and tells the page when it should look again.
 
 import { holds } from '../../kit/holding/registry.ts'
-import { archivedSessions } from '../../kit/host/adapter/archive.ts'
+import { archivedSessions, onArchiveChange } from '../../kit/host/adapter/archive.ts'
 import { watchAsks } from '../../kit/host/adapter/asks.ts'
 import { liveEvents } from '../../kit/host/adapter/events.ts'
 import { listSessions } from '../../kit/host/adapter/session-list.ts'
@@ -9,12 +9,6 @@ import { loadAgent } from '../../kit/host/adapter/waking.ts'
 import type { Agent } from '../../kit/host/dsh.ts'
 import type { Plugin } from '../../kit/host/plugin.ts'
 import type { Receipt, Services, SessionRef, SessionRow, Signal } from '../addon.d.ts'
-
-declare module '../../kit/host/dsh.ts' {
-  interface Events {
-    'domain/changed'(change: { domain: string }): void
-  }
-}
 
 export type Steer = Services['steer']['methods']
 
@@ -103,7 +97,7 @@ export function followSessions(plugin: Plugin, steer: Steer): Sessions {
       changed()
     })
   })
-  ctx.on('domain/changed', ({ domain }) => domain === 'workspace' && plugin.changed())
+  onArchiveChange(ctx, plugin.changed)
   ctx.effect(() => holds.subscribe((sessionId) => attempt(() => factsChanged(sessionId))))
   for (const agent of agents.list()) attempt(() => follow(agent))
 

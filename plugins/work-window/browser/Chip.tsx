@@ -1,7 +1,7 @@
 import { useState } from 'react'
+import { Icon } from '../../kit/browser/Icon.tsx'
 import { useText } from '../../kit/browser/text.ts'
 import type { Status } from '../addon.d.ts'
-import { Icon } from './Icon.tsx'
 import { Panel } from './Panel.tsx'
 import { refreshStatus, useCountdown, useStatus } from './status.ts'
 import { dictionaries } from './text.ts'
@@ -41,7 +41,7 @@ function ChipButton({ status, isOpen, onOpen }: { status: Status; isOpen: boolea
       aria-expanded={isOpen}
       onClick={({ currentTarget }) => onOpen(currentTarget)}
     >
-      <Icon shape="clock" />
+      <Icon name="clock" />
       <span className="bridle-window-label">{label}</span>{' '}
       {held && <span className="bridle-window-count">{status.heldCount}</span>}
     </button>

@@ -1,8 +1,8 @@
 import type { SessionSlotProps } from '../../kit/browser/dsh.ts'
+import { Icon } from '../../kit/browser/Icon.tsx'
 import { useText } from '../../kit/browser/text.ts'
 import type { HeldTask } from '../addon.d.ts'
 import { useActions } from './actions.tsx'
-import { Icon } from './Icon.tsx'
 import { useStatus } from './status.ts'
 import { dictionaries } from './text.ts'
 
@@ -21,7 +21,7 @@ function Strip({ task, summary }: { task: HeldTask; summary: string }) {
   return (
     <section className="bridle-window-strip" aria-label={text.title}>
       <div className="bridle-window-row">
-        <Icon shape="clock" />
+        <Icon name="clock" />
         <div role="status">
           <p>{summary}</p>
           <p className="bridle-window-waiting">{`${text.held}: ${waiting.join(' · ')}`}</p>

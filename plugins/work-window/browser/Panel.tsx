@@ -1,10 +1,10 @@
 import { useLayoutEffect, useRef } from 'react'
 import { createPortal } from 'react-dom'
+import { Icon } from '../../kit/browser/Icon.tsx'
 import { useText } from '../../kit/browser/text.ts'
 import type { Failure } from '../../kit/failure.ts'
 import type { HeldTask, Status } from '../addon.d.ts'
 import { type Actions, useActions } from './actions.tsx'
-import { Icon } from './Icon.tsx'
 import { dictionaries } from './text.ts'
 
 interface PanelProps {
@@ -49,7 +49,7 @@ export function Panel({ status, failure, anchor, onClose }: PanelProps) {
         <header className="bridle-window-row">
           <h2>{text.title}</h2>
           <button type="button" className="bridle-icon-button" aria-label={text.close} onClick={close}>
-            <Icon shape="cross" />
+            <Icon name="cross" />
           </button>
         </header>
         <p>{status.summary}</p>
@@ -107,7 +107,7 @@ function Task({ task, actions }: { task: HeldTask; actions: Actions }) {
             title={text.remove(label)}
             onClick={() => actions.remove({ sessionId, messageId })}
           >
-            <Icon shape="cross" />
+            <Icon name="cross" />
           </button>
         </div>
       ))}

@@ -3,7 +3,7 @@
 import { type ReactNode, useState } from 'react'
 import { post } from '../../kit/browser/request.ts'
 import { useText } from '../../kit/browser/text.ts'
-import { messageOf } from '../../kit/failure.ts'
+import type { Failure } from '../../kit/failure.ts'
 import type { Target } from '../addon.d.ts'
 import { dictionaries } from './text.ts'
 
@@ -22,7 +22,11 @@ export function useActions(): Actions {
     setNote(undefined)
     post<{ stillPaused?: boolean }>(`/api/work-window/${route}`, target).then(
       ({ stillPaused }) => stillPaused && setNote({ message: text.stillPaused, className: 'bridle-window-warning' }),
-      (error) => setNote({ message: messageOf(error), className: 'bridle-failure' }),
+      ({ code, message }: Failure) =>
+        setNote({
+          message: ['not-held', 'not-waiting'].includes(code) ? text.tooLate : message,
+          className: 'bridle-failure',
+        }),
     )
   }
 

@@ -2,16 +2,11 @@
 
 import { Failure } from '../../kit/failure.ts'
 import { holds, WORK_WINDOW } from '../../kit/holding/registry.ts'
-import type { Agent, Json, Session } from '../../kit/host/dsh.ts'
+import { liveEvents, titleIn } from '../../kit/host/adapter/events.ts'
+import type { Agent, Json } from '../../kit/host/dsh.ts'
 import type { Plugin } from '../../kit/host/plugin.ts'
 import type { HeldTask, Language, StatusQuery, Target } from '../addon.d.ts'
 import type { Gate } from './gate.ts'
-
-declare module '../../kit/host/dsh.ts' {
-  interface HostServices {
-    sessionTitle: { get(session: Session): { title: string } | undefined }
-  }
-}
 
 export function addControls(plugin: Plugin, gate: Gate): void {
   const { window } = gate
@@ -24,7 +19,7 @@ export function addControls(plugin: Plugin, gate: Gate): void {
     return {
       sessionId,
       problem,
-      title: plugin.ctx.get('sessionTitle')?.get(agent.session)?.title ?? null,
+      title: titleIn(liveEvents(agent.session)) ?? null,
       unfinished: parkedTask,
       messages: waiting.map(({ id, text }) => ({ id, text })),
       alsoPaused: hasOtherHolder(agent),
@@ -42,10 +37,14 @@ export function addControls(plugin: Plugin, gate: Gate): void {
   }
 
   plugin.route('/api/work-window/status', {
-    GET({ query }) {
+    async GET({ query }) {
       const language = query.get('lang')?.startsWith('zh') ? 'zh' : 'en'
       if (query.has('lang')) gate.language = language
-      return window.status(statusQuery(query.get('at'), language))
+      const status = window.status(statusQuery(query.get('at'), language))
+      // A message that shows as held must outlive a crash.
+      const shown = status.held.flatMap(({ sessionId }) => agents.get(sessionId) ?? [])
+      await Promise.all(shown.map(({ session }) => plugin.service('sessions').flush(session)))
+      return status
     },
   })
 

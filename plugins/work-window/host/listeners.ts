@@ -4,7 +4,7 @@ import { holds, WORK_WINDOW } from '../../kit/holding/registry.ts'
 import { isGoalArmed } from '../../kit/host/adapter/goals.ts'
 import { onProvider } from '../../kit/host/adapter/provider.ts'
 import { senderOf } from '../../kit/host/adapter/senders.ts'
-import { rootOf } from '../../kit/host/adapter/subagents.ts'
+import { isSubagent, rootOf } from '../../kit/host/adapter/subagents.ts'
 import type { Agent, UserMessage } from '../../kit/host/dsh.ts'
 import type { Plugin } from '../../kit/host/plugin.ts'
 import type { GateEvent } from '../addon.d.ts'
@@ -22,7 +22,7 @@ export function listen(plugin: Plugin, gate: Gate): void {
 
   /** A subagent's own queue and status say nothing about its session's task. */
   function tell(agent: Agent, event: GateEvent): void {
-    if (agent.session.header.origin !== 'subagent') plugin.attempt('watch a session', () => gate.tell(agent.id, event))
+    if (!isSubagent(agent.session)) plugin.attempt('watch a session', () => gate.tell(agent.id, event))
   }
 
   ctx.on('agent/inbox/inserted', ({ agent, message }) => {

@@ -218,7 +218,14 @@ impl Host {
     }
 
     fn gate(&mut self) {
+        let may_skip = !self.hold.is_marked()
+            && self.around.holding.is_empty()
+            && !self.claimed.iter().any(|id| is_notice(id));
         let (verdict, actions) = self.hold.handle_step(&self.around);
+        if may_skip {
+            assert_eq!((&verdict, &actions[..]), (&Verdict::Pass, &[][..]));
+            assert_eq!(self.view(), View::default());
+        }
         self.perform(actions);
         match verdict {
             Verdict::Pass => self.stage = Stage::Admitted,

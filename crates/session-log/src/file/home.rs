@@ -20,10 +20,15 @@ impl Home {
         Self { sessions: path.as_ref().join("sessions") }
     }
 
-    /// The home that DSH would use: `$DSH_HOME`, or else `~/.dsh`.
+    /// The home that DSH would use: `$DSH_HOME`, or else `~/.dsh`. DSH expands a `~` itself.
     pub fn from_env() -> Option<Self> {
-        let chosen = std::env::var_os("DSH_HOME").filter(|path| !path.is_empty());
-        chosen.map(PathBuf::from).or_else(|| Some(std::env::home_dir()?.join(".dsh"))).map(Self::at)
+        let chosen =
+            std::env::var_os("DSH_HOME").filter(|it| !it.to_string_lossy().trim().is_empty());
+        let path = chosen.map_or("~/.dsh".into(), PathBuf::from);
+        Some(Self::at(match path.strip_prefix("~") {
+            Ok(rest) => std::env::home_dir()?.join(rest),
+            Err(_) => path,
+        }))
     }
 
     /// The folder that holds its projects.

@@ -53,4 +53,9 @@ impl Header {
         let is_seeded = (version >= 2).then_some(false);
         Self { version, id: id.into(), created_at, is_seeded, ..Self::default() }
     }
+
+    /// Whether an agent started the session. A fork names a parent too, but is nobody's subagent.
+    pub fn is_subagent(&self) -> bool {
+        self.origin.as_deref() == Some("subagent")
+    }
 }

@@ -123,3 +123,12 @@ fn a_closed_pipe_is_no_error() {
     let output = child.wait_with_output().unwrap();
     assert_eq!((output.status.code(), output.stderr), (Some(0), Vec::new()));
 }
+
+#[test]
+fn a_tilde_in_dsh_home_means_the_home_folder() {
+    let home = home();
+    let (user, name) = (home.path().parent().unwrap(), home.path().file_name().unwrap());
+    let mut command = dsh_log_command(std::path::Path::new("~").join(name).as_path(), &["list"]);
+    let listed = command.env("HOME", user).env("USERPROFILE", user).output().unwrap().stdout;
+    assert!(String::from_utf8_lossy(&listed).contains("generated-1"));
+}

@@ -79,6 +79,7 @@ pub struct HeldTask {
 /// A message that is waiting.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[non_exhaustive]
 pub struct HeldMessage {
     /// The message's id.
     pub id: String,

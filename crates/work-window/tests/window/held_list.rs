@@ -1,9 +1,9 @@
-use bridle_work_window::{HeldList, HeldSession};
+use bridle_work_window::{HeldList, StoreError};
 
 use crate::beijing;
 
-fn session(id: &str) -> HeldSession {
-    HeldSession { session_id: id.to_owned(), since: beijing("2026-12-28 10:00:00") }
+fn add(list: &HeldList, id: &str) -> Result<(), StoreError> {
+    list.add(id, beijing("2026-12-28 10:00:00"))
 }
 
 #[test]
@@ -13,10 +13,11 @@ fn sessions_are_listed_once_and_in_order() {
     let list = HeldList::new(&path);
     assert_eq!(list.read().unwrap(), []);
     for id in ["b", "c", "a", "b"] {
-        list.add(session(id)).unwrap();
+        add(&list, id).unwrap();
     }
     list.remove("c").unwrap();
-    assert_eq!(list.read().unwrap(), [session("b"), session("a")]);
+    let ids: Vec<_> = list.read().unwrap().into_iter().map(|held| held.session_id).collect();
+    assert_eq!(ids, ["b", "a"]);
     insta::assert_snapshot!(fs_err::read_to_string(path).unwrap());
 }
 
@@ -27,7 +28,7 @@ fn writers_at_the_same_time_lose_nothing() {
     std::thread::scope(|scope| {
         for writer in 0..8 {
             let list = &list;
-            scope.spawn(move || list.add(session(&writer.to_string())).unwrap());
+            scope.spawn(move || add(list, &writer.to_string()).unwrap());
         }
     });
     assert_eq!(list.read().unwrap().len(), 8);
@@ -40,13 +41,13 @@ fn a_damaged_list_is_kept_and_a_newer_one_is_left_alone() {
     let list = HeldList::new(&path);
     fs_err::write(&path, r#"{"version":1,"sess"#).unwrap();
     assert_eq!(list.read().unwrap_err().code(), "store-damaged");
-    list.add(session("a")).unwrap();
+    add(&list, "a").unwrap();
     assert_eq!(
         fs_err::read_to_string(folder.path().join("held.json.damaged-1")).unwrap(),
         r#"{"version":1,"sess"#
     );
 
     fs_err::write(&path, r#"{"version":2}"#).unwrap();
-    assert_eq!(list.add(session("a")).unwrap_err().code(), "store-newer");
+    assert_eq!(add(&list, "a").unwrap_err().code(), "store-newer");
     assert_eq!(fs_err::read_to_string(&path).unwrap(), r#"{"version":2}"#);
 }

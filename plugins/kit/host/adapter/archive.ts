@@ -5,6 +5,10 @@ import type { Context, HostServices } from '../dsh.ts'
 import { stopBackgroundWork } from './background-work.ts'
 
 declare module '../dsh.ts' {
+  interface Events {
+    'domain/changed'(change: { domain: string }): void
+  }
+
   interface HostServices {
     workspaceRegistry: {
       readonly archivedSessionIds: readonly string[]
@@ -19,6 +23,11 @@ declare module '../dsh.ts' {
 
 export function archivedSessions(ctx: Context): readonly string[] {
   return ctx.get('workspaceRegistry')?.archivedSessionIds ?? []
+}
+
+/** It is also called for other changes to the workspaces. */
+export function onArchiveChange(ctx: Context, listener: () => void): void {
+  ctx.on('domain/changed', ({ domain }) => domain === 'workspace' && listener())
 }
 
 export function isArchived(ctx: Context, id: string): boolean {

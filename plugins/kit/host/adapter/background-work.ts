@@ -2,6 +2,7 @@
 
 import type { Agent, Context } from '../dsh.ts'
 import { cancelTurn } from './cancel.ts'
+import { isSubagent } from './subagents.ts'
 
 export interface BackgroundWork {
   /** `job`, `subagent`, `schedule`, or a kind that a later host adds. */
@@ -54,7 +55,7 @@ function runningJobs(ctx: Context, agent: Agent): Job[] {
 }
 
 function runningSubagents(ctx: Context, sessionId: string): Agent[] {
-  const subagents = (ctx.get('agents')?.list() ?? []).filter(({ session }) => session.header.origin === 'subagent')
+  const subagents = (ctx.get('agents')?.list() ?? []).filter(({ session }) => isSubagent(session))
   // A set visits what is added while it is being walked.
   const family = new Set([sessionId])
   for (const parent of family) {

@@ -1,7 +1,7 @@
 // Finds a subagent's parent, and starts a subagent again after a restart.
 
 import { Failure } from '../../failure.ts'
-import type { Agent, Context, UserMessage } from '../dsh.ts'
+import type { Agent, Context, Session, UserMessage } from '../dsh.ts'
 import { liveEvents } from './events.ts'
 
 type Deliver = (
@@ -18,9 +18,13 @@ declare module '../dsh.ts' {
 }
 
 /** A fork names a parent too, but is nobody's subagent. */
+export function isSubagent(session: Session): boolean {
+  return session.header.origin === 'subagent'
+}
+
 export function parentOf(ctx: Context, agent: Agent): Agent | undefined {
-  const { origin, parentSession } = agent.session.header
-  return origin === 'subagent' && parentSession ? ctx.get('agents')?.get(parentSession) : undefined
+  const { parentSession } = agent.session.header
+  return isSubagent(agent.session) && parentSession ? ctx.get('agents')?.get(parentSession) : undefined
 }
 
 /** Whether it lives only as long as its parent's tool call, so that no host can start it again. */

@@ -1,16 +1,12 @@
 //! The native half of dsh-bridle-pause.
 
-mod pause_all_file;
-
 use std::path::PathBuf;
 use std::sync::Mutex;
 
 use bridle_kit::{Addon, Failure};
-use bridle_pause::{CloseRisk, Command, PauseAll, PauseState, View};
+use bridle_pause::{CloseRisk, Command, PauseAll, PauseAllFile, PauseState, View};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
-
-use crate::pause_all_file::PauseAllFile;
 
 bridle_kit::addon!(register);
 

@@ -4,8 +4,8 @@ use std::{collections::BTreeMap, sync::Mutex};
 
 use bridle_kit::Failure;
 use bridle_work_window::{
-    Config, Gate, HeldList, HeldSession, HolidaySync, Language, Question, Request, Status,
-    StoreError, SyncError, parse_instant,
+    Config, Gate, HeldList, HolidaySync, Language, Question, Request, Status, StoreError,
+    SyncError, parse_instant,
 };
 
 use crate::wire::{
@@ -158,7 +158,7 @@ impl Window {
     }
 
     pub(crate) fn remember(&self, SessionAt { session_id, now }: SessionAt) -> Result<(), Failure> {
-        self.noting_failure(self.held_list.add(HeldSession { session_id, since: now.into() }))
+        self.noting_failure(self.held_list.add(&session_id, now.into()))
     }
 
     pub(crate) fn forget(&self, session_id: String) -> Result<(), Failure> {
