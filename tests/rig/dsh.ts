@@ -73,6 +73,7 @@ export class Dsh {
     this.#port ??= await freePort()
     const web = await this.run(['web', '--no-open', '--host', '127.0.0.1', '--port', String(this.#port)])
     this.#process = web
+    await web.printed(this.url)
     await until('DSH to answer', async () => !web.isRunning || (await this.#logIn(web.output)))
     if (!web.isRunning) throw new Error(`DSH exited:\n${web.output}`)
   }

@@ -2,7 +2,7 @@
 
 import { type ChildProcess, spawn } from 'node:child_process'
 import { randomInt } from 'node:crypto'
-import { once } from 'node:events'
+import { EventEmitter, once } from 'node:events'
 import { createServer } from 'node:net'
 import type { ProbeAnswer, ProbeCall } from './probe.ts'
 import type { Host } from './setup.ts'
@@ -21,6 +21,7 @@ export class HostProcess {
   /** Gives the exit code, or `null` if a signal ended it. */
   readonly exited: Promise<number | null>
   readonly #child: ChildProcess
+  readonly #news = new EventEmitter()
   #probeCalls = 0
 
   constructor(host: Host, args: string[], options: { cwd: string; env: NodeJS.ProcessEnv }) {
@@ -31,12 +32,14 @@ export class HostProcess {
     for (const stream of [child.stdout, child.stderr]) {
       stream?.setEncoding('utf8').on('data', (text: string) => {
         this.output += text
+        this.#news.emit('change')
       })
     }
     running.add(child)
     this.#child = child
     this.exited = once(child, 'exit').then(([code]) => {
       running.delete(child)
+      this.#news.emit('change')
       return code
     })
   }
@@ -47,6 +50,12 @@ export class HostProcess {
 
   get pid(): number | undefined {
     return this.#child.pid
+  }
+
+  /** Settles as soon as it has printed `text` or exited, so that the time of a start is exact. */
+  async printed(text: string): Promise<void> {
+    const signal = AbortSignal.timeout(PATIENCE_MS)
+    while (this.isRunning && !this.output.includes(text)) await once(this.#news, 'change', { signal })
   }
 
   async stop(signal: NodeJS.Signals = 'SIGTERM'): Promise<number | null> {

@@ -39,7 +39,7 @@ impl E2e {
     pub(crate) fn run(self, project: &Project) -> Result<()> {
         let (log, names): (Vec<_>, Vec<_>) =
             self.build.into_iter().partition(|name| name == "dsh-log");
-        let plugins = if names.is_empty() && !log.is_empty() {
+        let plugins = if self.release || (names.is_empty() && !log.is_empty()) {
             Vec::new()
         } else {
             Plugin::named(project, &names)?
@@ -83,12 +83,15 @@ pub(crate) fn run_files(
     ensure!(!files.is_empty(), "there are no tests there");
     announce("Running the end-to-end tests");
     let cores = std::thread::available_parallelism()?;
+    // The limit is for a whole file, and a long soak is one.
+    let is_slow = files.iter().any(|file| file.to_string_lossy().ends_with(".full.test.js"));
+    let minutes = if is_slow { 120 } else { 15 };
     Ok(rig
         .node(project)?
         .args([
             "--test",
             "--test-reporter=spec",
-            "--test-timeout=7200000",
+            &format!("--test-timeout={}", minutes * 60_000),
             &format!("--test-concurrency={cores}"),
         ])
         .args(name.map(|name| format!("--test-name-pattern={name}")))

@@ -39,10 +39,11 @@ impl Test {
         announce("Running the crate tests");
         project.cargo().args(["test", "--quiet"]).args(everything).run()?;
 
-        let mut rig =
-            Rig::new(project, self.host, &Plugin::named(project, &[])?, Profile::Release)?
-                .with_dsh_log(project, Profile::Release)?
-                .with_chromium(project)?;
+        // A release brings tarballs of its own.
+        let plugins = if self.full { Vec::new() } else { Plugin::named(project, &[])? };
+        let mut rig = Rig::new(project, self.host, &plugins, Profile::Release)?
+            .with_dsh_log(project, Profile::Release)?
+            .with_chromium(project)?;
         if self.full {
             rig = rig.with_release(project)?;
         }

@@ -34,7 +34,7 @@ export const OPERATIONS = {
   kill: { weight: 4.4, isForAll: true, run: kill },
 }
 
-/** The host's own prompt is Bridle's to keep only while a pause shows it as waiting. */
+/** The host's own prompt is Bridle's to keep only while a pause or the window shows it as waiting. */
 async function prompt(soak, record) {
   const message = Object.assign(soak.newMessage(record, 'queue'), { isHosts: true })
   await soak.sessionOf(record).prompt(message.text)
@@ -83,7 +83,8 @@ async function edit(soak, record) {
   // So does a message that was not delivered, which only steer can show, and only before the edit.
   if (soak.disabled === 'steer') await toggle(soak)
   const session = soak.sessionOf(record)
-  const turn = (await outlineOf(session)).turns.at(-1)
+  const { turns } = await outlineOf(session)
+  const turn = turns.pop()
   if (!turn?.promptId) return
   const message = soak.random() < 0.6 && Object.assign(soak.newMessage(record, 'edit'), { isHosts: true })
   const operation = message ? { action: 'edit', messageId: turn.promptId, text: message.text } : { action: 'reroll' }
@@ -92,7 +93,9 @@ async function edit(soak, record) {
   record.sessionIds.push(body.sessionId)
   if (message) message.isOwed = true
   // A carried steer waits in the queue behind its prompt, where a new steer can pass it.
-  for (const each of record.messages.values()) if (each.mode === 'steer') each.keepsPlace = false
+  const kept = turns.flatMap(({ texts }) => texts.map(({ excerpt }) => excerpt))
+  for (const each of record.messages.values())
+    if (each.mode === 'steer' && !kept.includes(each.text)) each.keepsPlace = false
   await soak.settleOldVersion(record, session)
 }
 

@@ -6,6 +6,7 @@ import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { Dsh, hosts, setup, until } from '../../rig/index.ts'
 import { memory } from '../../rig/measure.ts'
+import { randomNumbers } from '../../rig/random.ts'
 import { visibleSessions } from '../edit-resend/versions.js'
 import { pauseOf } from '../pause/pause.js'
 import { faultsIn } from '../session-log/dsh-log.js'
@@ -106,6 +107,11 @@ export class Soak {
 
   /** Notes what a person would see of the conversation now. */
   async #look(record) {
+    if (record.allowances.has('window')) {
+      const task = (await statusOf(this.dsh)).held.find(({ sessionId }) => sessionId === record.sessionIds.at(-1))
+      for (const message of task?.messages.flatMap(({ text }) => record.messages.get(text) ?? []) ?? [])
+        Object.assign(message, { isOwed: true, isInWindow: true })
+    }
     if (this.disabled === 'pause') return
     const { state, waiting } = await pauseOf(this.sessionOf(record))
     if (state !== 'paused') return
@@ -121,7 +127,7 @@ export class Soak {
     for (const record of this.records) {
       // A message that nothing holds is in the host's own queue, which a restart may empty.
       if (record.allowances.has('pause')) continue
-      for (const message of record.messages.values()) if (message.isHosts) message.isOwed = false
+      for (const message of record.messages.values()) if (message.isHosts && !message.isInWindow) message.isOwed = false
     }
     if (this.disabled !== 'steer') for (const record of this.records) await this.receiptsOf(record)
   }
@@ -142,9 +148,9 @@ export class Soak {
   }
 
   expectWindow() {
-    for (const { allowances } of this.records) {
-      if (!this.isInWindow || this.disabled === 'work-window') allowances.delete('window')
-      else if (!allowances.has('window')) allowances.set('window', 1)
+    for (const { allowances, messages } of this.records) {
+      if (this.isInWindow && this.disabled !== 'work-window') allowances.set('window', allowances.get('window') ?? 1)
+      else if (allowances.delete('window')) for (const message of messages.values()) message.isInWindow = false
     }
   }
 
@@ -213,13 +219,4 @@ export async function soak(t, host, { seed, prepare, ...size }) {
   await run.dsh.start()
   await prepare?.(run.dsh)
   t.diagnostic(JSON.stringify({ seed: run.seed, ...(await run.run(size)) }))
-}
-
-/** The minimal standard generator, from 0 up to 1. */
-function randomNumbers(seed) {
-  let state = (seed * 7919 + 1) % 2147483647
-  return () => {
-    state = (state * 48271) % 2147483647
-    return state / 2147483647
-  }
 }

@@ -5,9 +5,30 @@ import { createRequire } from 'node:module'
 
 const AXE = readFileSync(createRequire(import.meta.url).resolve('axe-core/axe.min.js'), 'utf8')
 const OURS = '[class*="bridle-"]'
+const WIDTHS = { narrow: 480, wide: 1280 }
+
+/** `look` waits for the selector `shown`, and pictures the page in each width and theme. `faults` has where each was seen. */
+export function inspector(page, locale) {
+  const faults = new Map()
+  async function look(state, shown, within) {
+    const subject = page.locator(shown).first()
+    await subject.waitFor()
+    for (const [size, width] of Object.entries(WIDTHS)) {
+      for (const colorScheme of ['dark', 'light']) {
+        const name = `look-${state}-${locale}-${size}-${colorScheme}`
+        await page.setViewportSize({ width, height: 760 })
+        await page.emulateMedia({ colorScheme })
+        for (const fault of await faultsInPage(page, within)) faults.set(fault, name)
+        await subject.evaluate((element) => element.scrollIntoView({ block: 'nearest' }))
+        await page.snap(name)
+      }
+    }
+  }
+  return { look, faults }
+}
 
 /** Gives a line for each fault. An open panel covers the page, so then `within` names it. */
-export async function faultsInPage(page, within = 'body') {
+async function faultsInPage(page, within = 'body') {
   if (await page.evaluate(() => !window.axe)) await page.evaluate(AXE)
   // A change of width or theme takes the host a few frames, so only a fault that stays counts.
   for (let triesLeft = 5; ; triesLeft--) {

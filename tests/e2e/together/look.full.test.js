@@ -8,9 +8,8 @@ import { post, send } from '../steer/steer.js'
 import { finishes, playTask, TASK } from '../task.js'
 import { beginWindow, endWindow, isHeld } from '../work-window/window.js'
 import { allFive } from './everything.js'
-import { faultsInPage } from './inspect-page.js'
+import { inspector } from './inspect-page.js'
 
-const WIDTHS = { narrow: 480, wide: 1280 }
 const WORDS = {
   'en-US': ['Explain the parser', 'Explain the lexer', 'Keep the public API', 'Use tabs', 'Then write the changelog'],
   'zh-CN': ['解释一下解析器', '解释一下词法分析器', '保持公开接口不变', '请用制表符', '完成后写更新日志'],
@@ -24,23 +23,7 @@ onEachHost('the look of all five', allFive(), (dsh) => {
       const page = await openPage(dsh, { session, locale })
       const press = (selector) => page.locator(selector).first().press('Enter')
       const pauseIs = (state) => page.locator(`.bridle-pause-button[data-state="${state}"]`).waitFor()
-      const faults = new Map()
-      async function look(state, shown, within) {
-        await page.locator(shown).first().waitFor()
-        for (const [size, width] of Object.entries(WIDTHS)) {
-          for (const colorScheme of ['dark', 'light']) {
-            const name = `look-${state}-${locale}-${size}-${colorScheme}`
-            await page.setViewportSize({ width, height: 760 })
-            await page.emulateMedia({ colorScheme })
-            for (const fault of await faultsInPage(page, within)) faults.set(fault, name)
-            await page
-              .locator(shown)
-              .first()
-              .evaluate((element) => element.scrollIntoView())
-            await page.snap(name)
-          }
-        }
-      }
+      const { look, faults } = inspector(page, locale)
 
       await look('idle', '.bridle-edit-pager')
       await press('.bridle-pause-button')
