@@ -1,9 +1,10 @@
+import { setTimeout as sleep } from 'node:timers/promises'
 import { writeGeneratedSessions } from '../e2e/session-log/dsh-log.js'
 import { openPanel, post, rowsOf } from '../e2e/steer/steer.js'
 import { startTask } from '../e2e/task.js'
 import { closeBrowser, openPage } from '../rig/browser.ts'
 import { Dsh } from '../rig/dsh.ts'
-import { compare, inTurns, report, timed } from '../rig/measure.ts'
+import { compare, inTurns, median, report, timed } from '../rig/measure.ts'
 import { onEachHost } from './hosts.js'
 
 /** Resolves, by the page's clock, when the panel holds `text`. */
@@ -23,14 +24,22 @@ async function timeFlush(ctx, id) {
 
 await onEachHost({ plugins: ['steer'], probe: true }, async (dsh) => {
   const [ours, theirs] = [await startTask(dsh), await startTask(dsh)]
-  const { steer, prompt, flush } = await inTurns(101, {
-    steer: () => timed(() => post(ours, 'message', { text: 'Use tabs' })),
-    prompt: () => timed(() => theirs.prompt('Use tabs', 'steer')),
-    flush: () => dsh.evaluate(timeFlush, theirs.id),
+  const flushes = []
+  // Each call finds the host at rest, since one that directly follows another is quicker.
+  async function fromRest(session, call) {
+    await sleep(1)
+    const time = await timed(call)
+    const flush = await dsh.evaluate(timeFlush, session.id)
+    if (session === theirs) flushes.push(flush)
+    return time
+  }
+  const { steer, prompt } = await inTurns(101, {
+    steer: () => fromRest(ours, () => post(ours, 'message', { text: 'Use tabs' })),
+    prompt: () => fromRest(theirs, () => theirs.prompt('Use tabs', 'steer')),
   })
   compare("steer over the host's prompt", steer, prompt, 1.2)
   // A steer answers once its message is on disk, which the host's own call does not wait for.
-  compare('  over its prompt and a flush', steer, prompt + flush)
+  compare('  over its prompt and a flush', steer, prompt + median(flushes))
 
   const watched = await startTask(dsh)
   const page = await openPage(dsh)

@@ -53,7 +53,7 @@ await onEachHost({ plugins: ALL_PLUGINS, probe: true, config }, async (five) => 
     sizes.get(dsh).push(await dsh.evaluate(memory))
     return time
   }
-  const starts = await inTurns(15, { five: () => startUp(five), bare: () => startUp(bare) })
+  const starts = await inTurns(41, { five: () => startUp(five), bare: () => startUp(bare) })
   compare('start-up over a bare host', starts.five, starts.bare, 1.03)
   report('memory added', median(sizes.get(five)) - median(sizes.get(bare)), { atMost: 20, unit: ' MiB' })
 

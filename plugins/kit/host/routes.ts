@@ -5,6 +5,7 @@ import { type Exchange, mountRoute, type RouteReply } from './adapter/http.ts'
 import type { Context, Json } from './dsh.ts'
 
 const MAX_BODY_BYTES = 1024 * 1024
+const UTF_8 = new TextDecoder('utf-8', { fatal: true })
 
 export interface RouteCall {
   query: URLSearchParams
@@ -51,7 +52,7 @@ async function readJson({ headers, body }: Exchange): Promise<Json> {
     chunks.push(chunk)
   }
   try {
-    return JSON.parse(new TextDecoder('utf-8', { fatal: true }).decode(Buffer.concat(chunks)))
+    return JSON.parse(UTF_8.decode(Buffer.concat(chunks)))
   } catch (error) {
     throw new Failure('invalid-json', `the body is not JSON in UTF-8: ${messageOf(error)}`)
   }

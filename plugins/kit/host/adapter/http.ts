@@ -93,7 +93,9 @@ async function answerServer(
     signal: hungUp.signal,
     refusal,
   })
-  response.writeHead(reply.status, reply.headers).end(reply.text)
+  response
+    .writeHead(reply.status, { ...reply.headers, 'content-length': Buffer.byteLength(reply.text) })
+    .end(reply.text)
   request.resume()
 }
 
