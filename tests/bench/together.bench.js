@@ -43,8 +43,11 @@ function runTask(session) {
 const hour = (new Date().getUTCHours() + 6) % 20
 const config = { 'work-window': { timeZone: 'UTC', pauseWindows: `${hour}:00-${hour + 3}:00` } }
 
-await onEachHost({ plugins: ALL_PLUGINS, probe: true, config }, async (five) => {
-  const bare = new Dsh(five.host, { probe: true })
+// The tests' cache of compiled code is not there when a person starts DSH.
+const env = { NODE_COMPILE_CACHE: undefined }
+
+await onEachHost({ plugins: ALL_PLUGINS, probe: true, config, env }, async (five) => {
+  const bare = new Dsh(five.host, { probe: true, env })
   await bare.start()
   const sizes = new Map([five, bare].map((dsh) => [dsh, []]))
   async function startUp(dsh) {

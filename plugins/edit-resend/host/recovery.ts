@@ -3,6 +3,7 @@
 import { messageOf } from '../../kit/failure.ts'
 import { holds } from '../../kit/holding/registry.ts'
 import { archivedSessions, archiveSession, isArchived } from '../../kit/host/adapter/archive.ts'
+import { whenBooted } from '../../kit/host/adapter/other-plugins.ts'
 import { loadAgent } from '../../kit/host/adapter/waking.ts'
 import type { UserMessage } from '../../kit/host/dsh.ts'
 import type { Move } from '../addon.d.ts'
@@ -13,7 +14,7 @@ export async function recover(versions: Versions): Promise<void> {
   const { plugin, store } = versions
   const interrupted = await store.interrupted([...archivedSessions(plugin.ctx)])
   // Loading an agent takes services that may start after this plugin.
-  if (interrupted.length > 0) await plugin.ctx.get('loader')?.await()
+  if (interrupted.length > 0) await whenBooted(plugin.ctx)
   for (const { move, recovery } of interrupted) {
     try {
       await (recovery === 'complete' ? complete : undo)(versions, move)

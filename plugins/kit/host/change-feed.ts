@@ -3,7 +3,7 @@
 import { randomUUID } from 'node:crypto'
 import { CHANGES_KEY, type Changes, changesPath } from '../changes.ts'
 import type { Context } from './dsh.ts'
-import { addRoute } from './routes.ts'
+import { addRoutes } from './routes.ts'
 
 interface SharedFeed extends Changes {
   waiting: Set<() => void>
@@ -38,11 +38,13 @@ export function openChangeFeed(ctx: Context, name: string): ChangeFeed {
     }
   })
 
-  addRoute(ctx, changesPath(name), {
-    async GET({ query, signal }): Promise<Changes> {
-      if (query.get('seen') === feed.revision) await nextChange(feed, signal)
-      if (!signal.aborted) feed.lastPollAt = performance.now()
-      return { revision: feed.revision, plugins: feed.plugins }
+  addRoutes(ctx, {
+    [changesPath(name)]: {
+      async GET({ query, signal }): Promise<Changes> {
+        if (query.get('seen') === feed.revision) await nextChange(feed, signal)
+        if (!signal.aborted) feed.lastPollAt = performance.now()
+        return { revision: feed.revision, plugins: feed.plugins }
+      },
     },
   })
 

@@ -2,11 +2,14 @@
 // or waits for a missing service, so the work runs in a child context, which is all that goes away.
 
 import { Failure, messageOf } from '../failure.ts'
-import { isEnabled } from './adapter/other-plugins.ts'
+import { isEnabled, whenBooted } from './adapter/other-plugins.ts'
 import { loadAddon, type ServiceList } from './addon.ts'
 import { openChangeFeed } from './change-feed.ts'
 import type { Context, HostServices } from './dsh.ts'
-import { addRoute, type RouteHandlers } from './routes.ts'
+import { addRoutes, type RouteHandlers } from './routes.ts'
+
+/** How long a plugin waits for its services before it looks into which are missing. */
+const OVERDUE_MS = 2000
 
 export interface PluginDescription {
   /** As in `dsh-bridle-<name>`. */
@@ -25,6 +28,7 @@ export interface Plugin {
   readonly ctx: Context
   /** A service from `needs`. */
   service<Name extends keyof HostServices>(name: Name): HostServices[Name]
+  /** Call it while the plugin starts. */
   route(path: string, handlers: RouteHandlers): void
   /** Tells every visible page to fetch this plugin's state again. */
   changed(): void
@@ -49,7 +53,7 @@ export interface PluginWith<Services extends ServiceList<Services>> extends Plug
 export function runPlugin<Services extends ServiceList<Services>>(
   root: Context,
   { name, needs, hasPage, replaces }: PluginDescription,
-  start: (plugin: PluginWith<Services>) => void | Promise<void>,
+  start: (plugin: PluginWith<Services>) => void,
 ): void {
   const feed = hasPage ? openChangeFeed(root, name) : undefined
   const warn = (message: string) => console.error(`dsh-bridle-${name}: ${message}`)
@@ -72,25 +76,36 @@ export function runPlugin<Services extends ServiceList<Services>>(
     setImmediate(() => attempt('turn off', () => running.dispose()))
   }
 
-  const running = root.inject(needs, async (ctx) => {
+  // Services appear in any order while DSH boots, so one is missing only once all have loaded.
+  async function reportMissing(): Promise<void> {
+    await whenBooted(root)
+    const missing = isOver ? [] : needs.filter((service) => !root.get(service))
+    if (missing.length > 0) reportOff(describeMissing(missing.join(' or ')))
+  }
+  const overdue = setTimeout(reportMissing, OVERDUE_MS).unref()
+
+  const running = root.inject(needs, (ctx) => {
+    clearTimeout(overdue)
     if (isOver) return
     const rival = replaces.find((packageName) => isEnabled(root, packageName))
     if (rival) return turnOff(`it would clash with ${rival}. Remove that plugin, then restart DSH`)
     try {
       const openService = loadAddon(name, turnOff)
       feed?.setOff(undefined)
-      await start({
+      const routes: Record<string, RouteHandlers> = {}
+      start({
         name,
         ctx,
         open: (service, options) => openService(service, options) as never,
         service: (service) => ctx.get(service) ?? missingService(service),
-        route: (path, handlers) => addRoute(ctx, path, handlers),
+        route: (path, handlers) => void Object.assign(routes, { [path]: handlers }),
         changed: () => feed?.changed(),
         isWatched: () => feed?.isWatched() ?? false,
         warn,
         attempt,
         turnOff,
       })
+      addRoutes(ctx, routes)
     } catch (error) {
       turnOff(messageOf(error))
     }
@@ -98,19 +113,8 @@ export function runPlugin<Services extends ServiceList<Services>>(
 
   root.effect(() => () => {
     isOver = true
+    clearTimeout(overdue)
   })
-
-  // Services appear in any order while DSH boots, so one is missing only once all have loaded.
-  root
-    .get('loader')
-    ?.await()
-    .then(() => {
-      const missing = isOver ? [] : needs.filter((service) => !root.get(service))
-      if (missing.length > 0) reportOff(describeMissing(missing.join(' or ')))
-    })
-    .catch(() => {
-      // Another plugin failed to load, which the host reports.
-    })
 }
 
 function missingService(name: string): never {

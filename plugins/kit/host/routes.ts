@@ -1,7 +1,7 @@
 // JSON routes: methods, body limits and the shape of errors. The adapter decides who may call them.
 
 import { Failure, messageOf } from '../failure.ts'
-import { type Exchange, mountRoute, type RouteReply } from './adapter/http.ts'
+import { type Exchange, mountRoutes, type RouteReply } from './adapter/http.ts'
 import type { Context, Json } from './dsh.ts'
 
 const MAX_BODY_BYTES = 1024 * 1024
@@ -18,16 +18,21 @@ export interface RouteCall {
 /** A handler returns what to send as JSON, or throws a `Failure`. */
 export type RouteHandlers = Partial<Record<'GET' | 'POST', (call: RouteCall) => unknown>>
 
-export function addRoute(ctx: Context, path: string, handlers: RouteHandlers): void {
-  mountRoute(ctx, path, async (exchange) => {
-    try {
-      if (exchange.refusal) throw exchange.refusal
-      return reply(200, (await handle(exchange, handlers)) ?? {})
-    } catch (error) {
-      const { code, status } = error instanceof Failure ? error : { code: 'internal', status: 500 }
-      return reply(status, { error: messageOf(error), code })
-    }
-  })
+export function addRoutes(ctx: Context, routes: Record<string, RouteHandlers>): void {
+  mountRoutes(
+    ctx,
+    Object.entries(routes).map(([path, handlers]) => [path, (exchange) => answer(exchange, handlers)]),
+  )
+}
+
+async function answer(exchange: Exchange, handlers: RouteHandlers): Promise<RouteReply> {
+  try {
+    if (exchange.refusal) throw exchange.refusal
+    return reply(200, (await handle(exchange, handlers)) ?? {})
+  } catch (error) {
+    const { code, status } = error instanceof Failure ? error : { code: 'internal', status: 500 }
+    return reply(status, { error: messageOf(error), code })
+  }
 }
 
 async function handle(exchange: Exchange, handlers: RouteHandlers): Promise<unknown> {

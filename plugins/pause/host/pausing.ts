@@ -5,6 +5,7 @@ import { installHolder } from '../../kit/holding/index.ts'
 import { holds, PAUSE, registry } from '../../kit/holding/registry.ts'
 import { isArchived } from '../../kit/host/adapter/archive.ts'
 import { liveEvents, titleIn } from '../../kit/host/adapter/events.ts'
+import { whenBooted } from '../../kit/host/adapter/other-plugins.ts'
 import { isHeadless } from '../../kit/host/adapter/parking.ts'
 import { rootOf } from '../../kit/host/adapter/subagents.ts'
 import { loadAgent } from '../../kit/host/adapter/waking.ts'
@@ -65,7 +66,7 @@ export function startPausing(plugin: PluginWith<Services>, rules: Services['rule
   // DSH may have been closed in the middle of a /resume-all.
   if (!all.isActive() && all.caught().length > 0 && !isHeadless(ctx)) {
     plugin.attempt('finish /resume-all', async () => {
-      await ctx.get('loader')?.await()
+      await whenBooted(ctx)
       for (const failure of await resumeCaught()) plugin.warn(failure)
     })
   }

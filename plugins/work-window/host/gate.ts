@@ -3,6 +3,7 @@
 import { messageOf } from '../../kit/failure.ts'
 import { type Holding, installHolder } from '../../kit/holding/index.ts'
 import { holds, WORK_WINDOW } from '../../kit/holding/registry.ts'
+import { whenBooted } from '../../kit/host/adapter/other-plugins.ts'
 import { isHeadless } from '../../kit/host/adapter/parking.ts'
 import { lookUpProvider } from '../../kit/host/adapter/provider.ts'
 import { askToChoose } from '../../kit/host/adapter/questions.ts'
@@ -45,7 +46,7 @@ export class Gate {
       },
     })
     plugin.ctx.effect(() => {
-      plugin.attempt('find the held sessions', () => this.#start())
+      plugin.attempt('watch the window', () => this.#start())
       return () => this.#stop()
     })
   }
@@ -70,11 +71,12 @@ export class Gate {
 
   /** Sessions can be loaded only when the host has started. A headless run must wake none but its own. */
   async #start(): Promise<void> {
-    await this.#plugin.ctx.get('loader')?.await()
+    const { ctx, attempt } = this.#plugin
+    if (!isHeadless(ctx)) attempt('find the held sessions', () => this.window.restore())
+    if (this.window.held().length > 0) await whenBooted(ctx)
     if (this.#state === 'off') return
     this.#state = 'on'
     this.#pollIn(0)
-    if (!isHeadless(this.#plugin.ctx)) this.window.restore()
   }
 
   #stop(): Promise<unknown> {

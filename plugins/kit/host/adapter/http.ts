@@ -50,21 +50,28 @@ export interface RouteReply {
 
 type Answer = (exchange: Exchange) => Promise<RouteReply>
 
-export function mountRoute(ctx: Context, path: string, answer: Answer): void {
+/** Takes them all at once, since each context that waits for a service slows the host's start. */
+export function mountRoutes(ctx: Context, routes: [path: string, answer: Answer][]): void {
+  if (routes.length === 0) return
   ctx.inject(['connection'], (connected) => {
     const connection = connected.get('connection')
     if (!connection) return
-    if (connection.fetch && path.startsWith('/api/')) {
+    const guarded = connection.fetch ? routes.filter(([path]) => path.startsWith('/api/')) : []
+    for (const [path, answer] of guarded) {
       const fetch = (request: Request) => answerFetch(request, answer)
       // With a streamed body left unread the host drops the connection, and the caller may never see our 413.
-      connection.fetch.register({ path, methods: ['GET', 'POST'], requestBody: 'buffered', fetch })
-      return
+      connection.fetch?.register({ path, methods: ['GET', 'POST'], requestBody: 'buffered', fetch })
     }
+    const others = routes.filter((route) => !guarded.includes(route))
+    if (others.length === 0) return
     connected.inject(['webServer'], (served) => {
-      const handler = (request: IncomingMessage, response: ServerResponse) =>
-        answerServer(request, response, refusalOf(connection, request), answer)
-      const unregister = served.get('webServer')?.register({ kind: 'exact', path, handler })
-      if (unregister) served.effect(() => unregister)
+      const server = served.get('webServer')
+      for (const [path, answer] of others) {
+        const handler = (request: IncomingMessage, response: ServerResponse) =>
+          answerServer(request, response, refusalOf(connection, request), answer)
+        const unregister = server?.register({ kind: 'exact', path, handler })
+        if (unregister) served.effect(() => unregister)
+      }
     })
   })
 }
