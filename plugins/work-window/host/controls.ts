@@ -41,9 +41,9 @@ export function addControls(plugin: Plugin, gate: Gate): void {
       const language = query.get('lang')?.startsWith('zh') ? 'zh' : 'en'
       if (query.has('lang')) gate.language = language
       const status = window.status(statusQuery(query.get('at'), language))
-      // A message that shows as held must outlive a crash.
+      // What shows as held must outlive a crash.
       const shown = status.held.flatMap(({ sessionId }) => agents.get(sessionId) ?? [])
-      await Promise.all(shown.map(({ session }) => plugin.service('sessions').flush(session)))
+      await Promise.all([gate.listed(), ...shown.map(({ session }) => plugin.service('sessions').flush(session))])
       return status
     },
   })

@@ -69,6 +69,12 @@ export class Gate {
     this.tell(sessionId, { kind: 'released' })
   }
 
+  /** Settles once every session that is held now is on the list for after a restart. */
+  async listed(): Promise<void> {
+    if (this.#state === 'on') this.#poll()
+    await this.#lastWrite
+  }
+
   /** Sessions can be loaded only when the host has started. A headless run must wake none but its own. */
   async #start(): Promise<void> {
     const { ctx, attempt } = this.#plugin
