@@ -38,10 +38,12 @@ impl PauseAllFile {
     ///
     /// If the file system refuses.
     pub fn load(&self) -> io::Result<(PauseAll, Option<String>)> {
-        let bytes = match fs_err::read(&self.path) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Default::default()),
-            bytes => bytes?,
-        };
+        if !fs_err::exists(&self.path)? {
+            return Ok(Default::default());
+        }
+        // Windows cannot replace a file while it is being read.
+        let _lock = self.lock()?;
+        let bytes = fs_err::read(&self.path)?;
         let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
         let cause = match serde_json::from_slice(json) {
             Ok(Stored { version: VERSION, all }) => return Ok((all, None)),
@@ -55,7 +57,7 @@ impl PauseAllFile {
 
         let mut all = PauseAll::default();
         all.start();
-        self.save(&all)?;
+        self.replace(&all)?;
         let (path, kept) = (self.path.display(), kept.display());
         Ok((all, Some(format!("{path} cannot be read ({cause}). It is kept as {kept}"))))
     }
@@ -66,9 +68,18 @@ impl PauseAllFile {
     ///
     /// If the file system refuses.
     pub fn save(&self, all: &PauseAll) -> io::Result<()> {
+        let _lock = self.lock()?;
+        self.replace(all)
+    }
+
+    fn lock(&self) -> io::Result<fs_err::File> {
         fs_err::create_dir_all(&self.folder)?;
         let lock = fs_err::File::create(self.folder.join("pause-all.lock"))?;
         lock.file().lock()?;
+        Ok(lock)
+    }
+
+    fn replace(&self, all: &PauseAll) -> io::Result<()> {
         let mut next = NamedTempFile::new_in(&self.folder)?;
         serde_json::to_writer_pretty(&mut next, &Stored { version: VERSION, all: all.clone() })?;
         next.as_file().sync_all()?;

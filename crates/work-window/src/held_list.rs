@@ -39,7 +39,9 @@ impl HeldList {
     /// # Errors
     /// The file cannot be read, is damaged, or is from a later release.
     pub fn read(&self) -> Result<Vec<HeldSession>, StoreError> {
-        Ok(files::read::<Stored>(&self.path)?.unwrap_or_default().sessions)
+        // Windows cannot replace a file while it is being read.
+        let _lock = self.path.exists().then(|| files::lock(&self.path)).transpose()?;
+        self.read_under_lock()
     }
 
     /// Adds a session, unless it is listed. A damaged file is first moved to `<name>.damaged-<number>`.
@@ -62,9 +64,13 @@ impl HeldList {
         self.change(|sessions| sessions.retain(|listed| listed.session_id != session_id))
     }
 
+    fn read_under_lock(&self) -> Result<Vec<HeldSession>, StoreError> {
+        Ok(files::read::<Stored>(&self.path)?.unwrap_or_default().sessions)
+    }
+
     fn change(&self, edit: impl FnOnce(&mut Vec<HeldSession>)) -> Result<(), StoreError> {
         let _lock = files::lock(&self.path)?;
-        let mut sessions = match self.read() {
+        let mut sessions = match self.read_under_lock() {
             Err(StoreError::Damaged { .. }) => files::set_aside(&self.path).map(|_| Vec::new())?,
             other => other?,
         };

@@ -39,7 +39,7 @@ const OPERATIONS = {
     await inTwoProcesses(async () => {
       all.start()
       all.free('freed')
-      for (let n = 0; n < WRITES; n++) await all.save()
+      for (let n = 0; n < WRITES; n++) await all.save().then(() => open('pauseAll', folder))
     })
     const reopened = open('pauseAll', folder)
     assert.deepEqual([reopened.problem(), reopened.holds('other'), reopened.holds('freed')], [null, true, false])
@@ -66,7 +66,7 @@ const OPERATIONS = {
     const reopen = () => open('window', { config: { preset: 'deepseek-peak' }, cacheFolder: folder, heldList })
     const [window, now] = [reopen(), Date.parse('2026-03-02T10:00:00+08:00')]
     await inTwoProcesses(async (who) => {
-      for (let n = 0; n < WRITES; n++) await window.remember({ sessionId: `${who}-${n}`, now })
+      for (let n = 0; n < WRITES; n++) await window.remember({ sessionId: `${who}-${n}`, now }).then(window.restore)
     })
     assert.equal(JSON.parse(readFileSync(heldList)).sessions.length, 2 * WRITES)
 

@@ -32,7 +32,8 @@ after(() => rmSync(folder, { recursive: true }))
 test('each crate is packaged, and its example runs in a new project', () => {
   const names = Object.keys(EXAMPLES)
   rmSync(join(target, 'package'), { recursive: true, force: true })
-  run('cargo', ['package', '--allow-dirty', ...names.map((name) => `--package=bridle-${name}`)])
+  // Cargo's own check would take an earlier package of the same version from its cache. The new project builds them.
+  run('cargo', ['package', '--allow-dirty', '--no-verify', ...names.map((name) => `--package=bridle-${name}`)])
 
   const packaged = readdirSync(join(target, 'package'))
   const paths = names.map((name) => {
