@@ -38,7 +38,8 @@ test('each crate is packaged, and its example runs in a new project', () => {
   const packaged = readdirSync(join(target, 'package'))
   const paths = names.map((name) => {
     const archive = packaged.find((file) => file.startsWith(`bridle-${name}-`) && file.endsWith('.crate'))
-    run('tar', ['-xzf', join(target, 'package', archive)], { cwd: folder })
+    // The files in a package all have one old time, by which cargo would take an earlier build for theirs.
+    run('tar', ['-xmzf', join(target, 'package', archive)], { cwd: folder })
     const [unpacked, example] = [archive.replace('.crate', ''), `${EXAMPLES[name][0]}.rs`]
     cpSync(join(folder, unpacked, 'examples', example), join(folder, 'src', 'bin', example))
     return `bridle-${name}.path = "${unpacked}"`
