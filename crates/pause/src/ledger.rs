@@ -190,6 +190,7 @@ impl Ledger {
     }
 
     fn turn_ended(&mut self, reason: &EndReason) {
+        let has_stepped = self.in_turn() && self.position != Position::BeforeFirstStep;
         self.position = Position::BetweenTurns;
         if !self.is_marked() || !matches!(&*reason.kind, "aborted" | "interrupted") {
             self.claimed.clear();
@@ -212,7 +213,10 @@ impl Ledger {
                 self.owed = Owed::Nothing;
                 if let Some(mark) = &mut self.mark {
                     mark.goal = false;
-                    if mark.latches.values().any(|&latch| latch == Latch::Closed) {
+                    // What a holder has shown as waiting stays held, or a shutdown would empty it.
+                    let by_rule = mark.holders.iter().any(|name| !mark.latches.contains_key(name));
+                    let by_latch = mark.latches.values().any(|&latch| latch == Latch::Closed);
+                    if by_latch || (by_rule && has_stepped) {
                         self.owed = Owed::Wake;
                     }
                 }

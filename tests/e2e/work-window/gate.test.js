@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { onEachHost, until } from '../../rig/index.ts'
+import { gate, onEachHost, until } from '../../rig/index.ts'
 import { finishes, goalPhases, playDelegation, playGoal, startTask, succeed, TASK, TOOL_STEPS } from '../task.js'
 import { beginWindow, endWindow, isHeld, reconfigure, statusOf, WAKE_NOTICE, withWindow } from './window.js'
 
@@ -49,6 +49,22 @@ onEachHost('the work window', withWindow(['work-window']), (dsh) => {
       await parent.idle()
     })
   }
+
+  test('a prompt that shows as held stays held when the step in flight fails', async () => {
+    const [session, slow] = [await dsh.newSession(), gate()]
+    session.script(() => session.requests.length === 1 && slow.opened.then(() => ({ status: 400 })))
+    await session.prompt('Fails')
+    await session.request(1)
+    await beginWindow(dsh)
+    await session.prompt('Queued')
+    await isHeld(session, 1)
+    slow.open()
+    await session.idle()
+    await dsh.restart()
+    await endWindow(dsh)
+    await finishes(session, 2)
+    assert.equal(session.requests[1].said.at(-1), 'Queued')
+  })
 
   test('work that falls due while DSH is closed runs when it starts', async () => {
     const session = await dsh.newSession()

@@ -3,6 +3,7 @@
 import { Failure, messageOf } from '../../failure.ts'
 import type { Agent, Context } from '../dsh.ts'
 import { callController } from './controller.ts'
+import { whenBooted } from './other-plugins.ts'
 
 /** Goes through the controller, since a bare `agents.resume` loses the tools of the session's preset. */
 export async function loadAgent(ctx: Context, sessionId: string): Promise<Agent> {
@@ -22,6 +23,8 @@ function isNotFound(cause: unknown): boolean {
 
 /** Gives the host's complaint, if it has one. */
 async function load(ctx: Context, sessionId: string): Promise<unknown> {
+  // A page that was open through a restart asks before the controller has started.
+  if (!ctx.get('sessionController') && !ctx.get('apiProxy')) await whenBooted(ctx)
   const controller = ctx.get('sessionController')
   if (!controller?.resolveAgent) return void (await callController(ctx, 'models', { sessionId }))
   const resolved = await controller.resolveAgent(sessionId, new AbortController().signal)
