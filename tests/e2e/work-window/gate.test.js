@@ -57,6 +57,8 @@ onEachHost('the work window', withWindow(['work-window']), (dsh) => {
     await session.request(1)
     await beginWindow(dsh)
     await session.prompt('Queued')
+    // A plugin that starts looks at every session, also in the middle of a step.
+    await reconfigure(dsh, { timeZone: 'Etc/UTC' }, ({ timeZone }) => timeZone === 'Etc/UTC')
     await isHeld(session, 1)
     slow.open()
     await session.idle()
