@@ -9,7 +9,7 @@ use std::collections::BTreeSet;
 use bridle_session_log::{Body, Event, Header, InboxTarget};
 
 use crate::inbox::{is_round_prompt, is_settlement};
-use crate::ledger::{Ledger, PARKED, Position, is_cut_off};
+use crate::ledger::{Ledger, PARKED, is_cut_off};
 use crate::mark::{Latch, Mark, Owed, is_notice, plain_notice_id};
 use crate::{Action, Input, Surroundings, Verdict};
 
@@ -250,10 +250,6 @@ impl Hold {
     fn next_number(&mut self) -> u64 {
         self.issued = self.issued.max(self.ledger.last_number) + 1;
         self.issued
-    }
-
-    fn in_step(&self) -> bool {
-        matches!(self.ledger.position, Position::Requesting | Position::Calling(_))
     }
 }
 

@@ -19,6 +19,16 @@ pub(crate) enum Position {
     AfterStep,
 }
 
+impl Position {
+    pub(crate) fn is_in_step(self) -> bool {
+        matches!(self, Self::Requesting | Self::Calling(_))
+    }
+
+    pub(crate) fn has_stepped(self) -> bool {
+        self.is_in_step() || self == Self::AfterStep
+    }
+}
+
 /// A message that left the inbox and has not reached the model.
 #[derive(Debug, Clone)]
 pub(crate) struct Taken {
@@ -190,7 +200,7 @@ impl Ledger {
     }
 
     fn turn_ended(&mut self, reason: &EndReason) {
-        let has_stepped = self.in_turn() && self.position != Position::BeforeFirstStep;
+        let has_stepped = self.position.has_stepped();
         self.position = Position::BetweenTurns;
         if !self.is_marked() || !matches!(&*reason.kind, "aborted" | "interrupted") {
             self.claimed.clear();

@@ -3,20 +3,20 @@
 use bridle_session_log::InboxTarget;
 
 use super::{Hold, holders};
-use crate::ledger::Position;
 use crate::mark::{Latch, Mark, Owed, is_notice, plain_notice_id};
 use crate::{Action, Surroundings};
 
 impl Hold {
     pub(super) fn settle(&mut self, mut mark: Mark, around: &Surroundings) -> Vec<Action> {
         let at_rest = !around.running || self.stopping;
+        let position = self.ledger.position;
         if self.waits_in_place(around) && at_rest {
             return Vec::new();
         }
         // Outside a step, a notice in the inbox would make the host think that it has a steer.
-        mark.guard = !self.waits_in_place(around) && (at_rest || self.in_step());
+        mark.guard = !self.waits_in_place(around) && (at_rest || position.is_in_step());
         // A goal that we disarmed is armed again before the first step.
-        mark.goal = around.goal_armed || (mark.goal && (at_rest || !self.has_stepped()));
+        mark.goal = around.goal_armed || (mark.goal && (at_rest || !position.has_stepped()));
         mark.subagents.extend(around.subagents.iter().map(|subagent| subagent.id.clone()));
         if !around.running {
             self.resolve_latches(&mut mark, around);
@@ -42,7 +42,7 @@ impl Hold {
                 actions.extend(self.restart_helpers(&mark, around));
                 mark = Mark { latches: mark.latches, guard: true, ..Mark::default() };
             }
-        } else if !at_rest && self.has_stepped() && !self.waiting && mark.latches.is_empty() {
+        } else if !at_rest && position.has_stepped() && !self.waiting && mark.latches.is_empty() {
             mark = Mark::default();
         }
 
@@ -84,10 +84,6 @@ impl Hold {
 
     fn has_work(&self, mark: &Mark, around: &Surroundings) -> bool {
         self.owes_run(mark) || self.has_helpers(mark, around)
-    }
-
-    fn has_stepped(&self) -> bool {
-        self.in_step() || self.ledger.position == Position::AfterStep
     }
 
     pub(super) fn differs(&self, mark: &Mark) -> bool {

@@ -106,10 +106,18 @@ impl Host {
     }
 
     pub(crate) fn stop(&mut self) {
+        self.end_early(json!({ "kind": "aborted", "reason": { "kind": "user" } }));
+    }
+
+    pub(crate) fn fail(&mut self) {
+        self.end_early(json!({ "kind": "error" }));
+    }
+
+    fn end_early(&mut self, reason: Value) {
         if self.stage != Stage::Idle {
             self.tool_steps = 0;
             self.around.goal_armed = false;
-            self.abort(json!({ "kind": "aborted", "reason": { "kind": "user" } }));
+            self.abort(reason);
             self.rest();
         }
     }

@@ -106,6 +106,21 @@ fn held_messages_keep_the_order_that_they_would_have_had() {
 }
 
 #[test]
+fn a_held_queue_outlives_a_step_that_fails_or_is_stopped() {
+    for end_step in [Host::fail, Host::stop] {
+        let mut host = working();
+        host.set_window(true);
+        host.send(NextTurn, "queued");
+        end_step(&mut host);
+        host.restart(true);
+        assert_eq!(host.view().waiting, ["queued"]);
+        host.set_window(false);
+        host.run();
+        assert_eq!(host.steps, [["task!"], ["queued"]]);
+    }
+}
+
+#[test]
 fn a_window_writes_nothing_into_a_session_with_no_work() {
     let mut host = idle_in_window();
     assert_eq!((host.view().phase, host.hold.is_marked()), (Phase::Held, false));
