@@ -13,7 +13,7 @@ import type { Versions } from './versions.ts'
 export async function recover(versions: Versions): Promise<void> {
   const { plugin, store } = versions
   const interrupted = await store.interrupted([...archivedSessions(plugin.ctx)])
-  // Loading an agent takes services that may start after this plugin.
+  // The plugin whose hold a move carries over may start after this one.
   if (interrupted.length > 0) await whenBooted(plugin.ctx)
   for (const { move, recovery } of interrupted) {
     try {

@@ -66,6 +66,7 @@ export function startPausing(plugin: PluginWith<Services>, rules: Services['rule
   // DSH may have been closed in the middle of a /resume-all.
   if (!all.isActive() && all.caught().length > 0 && !isHeadless(ctx)) {
     plugin.attempt('finish /resume-all', async () => {
+      // Another holder may start after this one, and must be asked before work goes on.
       await whenBooted(ctx)
       for (const failure of await resumeCaught()) plugin.warn(failure)
     })

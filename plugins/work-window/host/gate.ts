@@ -75,7 +75,7 @@ export class Gate {
     await this.#lastWrite
   }
 
-  /** Sessions can be loaded only when the host has started. A headless run must wake none but its own. */
+  /** No session wakes before every other holder has started. A headless run must wake none but its own. */
   async #start(): Promise<void> {
     const { ctx, attempt } = this.#plugin
     if (!isHeadless(ctx)) attempt('find the held sessions', () => this.window.restore())
