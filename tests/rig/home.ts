@@ -27,9 +27,11 @@ export class Home {
   /** `$DSH_HOME`. */
   readonly path = join(this.user, '.dsh')
   readonly workspace = join(this.user, 'project')
+  /** A host leaves a folder in it at each start. */
+  readonly #temporary = join(this.user, 'tmp')
 
   constructor() {
-    mkdirSync(this.workspace)
+    for (const folder of [this.workspace, this.#temporary]) mkdirSync(folder)
   }
 
   profile(name = 'web'): string {
@@ -45,6 +47,7 @@ export class Home {
       ...Object.fromEntries(inherited),
       HOME: this.user,
       USERPROFILE: this.user,
+      TMPDIR: this.#temporary,
       DSH_HOME: this.path,
       DSH_TELEMETRY_DISABLED: '1',
       NODE_COMPILE_CACHE: setup.compileCache,

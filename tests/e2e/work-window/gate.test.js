@@ -50,23 +50,26 @@ onEachHost('the work window', withWindow(['work-window']), (dsh) => {
     })
   }
 
-  test('a prompt that shows as held stays held when the step in flight fails', async () => {
-    const [session, slow] = [await dsh.newSession(), gate()]
-    session.script(() => session.requests.length === 1 && slow.opened.then(() => ({ status: 400 })))
-    await session.prompt('Fails')
-    await session.request(1)
-    await beginWindow(dsh)
-    await session.prompt('Queued')
-    // A plugin that starts looks at every session, also in the middle of a step.
-    await reconfigure(dsh, { timeZone: 'Etc/UTC' }, ({ timeZone }) => timeZone === 'Etc/UTC')
-    await isHeld(session, 1)
-    slow.open()
-    await session.idle()
-    await dsh.restart()
-    await endWindow(dsh)
-    await finishes(session, 2)
-    assert.equal(session.requests[1].said.at(-1), 'Queued')
-  })
+  for (const [ending, timeZone] of Object.entries({ fails: 'Etc/UTC', 'is stopped': 'Etc/GMT' })) {
+    test(`a prompt that shows as held stays held when the step in flight ${ending}`, async () => {
+      const [session, slow] = [await dsh.newSession(), gate()]
+      session.script(() => session.requests.length === 1 && slow.opened.then(() => ({ status: 400 })))
+      await session.prompt('In flight')
+      await session.request(1)
+      await beginWindow(dsh)
+      await session.prompt('Queued')
+      // A plugin that starts looks at every session, also in the middle of a step.
+      await reconfigure(dsh, { timeZone }, (status) => status.timeZone === timeZone)
+      await isHeld(session, 1)
+      if (ending === 'fails') slow.open()
+      else await session.cancel()
+      await session.idle()
+      await dsh.restart()
+      await endWindow(dsh)
+      await finishes(session, 2)
+      assert.equal(session.requests[1].said.at(-1), 'Queued')
+    })
+  }
 
   test('work that falls due while DSH is closed runs when it starts', async () => {
     const session = await dsh.newSession()
