@@ -64,7 +64,7 @@ export function mountRoutes(ctx: Context, routes: [path: string, answer: Answer]
     }
     const others = routes.filter((route) => !guarded.includes(route))
     if (others.length === 0) return
-    connected.inject(['webServer'], (served) => {
+    const serve = (served: Context) => {
       const server = served.get('webServer')
       for (const [path, answer] of others) {
         const handler = (request: IncomingMessage, response: ServerResponse) =>
@@ -72,7 +72,10 @@ export function mountRoutes(ctx: Context, routes: [path: string, answer: Answer]
         const unregister = server?.register({ kind: 'exact', path, handler })
         if (unregister) served.effect(() => unregister)
       }
-    })
+    }
+    // An older host's connection itself depends on the web server, so there is nothing more to wait for.
+    if (connection.fetch) connected.inject(['webServer'], serve)
+    else serve(connected)
   })
 }
 
