@@ -108,14 +108,7 @@ export async function changeWindow(soak) {
   const counts = due.map(({ sessionId }) => [dsh.session(sessionId), dsh.session(sessionId).requests.length])
   soak.expectWindow()
   await endWindow(dsh)
-  for (const [session, before] of counts) {
-    await until(`${session.id} to wake`, async () => session.requests.length > before || (await hasFailed(session)))
-  }
-}
-
-/** A step that was in flight when the window began may fail. The host then leaves its queue alone, held or not. */
-async function hasFailed(session) {
-  return (await session.events()).findLast(({ type }) => type.startsWith('turn/'))?.data.reason?.kind === 'error'
+  for (const [session, before] of counts) await until(`${session.id} to wake`, () => session.requests.length > before)
 }
 
 async function saveSnippet(soak, record) {
