@@ -6,10 +6,11 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { gzipSync } from 'node:zlib'
 import { todo } from '../e2e/task.js'
 import { Dsh } from '../rig/dsh.ts'
-import { compare, inTurns, median, memory, report, timed } from '../rig/measure.ts'
+import { compareInPairs, median, memory, report, timed } from '../rig/measure.ts'
 import { ALL_PLUGINS } from '../rig/setup.ts'
 import { grow, longSession, onEachHost } from './hosts.js'
 
+const START_PAIRS = 151
 const IDLE_SECONDS = 20
 const PROFILED_STEPS = 40
 
@@ -56,8 +57,8 @@ await onEachHost({ plugins: ALL_PLUGINS, probe: true, config, env }, async (five
     sizes.get(dsh).push(await dsh.evaluate(memory))
     return time
   }
-  const starts = await inTurns(41, { five: () => startUp(five), bare: () => startUp(bare) })
-  compare('start-up over a bare host', starts.five, starts.bare, 1.03)
+  const starts = { ours: () => startUp(five), theirs: () => startUp(bare) }
+  await compareInPairs('start-up over a bare host', START_PAIRS, starts, 1.03)
   report('memory added', median(sizes.get(five)) - median(sizes.get(bare)), { atMost: 20, unit: ' MiB' })
 
   await five.start()

@@ -17,11 +17,11 @@ export async function timed(work: () => unknown): Promise<number> {
 export function report(
   what: string,
   figure: number,
-  { atMost, unit = '' }: { atMost?: number; unit?: string } = {},
+  { atMost, unit = '', digits = 3 }: { atMost?: number; unit?: string; digits?: number } = {},
 ): void {
   const target =
     atMost === undefined ? '' : `  (target: at most ${atMost}${unit}, ${figure <= atMost ? 'met' : 'MISSED'})`
-  console.log(`${what}: ${Number(figure.toPrecision(3))}${unit}${target}`)
+  console.log(`${what}: ${Number(figure.toPrecision(digits))}${unit}${target}`)
 }
 
 /** The median of each job's milliseconds. They take turns, so that a busy moment slows all alike. */
@@ -40,6 +40,26 @@ export async function inTurns<Name extends string>(
 /** Prints the ratio of two times, with both. */
 export function compare(what: string, ours: number, theirs: number, atMost?: number): void {
   report(`${what} (${ours.toFixed(1)} ms / ${theirs.toFixed(1)} ms)`, ours / theirs, { atMost })
+}
+
+/**
+ * Prints the median of the pairs' ratios, with its 95% interval. It is for a difference that is smaller than the
+ * machine's drift, which the two halves of a pair share.
+ */
+export async function compareInPairs(
+  what: string,
+  pairs: number,
+  jobs: Record<'ours' | 'theirs', () => Promise<number>>,
+  atMost: number,
+): Promise<void> {
+  const times = []
+  for (let pair = 0; pair < pairs; pair++) times.push({ ours: await jobs.ours(), theirs: await jobs.theirs() })
+  const ratios = times.map(({ ours, theirs }) => ours / theirs).sort((left, right) => left - right)
+  // How many ratios fall below the true median is binomial, whatever their spread.
+  const outside = Math.floor(pairs / 2 - 0.98 * Math.sqrt(pairs))
+  const interval = [ratios[outside - 1], ratios.at(-outside)].map((end) => end?.toFixed(3)).join(' to ')
+  const base = median(times.map(({ theirs }) => theirs)).toFixed(0)
+  report(`${what} (of ${base} ms; 95% interval ${interval})`, median(ratios), { atMost, digits: 4 })
 }
 
 /** For `dsh.evaluate`: the host's resident MiB, after a full collection. */
