@@ -38,11 +38,11 @@ impl PauseAllFile {
     ///
     /// If the file system refuses.
     pub fn load(&self) -> io::Result<(PauseAll, Option<String>)> {
+        // Windows cannot replace a file that is open, and asking whether it exists opens it too.
+        let _lock = self.folder.is_dir().then(|| self.lock()).transpose()?;
         if !fs_err::exists(&self.path)? {
             return Ok(Default::default());
         }
-        // Windows cannot replace a file while it is being read.
-        let _lock = self.lock()?;
         let bytes = fs_err::read(&self.path)?;
         let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
         let cause = match serde_json::from_slice(json) {

@@ -89,6 +89,6 @@ pub(crate) fn set_aside(path: &Path) -> io::Result<PathBuf> {
     Ok(kept)
 }
 
-fn folder_of(path: &Path) -> &Path {
+pub(crate) fn folder_of(path: &Path) -> &Path {
     path.parent().filter(|folder| !folder.as_os_str().is_empty()).unwrap_or(Path::new("."))
 }
