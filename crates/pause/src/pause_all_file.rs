@@ -38,7 +38,7 @@ impl PauseAllFile {
     ///
     /// If the file system refuses.
     pub fn load(&self) -> io::Result<(PauseAll, Option<String>)> {
-        // Windows cannot replace a file that is open, and asking whether it exists opens it too.
+        // Not every Windows drive can replace an open file, and asking if it exists opens it too.
         let _lock = self.folder.is_dir().then(|| self.lock()).transpose()?;
         if !fs_err::exists(&self.path)? {
             return Ok(Default::default());
@@ -83,7 +83,8 @@ impl PauseAllFile {
         let mut next = NamedTempFile::new_in(&self.folder)?;
         serde_json::to_writer_pretty(&mut next, &Stored { version: VERSION, all: all.clone() })?;
         next.as_file().sync_all()?;
-        next.persist(&self.path)?;
+        // Unlike `persist`, this can replace a file that is being read on NTFS.
+        fs_err::rename(next.into_temp_path().keep()?, &self.path)?;
         #[cfg(unix)]
         fs_err::File::open(&self.folder)?.sync_all()?;
         Ok(())

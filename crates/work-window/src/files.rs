@@ -65,7 +65,8 @@ pub(crate) fn write(path: &Path, value: &serde_json::Value) -> io::Result<()> {
     let mut file = tempfile::NamedTempFile::new_in(folder_of(path))?;
     file.write_all(format!("{value}\n").as_bytes())?;
     file.as_file().sync_all()?;
-    file.persist(path)?;
+    // Unlike `persist`, this can replace a file that is being read on NTFS.
+    fs_err::rename(file.into_temp_path().keep()?, path)?;
     // Only Unix can open a folder, to make the rename itself durable.
     #[cfg(unix)]
     fs_err::File::open(folder_of(path))?.sync_all()?;

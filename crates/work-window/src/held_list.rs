@@ -39,7 +39,7 @@ impl HeldList {
     /// # Errors
     /// The file cannot be read, is damaged, or is from a later release.
     pub fn read(&self) -> Result<Vec<HeldSession>, StoreError> {
-        // Windows cannot replace a file that is open, and asking whether it exists opens it too.
+        // Not every Windows drive can replace an open file, and asking if it exists opens it too.
         let has_folder = files::folder_of(&self.path).is_dir();
         let _lock = has_folder.then(|| files::lock(&self.path)).transpose()?;
         self.read_under_lock()
