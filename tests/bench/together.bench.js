@@ -11,6 +11,7 @@ import { ALL_PLUGINS } from '../rig/setup.ts'
 import { grow, longSession, onEachHost } from './hosts.js'
 
 const START_PAIRS = 151
+const USED_STARTS = 30
 const IDLE_SECONDS = 20
 const PROFILED_STEPS = 40
 
@@ -33,6 +34,9 @@ async function stopProfile() {
   }
   return profile.samples.reduce((sum, id, at) => sum + (isOurs.get(id) ? profile.timeDeltas[at] : 0), 0) / 1000
 }
+
+/** It follows `memory`, which collects. */
+const heap = () => process.memoryUsage().heapUsed / 2 ** 20
 
 function runTask(session) {
   let left = PROFILED_STEPS
@@ -61,17 +65,27 @@ await onEachHost({ plugins: ALL_PLUGINS, probe: true, config, env }, async (five
   await compareInPairs('start-up over a bare host', START_PAIRS, starts, 1.03)
   report('memory added', median(sizes.get(five)) - median(sizes.get(bare)), { atMost: 20, unit: ' MiB' })
 
-  await five.start()
-  const [short, long] = [[], []]
-  // Profiles take memory too, so they come after.
-  for (const [sessions, turns] of [
-    [short, 20],
-    [long, 2000],
-  ]) {
-    sessions.push(...(await Promise.all([five, bare].map((dsh) => longSession(dsh, turns, 5)))))
-    const [ours, theirs] = await Promise.all([five, bare].map((dsh) => dsh.evaluate(memory)))
-    report(`memory added at ${turns} turns`, ours - theirs, { unit: ' MiB' })
+  async function addedBy(read) {
+    const [ours, theirs] = await Promise.all([five, bare].map((dsh) => dsh.evaluate(read)))
+    return ours - theirs
   }
+  const converse = (turns) => Promise.all([five, bare].map((dsh) => longSession(dsh, turns, 5)))
+
+  // Once it has called the model, even a bare host settles at one of two sizes by chance, so a median would flip.
+  let short
+  let total = 0
+  for (let round = 0; round < USED_STARTS; round++) {
+    await Promise.all([five.restart(), bare.restart()])
+    short = await converse(20)
+    total += await addedBy(memory)
+  }
+  report(`memory added at 20 turns, mean of ${USED_STARTS} starts`, total / USED_STARTS, { atMost: 20, unit: ' MiB' })
+  report('  of the JavaScript heap', await addedBy(heap), { unit: ' MiB' })
+
+  // Profiles take memory too, so they come after.
+  const long = await converse(2000)
+  report('memory added at 2000 turns, one reading', await addedBy(memory), { unit: ' MiB' })
+  report('  of the JavaScript heap', await addedBy(heap), { unit: ' MiB' })
 
   async function timeInOurCode(work) {
     await five.evaluate(startProfile)
