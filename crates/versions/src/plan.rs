@@ -15,7 +15,7 @@ use crate::{Cascade, Change, ChangeKind, Error, Operation, Seed, Transcript};
 pub struct Present<'a> {
     /// Its session.
     pub transcript: &'a Transcript,
-    /// A string never used before. It names the change, and starts the ids of new messages.
+    /// A string never used before. It names the change, and is in the ids of new messages.
     pub id: &'a str,
     /// The time, in epoch milliseconds.
     pub time: i64,
@@ -151,7 +151,10 @@ impl Transcript {
         let mut resend = |said: &Message| {
             let mut copy = if said.id == target.message.id { &replacement } else { said }.clone();
             count += 1;
-            copy.id = format!("{}-{count}", present.id);
+            // A plugin knows its messages by the start of their ids, and must know a copy too, or
+            // it could not say that one was never delivered.
+            let sender = said.id.rfind(':').map_or("", |at| &said.id[..=at]);
+            copy.id = format!("{sender}{}-{count}", present.id);
             copy
         };
         let exchanges = self.exchanges.iter().filter(|it| resent_turns.contains(&it.last_turn));

@@ -2,10 +2,10 @@ import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { onEachHost, openPage, until } from '../../rig/index.ts'
 import { rowOf } from '../edit-resend/main-job.js'
-import { conversation, edit } from '../edit-resend/versions.js'
+import { apply, conversation, edit } from '../edit-resend/versions.js'
 import { pausedTask, pauseOf, reaches, waitingIn } from '../pause/pause.js'
 import { post, receiptOf, send } from '../steer/steer.js'
-import { finishes, succeed, TASK, TOOL_STEPS } from '../task.js'
+import { finishes, startTask, succeed, TASK, TOOL_STEPS } from '../task.js'
 import { beginWindow, endWindow, isHeld, reconfigure, statusOf, WAKE_NOTICE } from '../work-window/window.js'
 import { allFive } from './everything.js'
 
@@ -108,6 +108,37 @@ onEachHost('when plugins meet', allFive(), (dsh) => {
     await finishes(edited, 2)
     assert.deepEqual(edited.requests[1].said, [WAKE_NOTICE, 'B', 'Queued'])
     await finishes(original, 1)
+  })
+
+  test('a steer that a reroll sends again shows as not delivered, if a crash drops it on its way', async () => {
+    const original = await startTask(dsh)
+    await send(original, 'Use tabs')
+    original.finishStep()
+    await finishes(original, TOOL_STEPS + 1)
+
+    // Stops the agent between taking the steer and showing it to the model.
+    await dsh.evaluate((ctx) => {
+      globalThis.claimed = Promise.withResolvers()
+      ctx.on('agent/pre-step', async ({ agent, messages }, next) => {
+        if (!messages.some(({ content }) => content[0].text === 'Use tabs')) return next()
+        await ctx.get('sessions').flush(agent.session)
+        globalThis.claimed.resolve()
+        return new Promise(() => {})
+      })
+    })
+    const rerolled = await apply(original, { action: 'reroll' })
+    await dsh.evaluate(() => globalThis.claimed.promise)
+    await dsh.stop('SIGKILL')
+    await dsh.start()
+
+    const { receipts } = (await dsh.get(`/api/steer/receipts?sessionId=${rerolled.id}`)).body
+    assert.deepEqual(
+      receipts.map(({ text, state }) => [text, state]),
+      [['Use tabs', 'failed']],
+    )
+    await post(rerolled, 'resend', { id: receipts[0].id })
+    await finishes(rerolled, 2)
+    assert.deepEqual(rerolled.requests[1].said, [TASK, 'Use tabs'])
   })
 
   test('disabling and enabling leaves nothing behind, nothing held, and starts nothing', async () => {

@@ -67,6 +67,15 @@ fn a_reroll_replays_delivered_and_waiting_steers() {
 }
 
 #[test]
+fn a_copy_has_a_new_id_that_still_names_its_sender() {
+    let log = Log::default().ask("A").reply("a").steer("plugin:steer:1").reply("s").end();
+    let transcript = log.transcript();
+    let plan = transcript.plan(&Operation::Reroll, &Present::new(&transcript, "new", 1)).unwrap();
+    let ids: Vec<_> = plan.messages().map(|message| message.id.as_str()).collect();
+    assert_eq!(ids, ["new-1", "plugin:steer:new-2"]);
+}
+
+#[test]
 fn an_edited_steer_keeps_the_steps_before_it() {
     let log = Log::default().ask("A").reply("a").steer("S").reply("s").steer("T").end();
     let plan = log.plan(&Operation::edit("S", "X")).unwrap();
