@@ -96,7 +96,7 @@ async function edit(soak, record) {
   const kept = turns.flatMap(({ texts }) => texts.map(({ excerpt }) => excerpt))
   for (const each of record.messages.values())
     if (each.mode === 'steer' && !kept.includes(each.text)) each.keepsPlace = false
-  await soak.settleOldVersion(record, session)
+  await soak.settleOldVersion(record, session, kept)
 }
 
 export async function changeWindow(soak) {

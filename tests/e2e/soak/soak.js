@@ -140,11 +140,15 @@ export class Soak {
   }
 
   /** A message that is in an old version's history stays there, even if its request was cut off. */
-  async settleOldVersion(record, session) {
-    for (const { type, data } of await session.events()) {
-      const message = type === 'user/message' && record.messages.get(data.content[0].text)
-      if (message) message.isOwed = false
-    }
+  async settleOldVersion(record, session, kept) {
+    const events = await session.events()
+    const typed = events.filter(({ type, data }) => type === 'user/message' && data.source.kind === 'user')
+    const texts = typed.map(({ data }) => data.content[0].text)
+    const messagesOf = (texts) => texts.flatMap((text) => record.messages.get(text) ?? [])
+    for (const message of messagesOf(texts)) message.isOwed = false
+    // What the turn read after its prompt is sent again as a steer, even if it first came from the queue.
+    const [, ...replayed] = texts.filter((text) => !kept.includes(text))
+    for (const message of messagesOf(replayed)) message.keepsPlace = false
   }
 
   expectWindow() {
