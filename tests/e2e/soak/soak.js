@@ -10,6 +10,7 @@ import { randomNumbers } from '../../rig/random.ts'
 import { visibleSessions } from '../edit-resend/versions.js'
 import { pauseOf } from '../pause/pause.js'
 import { faultsIn } from '../session-log/dsh-log.js'
+import { receiptsOf } from '../steer/steer.js'
 import { todo } from '../task.js'
 import { allFive, everySessionTakesAPrompt, uninstall } from '../together/everything.js'
 import { statusOf } from '../work-window/window.js'
@@ -133,7 +134,7 @@ export class Soak {
   }
 
   async receiptsOf(record) {
-    const { receipts } = (await this.dsh.get(`/api/steer/receipts?sessionId=${record.sessionIds.at(-1)}`)).body
+    const receipts = await receiptsOf(this.sessionOf(record))
     for (const { text, state } of receipts)
       if (state === 'failed' || state === 'withdrawn') record.messages.get(text).isOwed = false
     return receipts

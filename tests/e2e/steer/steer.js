@@ -14,9 +14,12 @@ export async function send(session, text, mode) {
   return body.receipt
 }
 
+export async function receiptsOf(session) {
+  return (await session.dsh.get(`/api/steer/receipts?sessionId=${session.id}`)).body.receipts
+}
+
 export async function receiptOf(session, { id }) {
-  const { receipts } = (await session.dsh.get(`/api/steer/receipts?sessionId=${session.id}`)).body
-  return receipts.find((receipt) => receipt.id === id)
+  return (await receiptsOf(session)).find((receipt) => receipt.id === id)
 }
 
 export async function rowsOf(dsh) {

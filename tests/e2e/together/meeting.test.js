@@ -4,7 +4,7 @@ import { onEachHost, openPage, until } from '../../rig/index.ts'
 import { rowOf } from '../edit-resend/main-job.js'
 import { apply, conversation, edit } from '../edit-resend/versions.js'
 import { pausedTask, pauseOf, reaches, waitingIn } from '../pause/pause.js'
-import { post, receiptOf, send } from '../steer/steer.js'
+import { post, receiptOf, receiptsOf, send } from '../steer/steer.js'
 import { finishes, startTask, succeed, TASK, TOOL_STEPS } from '../task.js'
 import { beginWindow, endWindow, isHeld, reconfigure, statusOf, WAKE_NOTICE } from '../work-window/window.js'
 import { allFive } from './everything.js'
@@ -128,10 +128,9 @@ onEachHost('when plugins meet', allFive(), (dsh) => {
     })
     const rerolled = await apply(original, { action: 'reroll' })
     await dsh.evaluate(() => globalThis.claimed.promise)
-    await dsh.stop('SIGKILL')
-    await dsh.start()
+    await dsh.restart('SIGKILL')
 
-    const { receipts } = (await dsh.get(`/api/steer/receipts?sessionId=${rerolled.id}`)).body
+    const receipts = await receiptsOf(rerolled)
     assert.deepEqual(
       receipts.map(({ text, state }) => [text, state]),
       [['Use tabs', 'failed']],
