@@ -46,5 +46,5 @@ pub use outline::{Attachment, Draft, OutlineText, OutlineTurn, OutlineVersion};
 pub use plan::{Ending, EndingKind, Plan, Present, Prompt};
 pub use seed::Seed;
 pub use store::Store;
-pub use transcript::{EVENT_TYPES, Transcript};
+pub use transcript::{Transcript, event_types};
 pub use tree::{Pager, Tree, Version};

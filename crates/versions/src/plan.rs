@@ -2,7 +2,6 @@
 
 use bridle_session_log::Message;
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
 use crate::rewrite::rewrite;
 use crate::seed::SeedBuilder;
@@ -232,21 +231,14 @@ impl Transcript {
         let queued = left.inbox.next_turn().iter().filter(|message| message.is_human());
         prompts.extend(claimed.chain(queued).map(Prompt::alone));
 
-        let goal = left.open_goal(left.length);
-        let keeps_goal = goal.is_some() && goal == self.open_goal(seed.keep);
+        let goal = left.settings.open_goal(left.length);
+        let keeps_goal = goal.is_some() && goal == self.settings.open_goal(seed.keep);
         let lost_goal = goal.filter(|_| !keeps_goal).map(|it| Ending::new(EndingKind::Goal, it.1));
         let ends = lost_goal.into_iter().chain(present.background.iter().cloned()).collect();
 
-        let selected = self.setting("agent-preset/selected", self.length);
-        let preset = selected.and_then(|data| data["agentPreset"].as_str());
-        let preset = preset.or(self.header.agent_preset.as_deref()).map(String::from);
+        let preset =
+            self.settings.preset().or(self.header.agent_preset.as_deref()).map(String::from);
         Plan { seed, preset, prompts, resent, runs: false, keeps_goal, ends, change: None }
-    }
-
-    /// The id and objective of the goal that is unfinished after `length` events.
-    fn open_goal(&self, length: u64) -> Option<(&Value, &str)> {
-        let goal = self.setting("goal/change", length)?.get("goal")?;
-        (goal["phase"] != "complete").then_some((&goal["id"], goal["objective"].as_str()?))
     }
 }
 

@@ -1,27 +1,18 @@
 //! Folds a session's events into the exchanges that a person sees, and the places to cut them.
 
-use bridle_session_log::{Block, Body, Event, Header, Inbox, InboxTarget, Message, SurfaceOp};
-use serde_json::Value;
+use bridle_session_log::{
+    Block, Body, Event, Header, Inbox, InboxTarget, Message, Settings, SurfaceOp,
+};
 
 use crate::{Error, TextKind};
 
 /// The event types that a [`Transcript`] reads. A caller may leave out every other event, except
 /// the log's last.
-pub const EVENT_TYPES: &[&str] = &[
-    "turn/start",
-    "turn/end",
-    "step/start",
-    "user/message",
-    "assistant/message",
-    "agent/inbox/spliced",
-    "agent-preset/selected",
-    "approval/policy",
-    "goal/change",
-    "permission/preset",
-    "plan/mode",
-    "sandbox/mode",
-    "session/title",
-];
+pub fn event_types() -> impl Iterator<Item = &'static str> {
+    let turns = ["turn/start", "turn/end", "step/start"];
+    let messages = ["user/message", "assistant/message", "agent/inbox/spliced"];
+    turns.into_iter().chain(messages).chain(Settings::event_types())
+}
 
 /// One session, as far as editing it is concerned.
 #[derive(Debug, Clone)]
@@ -33,7 +24,7 @@ pub struct Transcript {
     pub(crate) claimed: Vec<Message>,
     /// The number of events in the log.
     pub(crate) length: u64,
-    settings: Vec<(u64, String, Value)>,
+    pub(crate) settings: Settings,
     inbox_growth: Vec<(u64, InboxTarget, isize)>,
 }
 
@@ -78,7 +69,7 @@ struct Cursor {
 }
 
 impl Transcript {
-    /// Folds a session's events, oldest first. See [`EVENT_TYPES`] for those that are needed.
+    /// Folds a session's events, oldest first. See [`event_types`] for those that are needed.
     pub fn new<'a>(header: Header, events: impl IntoIterator<Item = &'a Event>) -> Self {
         let mut transcript = Self {
             inbox: Inbox::new(&header),
@@ -86,7 +77,7 @@ impl Transcript {
             exchanges: Vec::new(),
             claimed: Vec::new(),
             length: 0,
-            settings: Vec::new(),
+            settings: Settings::default(),
             inbox_growth: Vec::new(),
         };
         let mut cursor = Cursor::default();
@@ -135,10 +126,7 @@ impl Transcript {
                 }
                 self.claimed.retain(|claimed| !self.inbox.contains(&claimed.id));
             }
-            Body::Other { kind, data } if EVENT_TYPES.contains(&kind.as_str()) => {
-                self.settings.push((event.seq, kind.clone(), data.clone()));
-            }
-            _ => {}
+            _ => self.settings.apply(event),
         }
     }
 
@@ -175,12 +163,6 @@ impl Transcript {
 
     pub(crate) fn exchange_at(&self, turn: u32) -> Option<&Exchange> {
         self.exchanges.iter().find(|it| (it.start.turn..=it.last_turn).contains(&turn))
-    }
-
-    /// The data of the last event of a type among the first `length` events.
-    pub(crate) fn setting(&self, kind: &str, length: u64) -> Option<&Value> {
-        let mut settings = self.settings.iter().rev();
-        settings.find(|(seq, found, _)| *seq < length && found == kind).map(|(.., data)| data)
     }
 
     /// How many messages a host that replays the first `length` events finds in a list.

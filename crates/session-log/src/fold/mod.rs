@@ -4,12 +4,14 @@
 
 pub(crate) mod closers;
 mod inbox;
+mod settings;
 pub(crate) mod surface;
 mod tokens;
 mod turns;
 
 pub use closers::Closers;
 pub use inbox::{Inbox, InboxError};
+pub use settings::{Setting, Settings};
 pub use surface::{Surface, SurfaceError};
 pub use tokens::{TokenCounts, Tokens};
 pub use turns::{Turn, Turns};

@@ -1,8 +1,10 @@
 //! The typed model. Its JSON form is the host's own, and whatever it has no name for is kept.
 
 mod body;
+mod compose;
 mod event;
 mod header;
+mod meaning;
 mod message;
 
 pub use body::{
@@ -11,6 +13,7 @@ pub use body::{
 };
 pub use event::{Event, SurfaceOp};
 pub use header::{Header, NEWEST_FORMAT};
+pub use meaning::TurnOutcome;
 pub use message::{Block, Message, Role, Source};
 
 /// The members of a JSON object that the model has no field for.

@@ -140,6 +140,21 @@ fn settings_chosen_after_the_cut_are_part_of_the_seed() {
 }
 
 #[test]
+fn a_new_version_stays_in_the_worktree_and_the_team_of_the_old_one() {
+    let later = [
+        ("environment/change", json!({ "environmentId": "e" })),
+        ("workspace-root/change", json!({ "cwd": "/worktrees/fix" })),
+        ("team/mode", json!({ "enabled": true })),
+    ];
+    let log = Log::default().event("workspace-root/change", json!({ "cwd": "/project" }));
+    let log = log.ask("A").reply("a").end();
+    let log = later.iter().fold(log, |log, (kind, data)| log.event(kind, data.clone()));
+    let plan = log.plan(&Operation::Reroll).unwrap();
+    let carried = plan.seed.append[1..].iter().map(|event| (event.kind(), event.body.data()));
+    assert_eq!(Vec::from_iter(carried), later);
+}
+
+#[test]
 fn a_goal_is_kept_if_set_before_the_cut_and_asked_about_if_after() {
     let goal = json!({ "goal": { "id": "g", "objective": "ship", "phase": "active" } });
     let log = Log::chat(&["A"]).event("goal/change", goal).ask("B").reply("b").end();

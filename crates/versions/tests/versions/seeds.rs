@@ -1,7 +1,7 @@
 //! Properties of every seed that can be planned from a generated session.
 
 use bridle_session_log::{Event, Header, Inbox, Surface, Turns, check_events, generate};
-use bridle_versions::{Cascade, EVENT_TYPES, Operation, Plan, Present, Transcript};
+use bridle_versions::{Cascade, Operation, Plan, Present, Transcript, event_types};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
@@ -111,7 +111,7 @@ proptest! {
     #[test]
     fn the_events_left_out_of_a_transcript_change_no_plan(seed: u64, format in 0..=4u32) {
         let generate::Session { header, events, .. } = generate::session(seed, format);
-        let is_read = |it: &&Event| EVENT_TYPES.contains(&it.kind()) || Some(*it) == events.last();
+        let is_read = |it: &&Event| event_types().any(|kind| kind == it.kind()) || Some(*it) == events.last();
         let slim = Transcript::new(header.clone(), events.iter().filter(is_read));
         let whole = Transcript::new(header, &events);
         for operation in operations(&whole, Cascade::Preserve) {

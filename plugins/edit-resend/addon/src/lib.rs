@@ -7,8 +7,7 @@ use std::path::Path;
 use bridle_kit::{Addon, Failure};
 use bridle_session_log::Message;
 use bridle_versions::{
-    Destination, Draft, EVENT_TYPES, Error, Interrupted, Move, Pager, Present, Store, Tree,
-    predecessor,
+    Destination, Draft, Error, Interrupted, Move, Pager, Present, Store, Tree, predecessor,
 };
 use serde::Deserialize;
 use serde_json::{Value, json};
@@ -56,7 +55,7 @@ fn read<'a, T: Deserialize<'a>>(body: &'a Value) -> Result<T, Failure> {
 }
 
 fn event_types(_: &Store, (): ()) -> Result<Vec<String>, Failure> {
-    Ok(EVENT_TYPES.iter().map(ToString::to_string).collect())
+    Ok(bridle_versions::event_types().map(String::from).collect())
 }
 
 fn read_scripted(_: &Store, mut body: Value) -> Result<Wish, Failure> {
