@@ -6,10 +6,10 @@ mod view;
 
 use std::collections::BTreeSet;
 
-use bridle_session_log::{Body, Event, Header, InboxTarget};
+use bridle_session_log::{Body, Event, Header, InboxTarget, TurnOutcome};
 
 use crate::inbox::{is_round_prompt, is_settlement};
-use crate::ledger::{Ledger, PARKED, is_cut_off};
+use crate::ledger::{Ledger, PARKED};
 use crate::mark::{Latch, Mark, Owed, is_notice, plain_notice_id};
 use crate::{Action, Input, Surroundings, Verdict};
 
@@ -57,7 +57,7 @@ impl Hold {
             Body::TurnStart(_) | Body::StepStart(_) => self.saved = false,
             Body::TurnEnd(end) => {
                 self.waiting = false;
-                self.closed |= is_cut_off(&end.reason);
+                self.closed |= end.reason.outcome() == TurnOutcome::CutOff;
             }
             _ => {}
         }
@@ -71,8 +71,18 @@ impl Hold {
 
     /// Takes something that happened outside the log.
     pub fn handle(&mut self, input: Input, around: &Surroundings) -> Vec<Action> {
+        let mut actions = self.take(input, around);
+        if !self.closed {
+            let returned = self.ledger.returned.iter().map(|id| Action::Remove { id: id.clone() });
+            actions.splice(0..0, returned);
+        }
+        actions
+    }
+
+    fn take(&mut self, input: Input, around: &Surroundings) -> Vec<Action> {
+        // An agent that is idle has no open turn, even if the host failed to log its end.
         if !around.running && !self.stopping && self.ledger.in_turn() {
-            self.ledger.turn_ended_unlogged();
+            self.ledger.turn_ended(TurnOutcome::Stopped);
         }
         self.stopping &= around.running;
         let mut mark = self.draft();

@@ -10,17 +10,15 @@ use crate::mark::{Owed, is_notice};
 
 /// A goal's prompt for one round. The goal writes a new one after it is armed again.
 pub(crate) fn is_round_prompt(message: &Message) -> bool {
-    message.source.kind == "goal"
-        && message.source.extra.get("round").and_then(|round| round.as_u64()) > Some(0)
+    message.source.starts_goal_round()
 }
 
 /// Whether the message reports the end of one of `subagents`.
 pub(crate) fn is_settlement(message: &Message, subagents: &BTreeSet<String>) -> bool {
-    let sender = message.source.extra.get("senderSessionId").and_then(|id| id.as_str());
-    message.source.kind == "subagent-settled" && sender.is_some_and(|id| subagents.contains(id))
+    message.source.settled_subagent().is_some_and(|id| subagents.contains(id))
 }
 
-fn is_work(message: &Message) -> bool {
+pub(crate) fn is_work(message: &Message) -> bool {
     !is_notice(&message.id) && !is_round_prompt(message)
 }
 

@@ -1,10 +1,11 @@
 //! What a session's log says about its hold. A pure fold: it decides nothing.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
-use bridle_session_log::{Body, EndReason, Event, Header, Inbox, InboxTarget, Message, Splice};
+use bridle_session_log::{Body, Event, Header, Inbox, InboxTarget, Message, Splice, TurnOutcome};
 
 use crate::PAUSE;
+use crate::inbox::is_work;
 use crate::mark::{Latch, Mark, Owed, is_notice, notice_number};
 
 /// How far the agent is through its turn.
@@ -51,6 +52,9 @@ pub(crate) struct Ledger {
     pub(crate) swept: Vec<Taken>,
     /// The notice that carries the mark.
     pub(crate) carrier: Option<String>,
+    /// Notices and goal prompts that were claimed for a step that never started, and that the host
+    /// has put back in the queue. They are out of date, and count for nothing until they are removed.
+    pub(crate) returned: BTreeSet<String>,
     seed_length: Option<u64>,
     mark: Option<Mark>,
     marked_in_this_turn: bool,
@@ -95,7 +99,14 @@ impl Ledger {
     /// Everything in the inbox, notices too, steers first.
     pub(crate) fn pending(&self) -> impl Iterator<Item = (InboxTarget, &Message)> {
         let steers = self.inbox.next_step().iter().map(|each| (InboxTarget::NextStep, each));
-        steers.chain(self.inbox.next_turn().iter().map(|each| (InboxTarget::NextTurn, each)))
+        let queue = self.inbox.next_turn().iter().map(|each| (InboxTarget::NextTurn, each));
+        steers.chain(queue).filter(|(_, message)| !self.returned.contains(&message.id))
+    }
+
+    /// Whether the notice that carries the mark is where it was put.
+    pub(crate) fn is_guarded(&self) -> bool {
+        let is_in_place = |id: &String| self.inbox.contains(id) && !self.returned.contains(id);
+        self.carrier.as_ref().is_some_and(is_in_place)
     }
 
     pub(crate) fn apply(&mut self, event: &Event) {
@@ -106,7 +117,12 @@ impl Ledger {
                 self.spliced(event.seq, splice, removed);
             }
             Body::TurnStart(_) => self.turn_started(),
-            Body::TurnEnd(end) => self.turn_ended(&end.reason),
+            Body::TurnEnd(end) if end.reason.kind == PAUSED_BY_PREDECESSOR => {
+                self.turn_ended(TurnOutcome::Refused);
+                let latches = [(PAUSE.into(), Latch::Closed)].into();
+                self.marked(Mark { latches, owed: Owed::Reply, ..Mark::default() }, None);
+            }
+            Body::TurnEnd(end) => self.turn_ended(end.reason.outcome()),
             Body::StepStart(_) => self.step_started(),
             Body::StepEnd(_) => self.position = Position::AfterStep,
             // The model read the notice, so nobody was there to hold.
@@ -115,8 +131,7 @@ impl Ledger {
             }
             Body::AssistantMessage(reply) if self.position == Position::Requesting => {
                 self.position = awaiting(reply.message.call_ids().count());
-                if self.position == Position::AfterStep && !reply.extra.contains_key("interrupted")
-                {
+                if self.position == Position::AfterStep && !reply.is_interrupted() {
                     self.owed = Owed::Turn;
                 }
             }
@@ -131,8 +146,9 @@ impl Ledger {
     }
 
     fn spliced(&mut self, seq: u64, splice: &Splice, removed: Vec<Message>) {
-        let unguarded = self.carrier.as_ref().is_some_and(|id| !self.inbox.contains(id));
+        let unguarded = self.carrier.is_some() && !self.is_guarded();
         for message in removed {
+            self.returned.remove(&message.id);
             let is_carrier = self.carrier.as_ref() == Some(&message.id);
             let taken = Taken { target: splice.target, message };
             if !splice.is_canceled() {
@@ -144,8 +160,12 @@ impl Ledger {
                 self.swept.push(taken);
             }
         }
-        for Message { id, .. } in &splice.inserted {
+        for message @ Message { id, .. } in &splice.inserted {
             self.claimed.retain(|taken| taken.message.id != *id);
+            if !is_work(message) && self.arrivals.contains_key(id) {
+                self.returned.insert(id.clone());
+                continue;
+            }
             self.swept.retain(|taken| taken.message.id != *id);
             self.arrivals.entry(id.clone()).or_insert(seq);
             self.last_number = self.last_number.max(notice_number(id).unwrap_or(0));
@@ -192,61 +212,43 @@ impl Ledger {
         self.arrivals.retain(|id, _| self.inbox.contains(id));
     }
 
-    /// DSH 0.1 logs no end for a turn that is stopped before the model begins to answer.
-    pub(crate) fn turn_ended_unlogged(&mut self) {
-        let mut reason = EndReason::default();
-        reason.kind = "aborted".into();
-        self.turn_ended(&reason);
-    }
-
-    fn turn_ended(&mut self, reason: &EndReason) {
+    pub(crate) fn turn_ended(&mut self, outcome: TurnOutcome) {
+        use TurnOutcome::{CutOff, Finished, Stopped, StoppedByPlugin};
         let has_stepped = self.position.has_stepped();
         self.position = Position::BetweenTurns;
-        if !self.is_marked() || !matches!(&*reason.kind, "aborted" | "interrupted") {
+        if !self.is_marked() || !matches!(outcome, CutOff | Stopped | StoppedByPlugin(_)) {
             self.claimed.clear();
         }
-        if is_cut_off(reason) || is_parked(reason) {
+        let is_parked = matches!(outcome, StoppedByPlugin(reason) if reason.starts_with(PARKED));
+        if outcome == CutOff || is_parked {
             return;
         }
         if self.mark.as_ref().is_some_and(|mark| !mark.guard) {
             self.swept.clear();
         }
-        match &*reason.kind {
-            "completed" | "max-tokens" => self.owed = Owed::Wake,
-            // What dsh-session-pause wrote, always after tool results.
-            "paused" => {
-                let latches = [(PAUSE.into(), Latch::Closed)].into();
-                self.marked(Mark { latches, owed: Owed::Reply, ..Mark::default() }, None);
-            }
-            // Stopped or failed. The host leaves its queue alone then, and gives up the goal.
-            _ => {
-                self.owed = Owed::Nothing;
-                if let Some(mark) = &mut self.mark {
-                    mark.goal = false;
-                    // What a holder has shown as waiting stays held, or a shutdown would empty it.
-                    let by_rule = mark.holders.iter().any(|name| !mark.latches.contains_key(name));
-                    let by_latch = mark.latches.values().any(|&latch| latch == Latch::Closed);
-                    if by_latch || (by_rule && has_stepped) {
-                        self.owed = Owed::Wake;
-                    }
-                }
+        if outcome == Finished {
+            self.owed = Owed::Wake;
+            return;
+        }
+        // Stopped or failed. The host leaves its queue alone then, and gives up the goal.
+        self.owed = Owed::Nothing;
+        if let Some(mark) = &mut self.mark {
+            mark.goal = false;
+            // What a holder has shown as waiting stays held, or a shutdown would empty it.
+            let by_rule = mark.holders.iter().any(|name| !mark.latches.contains_key(name));
+            let by_latch = mark.latches.values().any(|&latch| latch == Latch::Closed);
+            if by_latch || (by_rule && has_stepped) {
+                self.owed = Owed::Wake;
             }
         }
     }
 }
 
-/// Whether the turn ended because the host went down. Its goals and subagents stop as `parent`.
-pub(crate) fn is_cut_off(reason: &EndReason) -> bool {
-    reason.kind == "interrupted" || matches!(reason.aborted_by(), Some("disposed" | "parent"))
-}
-
 /// Begins the reason of every turn that a hold ends.
 pub(crate) const PARKED: &str = "held by ";
 
-fn is_parked(reason: &EndReason) -> bool {
-    let text = reason.extra.get("reason").and_then(|cause| cause["reason"].as_str());
-    reason.aborted_by() == Some("hook") && text.is_some_and(|text| text.starts_with(PARKED))
-}
+/// How dsh-session-pause ended a turn, always after tool results.
+const PAUSED_BY_PREDECESSOR: &str = "paused";
 
 fn awaiting(calls: usize) -> Position {
     if calls == 0 { Position::AfterStep } else { Position::Calling(calls) }

@@ -88,8 +88,7 @@ impl Hold {
 
     pub(super) fn differs(&self, mark: &Mark) -> bool {
         let Some(logged) = self.ledger.mark() else { return !mark.is_empty() };
-        let carried = self.ledger.carrier.as_ref().is_some_and(|id| self.ledger.inbox.contains(id));
-        *mark != logged || mark.guard != carried
+        *mark != logged || mark.guard != self.ledger.is_guarded()
     }
 
     /// Logs `mark` in a new notice, which takes the place of all earlier ones.

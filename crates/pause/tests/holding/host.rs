@@ -28,6 +28,11 @@ pub(crate) struct Host {
     pub(crate) claimed: Vec<String>,
     pub(crate) revived: Vec<String>,
     pub(crate) hold: Hold,
+    /// Whether a step that never starts gives all that it took to the head of the queue.
+    pub(crate) returns_claims: bool,
+    taken: Vec<Message>,
+    /// An event came while the log held a mark, and the hold has not been told of a change since.
+    is_look_due: bool,
     header: Header,
     inbox: Inbox,
     cancelled: Option<String>,
@@ -54,6 +59,9 @@ impl Host {
             claimed: Vec::new(),
             revived: Vec::new(),
             hold: Hold::new(&header),
+            returns_claims: false,
+            taken: Vec::new(),
+            is_look_due: false,
             header,
             inbox,
             cancelled: None,
@@ -117,6 +125,7 @@ impl Host {
         if self.stage != Stage::Idle {
             self.tool_steps = 0;
             self.around.goal_armed = false;
+            self.return_claims();
             self.abort(reason);
             self.rest();
         }
@@ -124,12 +133,14 @@ impl Host {
 
     pub(crate) fn restart(&mut self, clean: bool) {
         if clean {
+            self.taken.clear();
             for target in [NextStep, NextTurn] {
                 self.splice(target, 0, self.list(target).len(), Vec::new(), true);
             }
         }
         if self.stage != Stage::Idle {
             self.abort(json!({ "kind": "interrupted" }));
+            self.return_claims();
         }
         self.stage = Stage::Idle;
         self.around.running = false;
@@ -151,6 +162,7 @@ impl Host {
             Stage::Admitted => {
                 self.append("step/start", json!({ "turn": 1, "step": 1 }));
                 let messages = std::mem::take(&mut self.claimed);
+                self.taken.clear();
                 if messages.iter().any(|id| id.ends_with('!')) {
                     self.tool_steps = 2;
                 }
@@ -185,6 +197,7 @@ impl Host {
     pub(crate) fn append(&mut self, kind: &str, data: Value) {
         let event = Event::new(self.log.len() as u64, 0, Body::new(kind, data));
         self.inbox.apply(&event).expect("the host accepts the edit");
+        self.is_look_due |= self.hold.is_marked();
         self.hold.handle_event(&event);
         self.log.push(event);
     }
@@ -196,7 +209,7 @@ impl Host {
     }
 
     pub(crate) fn progress(&mut self) {
-        if self.hold.is_marked() {
+        if std::mem::take(&mut self.is_look_due) || self.hold.is_marked() {
             self.input(Input::Changed);
         }
     }
@@ -216,6 +229,8 @@ impl Host {
     }
 
     fn claim(&mut self, prompt: bool) {
+        let first_prompt = self.inbox.next_turn().first().filter(|_| prompt);
+        self.taken = self.inbox.next_step().iter().chain(first_prompt).cloned().collect();
         self.claimed = self.splice(NextStep, 0, self.inbox.next_step().len(), Vec::new(), false);
         if prompt && !self.inbox.next_turn().is_empty() {
             let prompt = self.splice(NextTurn, 0, 1, Vec::new(), false);
@@ -240,6 +255,10 @@ impl Host {
             Verdict::Resume { order, .. } => (self.claimed, self.stage) = (order, Stage::Admitted),
             Verdict::Wait => {}
             _ => {
+                if self.cancelled.is_some() {
+                    self.return_claims();
+                }
+                self.taken.clear();
                 let reason = self.cancelled.take().map_or(
                     json!({ "kind": "completed" }),
                     |text| json!({ "kind": "aborted", "reason": { "kind": "hook", "reason": text } }),
@@ -258,6 +277,12 @@ impl Host {
         }
         self.append("turn/end", json!({ "turn": 1, "reason": { "kind": "completed" } }));
         if self.inbox.is_empty() { self.rest() } else { self.start_turn() }
+    }
+
+    fn return_claims(&mut self) {
+        let mut taken = std::mem::take(&mut self.taken);
+        taken.retain(|message| self.returns_claims && !self.inbox.contains(&message.id));
+        self.splice(NextTurn, 0, 0, taken, true);
     }
 
     fn abort(&mut self, reason: Value) {

@@ -138,7 +138,7 @@ impl Model {
 
 fn config() -> Config {
     Config {
-        cases: 400,
+        cases: 1000,
         rng_seed: RngSeed::Fixed(4),
         failure_persistence: None,
         ..Config::default()
@@ -149,8 +149,12 @@ proptest! {
     #![proptest_config(config())]
 
     #[test]
-    fn any_order_of_events_keeps_the_promises(ops in prop::collection::vec(op(), 0..60)) {
+    fn any_order_of_events_keeps_the_promises(
+        ops in prop::collection::vec(op(), 0..60),
+        returns_claims: bool,
+    ) {
         let (mut host, mut model) = (Host::new(), Model::default());
+        host.returns_claims = returns_claims;
         for (index, op) in ops.into_iter().enumerate() {
             model.apply(&mut host, index, op);
             model.check(&host);
