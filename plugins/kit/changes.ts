@@ -2,13 +2,22 @@
 // of Bridle's plugins share one long poll for each visible tab. Bundles of different versions meet
 // here: add to these shapes, and never change them without a new key.
 
+import type { SeamFailure } from './seams.ts'
+
 export const CHANGES_KEY = Symbol.for('dsh-bridle.changes.v1')
 
-export interface PluginState {
+export interface Health {
+  /** Why the whole plugin is off, if it is. */
+  off?: string
+  offCode?: string
+  failures?: SeamFailure[]
+  /** The text to copy into a bug report, when something is off. */
+  report?: string
+}
+
+export interface PluginState extends Health {
   /** Differs after every change, and after a restart. */
   revision: string
-  /** Why the plugin is off, if it is. */
-  off?: string
 }
 
 /** The answer to `GET changesPath(name)?seen=<revision>`, sent once the revision differs. */
@@ -20,3 +29,6 @@ export interface Changes {
 export function changesPath(name: string): string {
   return `/api/bridle-${name}/changes`
 }
+
+/** What a page posts to that path about one of its own seams: how it failed, or no `how` if it works again. */
+export type PageSeamNews = Pick<SeamFailure, 'seam'> & Partial<SeamFailure>

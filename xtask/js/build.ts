@@ -1,7 +1,6 @@
 // Compiles the halves of each plugin, with the kit, into one file apiece.
 // Usage: node build.ts OUT_FOLDER NAME…
 
-import { existsSync } from 'node:fs'
 import { readFile } from 'node:fs/promises'
 import { join } from 'node:path'
 import { build, type Plugin, transform } from 'esbuild'
@@ -30,10 +29,8 @@ for (const name of names) {
     target: 'node22',
   })
 
-  const browserHalf = `plugins/${name}/browser/index.tsx`
-  if (!existsSync(browserHalf)) continue
   await build({
-    entryPoints: [browserHalf],
+    entryPoints: [`plugins/${name}/browser/index.tsx`],
     outfile: join(outFolder, name, 'client.js'),
     bundle: true,
     charset: 'utf8',

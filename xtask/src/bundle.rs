@@ -99,8 +99,8 @@ pub(crate) fn contents(
         let addon = built.join(platform.library(&plugin.addon_crate()));
         (format!("native/{}.node", platform.name), addon)
     });
-    let halves = ["index.js"].into_iter().chain(plugin.has_page().then_some("client.js"));
-    let halves = halves.map(|name| (name.into(), scripts.join(&plugin.name).join(name)));
+    let halves =
+        ["index.js", "client.js"].map(|name| (name.into(), scripts.join(&plugin.name).join(name)));
     let own = ["README.md", "README.zh.md", "icon.svg"];
     let copied = addons
         .chain(halves)

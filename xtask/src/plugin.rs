@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::project::{Project, VERSION};
@@ -21,11 +21,20 @@ struct Description {
     zh: Wording,
 }
 
-#[derive(Deserialize, Serialize)]
+#[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct Wording {
     title: String,
     description: String,
+    /// How to begin, in Markdown.
+    usage: String,
+}
+
+impl Wording {
+    /// Without `detail`, newer hosts show the whole README on the plugin's page.
+    fn locale(&self, detail: &str) -> Value {
+        json!({ "meta": { "title": self.title, "description": self.description, "detail": detail } })
+    }
 }
 
 impl Plugin {
@@ -61,12 +70,9 @@ impl Plugin {
         format!("bridle-{}-addon", self.name)
     }
 
-    pub(crate) fn has_page(&self) -> bool {
-        self.folder.join("browser").is_dir()
-    }
-
     /// The generated files of the tarball, by path.
-    pub(crate) fn manifests(&self) -> [(&'static str, String); 4] {
+    pub(crate) fn manifests(&self) -> [(&'static str, String); 6] {
+        let Description { en, zh } = &self.description;
         let pretty = |value: Value| format!("{value:#}\n");
         [
             ("package.json", pretty(self.package_json())),
@@ -78,13 +84,15 @@ impl Plugin {
                     self.package()
                 ),
             ),
-            ("locale/en.json", pretty(json!({ "meta": self.description.en }))),
-            ("locale/zh.json", pretty(json!({ "meta": self.description.zh }))),
+            ("locale/en.json", pretty(en.locale("docs/usage.md"))),
+            ("locale/zh.json", pretty(zh.locale("docs/usage.zh.md"))),
+            ("docs/usage.md", format!("{}\n", en.usage)),
+            ("docs/usage.zh.md", format!("{}\n", zh.usage)),
         ]
     }
 
     fn package_json(&self) -> Value {
-        let mut manifest = json!({
+        json!({
             "name": self.package(),
             "version": VERSION,
             "description": self.description.en.description,
@@ -93,16 +101,18 @@ impl Plugin {
             "icon": "./icon.svg",
             "type": "module",
             "main": "./index.js",
-            "exports": { ".": "./index.js", "./locale/*.json": "./locale/*.json", "./package.json": "./package.json" },
+            "exports": {
+                ".": "./index.js",
+                "./client": "./client.js",
+                "./locale/*.json": "./locale/*.json",
+                "./package.json": "./package.json",
+            },
             // A caret range would refuse every later minor release, and we detect features instead.
             "engines": { "dsh": ">=0.1.0-rc.8" },
-            "dsh": { "bundle": { "patch": "./cordis.patch.yml" } },
-        });
-        if self.has_page() {
-            manifest["exports"]["./client"] = json!("./client.js");
-            manifest["dsh"]["client"] =
-                json!({ "platform": "web", "inject": ["@deepseek-ai/dsh-client-locale"] });
-        }
-        manifest
+            "dsh": {
+                "bundle": { "patch": "./cordis.patch.yml" },
+                "client": { "platform": "web", "inject": ["@deepseek-ai/dsh-client-locale"] },
+            },
+        })
     }
 }

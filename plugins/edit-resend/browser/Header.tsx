@@ -1,6 +1,7 @@
 // Stop and Regenerate, and under them whatever needs the person's attention.
 
 import { type ReactNode, useState } from 'react'
+import { OVERLAY } from '../../kit/browser/adapter/overlay.ts'
 import type { SessionSlotProps } from '../../kit/browser/dsh.ts'
 import { Icon } from '../../kit/browser/Icon.tsx'
 import { sharedState, useShared } from '../../kit/browser/shared-state.ts'
@@ -64,7 +65,7 @@ function Notices({ sessionId }: { sessionId: string }) {
   }
 
   return (
-    <div className="bridle-card bridle-edit-notices bridle-edit-stack">
+    <div className="bridle-card bridle-edit-notices bridle-edit-stack" {...OVERLAY}>
       {setback?.question && <Question question={setback.question} />}
       {setback?.failure && (
         <Closable onClose={clearSetback}>

@@ -2,6 +2,7 @@
 
 import { useRef, useState } from 'react'
 import { createPortal } from 'react-dom'
+import { replyRow, useTypedRows } from '../../kit/browser/adapter/message-rows.ts'
 import type { SessionSlotProps } from '../../kit/browser/dsh.ts'
 import { useText } from '../../kit/browser/text.ts'
 import type { Pager } from '../addon.d.ts'
@@ -9,7 +10,6 @@ import { updateDraft, useTyped } from './drafts.ts'
 import { Editor } from './Editor.tsx'
 import { IconButton } from './IconButton.tsx'
 import { move, retry, useIsBusy, useSessionState } from './moves.ts'
-import { replyRow, useTypedRows } from './rows.ts'
 import { dictionaries } from './text.ts'
 
 export function TypedRowControls({ sessionId }: { sessionId: string }) {

@@ -1,5 +1,8 @@
 // Queues a plan's messages in the session that it made.
 
+import { whenIdle } from '../../kit/host/adapter/agents.ts'
+import { deliveredBy } from '../../kit/host/adapter/event-shapes.ts'
+import { putLast, removeMessage, send, waitingIn } from '../../kit/host/adapter/inbox.ts'
 import type { Agent, UserMessage } from '../../kit/host/dsh.ts'
 import type { Plugin } from '../../kit/host/plugin.ts'
 import type { Plan } from '../addon.d.ts'
@@ -16,10 +19,9 @@ export async function deliver(plugin: Plugin, agent: Agent, { prompts, runs }: P
   const firstDelivered = Promise.withResolvers<void>()
 
   const listeners = [
-    plugin.ctx.on('session/event', (session, { type, data }) => {
-      if (session !== agent.session || type !== 'user/message') return
-      const { id } = data as UserMessage
-      const steers = steersOf.get(id)
+    plugin.ctx.on('session/event', (session, event) => {
+      const id = session === agent.session ? deliveredBy(event)?.id : undefined
+      const steers = id && steersOf.get(id)
       if (!steers) return
       firstDelivered.resolve()
       steersOf.delete(id)
@@ -35,19 +37,19 @@ export async function deliver(plugin: Plugin, agent: Agent, { prompts, runs }: P
   if (prompts.length === 0) stopListening()
 
   for (const { message, steers } of prompts) {
-    for (const queued of [message, ...steers]) agent.send(queued as UserMessage, 'next-turn', runs)
+    for (const queued of [message, ...steers]) send(agent, 'next-turn', queued as UserMessage, runs)
   }
   const first = prompts[0]?.message.id
-  await Promise.race([firstDelivered.promise, agent.whenIdle()])
-  return !first || !steersOf.has(first) || agent.inbox.nextTurn.some(({ id }) => id === first)
+  await Promise.race([firstDelivered.promise, whenIdle(agent)])
+  return !first || !steersOf.has(first) || waitingIn(agent).some(({ id }) => id === first)
 }
 
 /** Takes each from the queue as it is now, since a person may have edited or removed it there. */
 function promote(agent: Agent, steers: UserMessage[]): void {
   for (const { id } of steers) {
-    const queued = agent.inbox.nextTurn.find((message) => message.id === id)
+    const queued = waitingIn(agent, 'next-turn').find((message) => message.id === id)
     if (!queued) continue
-    agent.inbox.remove(id)
-    agent.inbox.append('next-step', queued)
+    removeMessage(agent, id)
+    putLast(agent, 'next-step', [queued])
   }
 }

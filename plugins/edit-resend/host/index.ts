@@ -3,7 +3,8 @@
 import { join } from 'node:path'
 import { Failure, messageOf } from '../../kit/failure.ts'
 import { holds, PAUSE } from '../../kit/holding/registry.ts'
-import { cancelTurn } from '../../kit/host/adapter/cancel.ts'
+import { cancelTurn, findAgent } from '../../kit/host/adapter/agents.ts'
+import { deliveredBy, endsTurn } from '../../kit/host/adapter/event-shapes.ts'
 import { isSubagent } from '../../kit/host/adapter/subagents.ts'
 import type { Context, Json } from '../../kit/host/dsh.ts'
 import { dshHome, storageFolder } from '../../kit/host/home.ts'
@@ -20,7 +21,6 @@ export const name = 'bridle-edit-resend'
 const PLUGIN: PluginDescription = {
   name: 'edit-resend',
   needs: ['agents', 'sessions', 'sessionQuery', 'workspaceRegistry'],
-  hasPage: true,
   replaces: ['dsh-edit-resend'],
 }
 
@@ -57,7 +57,7 @@ export function apply(ctx: Context): void {
     get('state', async (sessionId): Promise<SessionState> => {
       const { hasVersions, ...status } = await versions.status(sessionId)
       const pagers = hasVersions ? await store.pagers(await versions.readLog(sessionId)) : []
-      const agent = plugin.service('agents').get(sessionId)
+      const agent = findAgent(plugin.ctx, sessionId)
       const paused = agent !== undefined && holds.view(agent).holders.includes(PAUSE)
       return { ...status, pagers, paused, importFailures }
     })
@@ -69,7 +69,7 @@ export function apply(ctx: Context): void {
     post('move', (body) => mover.move(store.readWish(body)))
     post('discard', (body) => store.discardUnsent(required(body, 'id')).then(plugin.changed))
     post('stop', (body) => {
-      const agent = plugin.service('agents').get(required(body, 'sessionId'))
+      const agent = findAgent(plugin.ctx, required(body, 'sessionId'))
       if (!agent) return
       holds.dropTask(agent)
       cancelTurn(agent)
@@ -88,8 +88,8 @@ export function apply(ctx: Context): void {
 
     keepOldVersionsAsleep(versions)
     plugin.ctx.effect(() => holds.subscribe(plugin.changed))
-    plugin.ctx.on('session/event', (session, { type }) => {
-      const changesPage = type === 'user/message' || type === 'turn/end'
+    plugin.ctx.on('session/event', (session, event) => {
+      const changesPage = deliveredBy(event) !== undefined || endsTurn(event)
       if (changesPage && !isSubagent(session)) plugin.changed()
     })
   })

@@ -2,7 +2,9 @@
 
 import { randomUUID } from 'node:crypto'
 import { Failure, messageOf } from '../../kit/failure.ts'
+import { openSession } from '../../kit/holding/open-session.ts'
 import { holds } from '../../kit/holding/registry.ts'
+import { cancelTurn, flush, keepIdle, whenIdle } from '../../kit/host/adapter/agents.ts'
 import {
   archivedSessions,
   archiveSession,
@@ -12,17 +14,17 @@ import {
   unarchiveSession,
 } from '../../kit/host/adapter/archive.ts'
 import { backgroundWork } from '../../kit/host/adapter/background-work.ts'
-import { cancelTurn } from '../../kit/host/adapter/cancel.ts'
-import { appendEvents, type ForkedAgent, forkSession } from '../../kit/host/adapter/fork.ts'
+import type { WholeLog } from '../../kit/host/adapter/events.ts'
+import { appendEvents, checkHistory, type ForkedAgent, forkSession } from '../../kit/host/adapter/fork.ts'
 import { disarmGoal, isGoalArmed, resumeGoal } from '../../kit/host/adapter/goals.ts'
 import { chooseModel, chosenModel } from '../../kit/host/adapter/model-choice.ts'
-import { loadAgent } from '../../kit/host/adapter/waking.ts'
+import { requireFeature } from '../../kit/host/adapter/presence.ts'
 import type { Agent } from '../../kit/host/dsh.ts'
 import type { Ending, Plan, Prepared, Sessions, Wish } from '../addon.d.ts'
 import type { Outcome } from '../page-state.ts'
 import { deliver } from './delivery.ts'
 import { retire } from './old-versions.ts'
-import { refuseSession, type Versions, type WholeLog } from './versions.ts'
+import { refuseSession, type Versions } from './versions.ts'
 
 /** A plan, and the log that its seed is cut from. */
 type Course = Prepared & { history: WholeLog }
@@ -63,8 +65,9 @@ export class Mover {
   async #planAndMove({ intent, confirmed }: Wish, sessions: Sessions, to: string): Promise<Outcome> {
     const versions = this.#versions
     const { ctx } = versions.plugin
-    const from = await loadAgent(ctx, sessions.present).catch(refuseSession)
-    if (to === sessions.history) await loadAgent(ctx, to).catch(refuseSession)
+    const from = await openSession(ctx, sessions.present).catch(refuseSession)
+    requireFeature(ctx, from, 'editing')
+    if (to === sessions.history) await openSession(ctx, to).catch(refuseSession)
     const other = sessions.history === from.id ? undefined : await versions.readWholeLog(sessions.history)
     const background = (await backgroundWork(ctx, from.id)) as Ending[]
     const id = randomUUID()
@@ -86,10 +89,9 @@ export class Mover {
     disarmGoal(ctx, from)
     do {
       cancelTurn(from)
-      await from.whenIdle()
+      await whenIdle(from)
     } while (from.status === 'running')
-    // Maintenance keeps the agent idle: what is sent to it meanwhile waits in its inbox.
-    const course = await from.runMaintenance(async () => {
+    const course = await keepIdle(from, async () => {
       const course = from.session.seq === plannedAt ? first : await plan()
       await this.#carryOut(course, from, goalWasArmed)
       return course
@@ -118,7 +120,7 @@ export class Mover {
     await retire(plugin, from, to, move)
     plugin.attempt('finish an edit', async () => {
       if (!(await started)) return
-      await plugin.service('sessions').flush(to.session)
+      await flush(plugin.ctx, to.session)
       await store.finish(move.id)
       await this.#versions.status(to.id)
     })
@@ -126,22 +128,22 @@ export class Mover {
 
   /** Makes or reopens the session, with everything but its messages, and gets it on disk. */
   async #open(id: string, plan: Plan, history: WholeLog, from: Agent): Promise<Agent> {
-    const { plugin } = this.#versions
-    const { ctx } = plugin
+    const { ctx } = this.#versions.plugin
     const model = await chosenModel(ctx, from)
     let agent: Agent
     if (id === history.header.id) {
-      agent = await loadAgent(ctx, id)
+      agent = await openSession(ctx, id)
       appendEvents(agent.session, plan.seed.append)
       await unarchiveSession(ctx, id)
     } else {
       const seed = [...history.events.slice(0, plan.seed.keep), ...plan.seed.append]
       const fork = await forkSession(ctx, { id, parent: history.header, seed, preset: plan.preset ?? undefined, model })
       this.#forks.set(id, fork)
-      agent = fork.agent
+      await checkHistory(ctx, id, seed)
+      agent = await openSession(ctx, id)
     }
     if (model) await chooseModel(ctx, agent, model)
-    await Promise.all([copyPlace(ctx, from.id, id), plugin.service('sessions').flush(agent.session)])
+    await Promise.all([copyPlace(ctx, from.id, id), flush(ctx, agent.session)])
     return agent
   }
 

@@ -1,7 +1,9 @@
 // Puts a version away, and keeps it from running out of sight.
 
 import { holds } from '../../kit/holding/registry.ts'
+import { flush } from '../../kit/host/adapter/agents.ts'
 import { archiveSession, isArchived } from '../../kit/host/adapter/archive.ts'
+import { emptyInbox, putFirst, send, waitingIn } from '../../kit/host/adapter/inbox.ts'
 import { senderOf } from '../../kit/host/adapter/senders.ts'
 import type { Agent } from '../../kit/host/dsh.ts'
 import type { Plugin } from '../../kit/host/plugin.ts'
@@ -12,15 +14,15 @@ import type { Versions } from './versions.ts'
 export async function retire(plugin: Plugin, from: Agent, to: Agent, move: Move): Promise<void> {
   const carried = new Set(move.messages.map(({ id }) => id))
   function passOnInbox(): void {
-    const waiting = [...from.inbox.nextStep, ...from.inbox.nextTurn]
-    for (const message of waiting) if (senderOf(message) === 'person' && !carried.has(message.id)) to.followup(message)
-    from.inbox.clear()
+    const late = waitingIn(from).filter((message) => senderOf(message) === 'person' && !carried.has(message.id))
+    for (const message of late) send(to, 'next-turn', message)
+    emptyInbox(from)
   }
 
   holds.retire(from)
   passOnInbox()
   try {
-    await plugin.service('sessions').flush(from.session)
+    await flush(plugin.ctx, from.session)
     await archiveSession(plugin.ctx, from.id)
   } finally {
     passOnInbox()
@@ -33,7 +35,7 @@ export function keepOldVersionsAsleep({ plugin, store }: Versions): void {
   plugin.ctx.on('agent/pre-step', async ({ agent, messages }, next) => {
     if (!isArchived(plugin.ctx, agent.id) || !(await isOldVersion(agent.id))) return next()
     const typed = messages.filter((message) => senderOf(message) === 'person')
-    agent.inbox.splice('next-turn', 0, 0, typed)
+    putFirst(agent, 'next-turn', typed)
     return { kind: 'reject' }
   })
 }

@@ -1,10 +1,12 @@
 // Settles the moves that a crash cut off, so that each conversation has one visible session.
 
 import { messageOf } from '../../kit/failure.ts'
+import { openSession } from '../../kit/holding/open-session.ts'
 import { holds } from '../../kit/holding/registry.ts'
+import { flush } from '../../kit/host/adapter/agents.ts'
 import { archivedSessions, archiveSession, isArchived } from '../../kit/host/adapter/archive.ts'
+import { putFirst } from '../../kit/host/adapter/inbox.ts'
 import { whenBooted } from '../../kit/host/adapter/other-plugins.ts'
-import { loadAgent } from '../../kit/host/adapter/waking.ts'
 import type { UserMessage } from '../../kit/host/dsh.ts'
 import type { Move } from '../addon.d.ts'
 import { retire } from './old-versions.ts'
@@ -33,12 +35,12 @@ async function undo({ plugin, store }: Versions, move: Move): Promise<void> {
 async function complete(versions: Versions, move: Move): Promise<void> {
   const { plugin, store } = versions
   await store.commit(move.id)
-  const to = await loadAgent(plugin.ctx, move.to)
-  const from = isArchived(plugin.ctx, move.from) ? undefined : await loadAgent(plugin.ctx, move.from)
+  const to = await openSession(plugin.ctx, move.to)
+  const from = isArchived(plugin.ctx, move.from) ? undefined : await openSession(plugin.ctx, move.from)
   if (from) holds.carry(from, to)
   const missing = await store.missing({ log: await versions.readLog(move.to), messages: move.messages })
-  to.inbox.splice('next-turn', 0, 0, missing as UserMessage[])
-  await plugin.service('sessions').flush(to.session)
+  putFirst(to, 'next-turn', missing as UserMessage[])
+  await flush(plugin.ctx, to.session)
   if (from) await retire(plugin, from, to, move)
   await store.finish(move.id)
 }

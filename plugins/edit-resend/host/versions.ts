@@ -1,15 +1,10 @@
 // The addon's service, and the slimmed logs that it is given.
 
 import { Failure, messageOf } from '../../kit/failure.ts'
-import { readSession } from '../../kit/host/adapter/events.ts'
-import type { SessionEvent, SessionHeader } from '../../kit/host/dsh.ts'
+import { withoutStream } from '../../kit/host/adapter/event-shapes.ts'
+import { readSession, type WholeLog } from '../../kit/host/adapter/events.ts'
 import type { Plugin } from '../../kit/host/plugin.ts'
 import type { Log, Services, Status } from '../addon.d.ts'
-
-export interface WholeLog {
-  header: SessionHeader
-  events: readonly SessionEvent[]
-}
 
 export class Versions {
   readonly plugin: Plugin
@@ -45,21 +40,10 @@ export class Versions {
   slim({ header, events }: WholeLog): Log {
     const last = events.length - 1
     const needed = events.filter(({ type }, index) => this.#eventTypes.has(type) || index === last)
-    return {
-      header,
-      events: needed.map((event) => (event.type === 'assistant/message' ? withoutStream(event) : event)),
-    }
+    return { header, events: needed.map(withoutStream) }
   }
 }
 
 export function refuseSession(error: unknown): never {
   throw new Failure('session-unavailable', messageOf(error), 409)
-}
-
-function withoutStream(event: SessionEvent & { sourceEventSeqs?: number[] }): typeof event {
-  return {
-    ...event,
-    data: { ...(event.data as object), stream: [] },
-    sourceEventSeqs: event.sourceEventSeqs?.slice(0, 1),
-  }
 }

@@ -1,6 +1,6 @@
 // What the page last heard from this bundle's host half.
 
-import type { PluginState } from '../changes.ts'
+import type { Health, PluginState } from '../changes.ts'
 import { subscribeToPlugin } from './change-feed.ts'
 import { sharedState, useShared } from './shared-state.ts'
 
@@ -24,6 +24,6 @@ export function useIsHostHalfOn(): boolean {
   return useShared(state, isHostHalfOn)
 }
 
-export function useOffReason(): string | undefined {
-  return useShared(state, (heard) => heard?.off)
+export function useHealth(): Health {
+  return useShared(state, (heard) => heard) ?? {}
 }

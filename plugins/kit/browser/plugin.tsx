@@ -1,7 +1,11 @@
 // Starts a browser half: its styles, its language, and controls that show only while its host half is on.
 
 import type { ComponentType } from 'react'
+import type { PluginName } from '../seams.ts'
+import hostMarkup from './adapter/host-markup.css'
+import { fillSlot } from './adapter/slots.ts'
 import type { PageContext, SlotEntry } from './dsh.ts'
+import { reportSeam, reportSeamsTo } from './health.ts'
 import { followHostHalf, useIsHostHalfOn } from './host-state.ts'
 import { OffNotice } from './OffNotice.tsx'
 import parts from './parts.css'
@@ -16,23 +20,24 @@ export interface Page {
   slot<Props extends object>(name: string, entry: SlotEntry, Component: ComponentType<Props>): void
 }
 
-export function openPage(ctx: PageContext, { name, css }: { name: string; css: string }): Page {
-  followLocale(ctx)
+export function openPage(ctx: PageContext, { name, css = '' }: { name: PluginName; css?: string }): Page {
+  reportSeamsTo(name)
+  try {
+    followLocale(ctx)
+  } catch (error) {
+    reportSeam('locale', 'threw', error)
+  }
   ctx.effect(() => followHostHalf(name))
   ctx.effect(() => {
     const style = document.createElement('style')
     style.dataset.bridle = name
-    style.textContent = parts + css
+    style.textContent = parts + hostMarkup + css
     document.head.append(style)
     return () => style.remove()
   })
 
-  function register<Props>(slot: string, entry: SlotEntry, Component: ComponentType<Props>): void {
-    ctx.slots.inject(slot, () => ctx.slots.register({ name: slot, ...entry }, Component))
-  }
-
-  register('shell.overlay', { id: `bridle-${name}-off` }, () => <OffNotice name={name} />)
-  return { ctx, slot: (slot, entry, Component) => register(slot, entry, whileOn(Component)) }
+  fillSlot(ctx, 'shell.overlay', { id: `bridle-${name}-off` }, () => <OffNotice name={name} />)
+  return { ctx, slot: (slot, entry, Component) => fillSlot(ctx, slot, entry, whileOn(Component)) }
 }
 
 function whileOn<Props extends object>(Component: ComponentType<Props>): ComponentType<Props> {

@@ -13,7 +13,10 @@ export type Language = keyof Dictionaries<unknown>
 
 let locale: PageContext['locale'] | undefined
 
+/** If the host's locale does not work as we know it, this throws, and the text stays in English. */
 export function followLocale(ctx: PageContext): void {
+  ctx.locale.getSnapshot().active.startsWith('zh')
+  ctx.locale.subscribe(() => {})()
   locale = ctx.locale
 }
 

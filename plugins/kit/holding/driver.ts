@@ -1,35 +1,32 @@
 // Turns the host's events into inputs for each agent's hold.
 
-import { isShuttingDown } from '../host/adapter/parking.ts'
-import { parentOf } from '../host/adapter/subagents.ts'
+import { liveAgents } from '../host/adapter/agents.ts'
+import { isShuttingDown } from '../host/adapter/process.ts'
 import type { Agent } from '../host/dsh.ts'
+import type { HoldInput } from './addon.d.ts'
 import { gate } from './gate.ts'
-import { HeldAgent, type HoldingPlugin } from './held-agent.ts'
+import type { HeldAgent, HoldingPlugin } from './held-agent.ts'
+import { KnownAgents } from './known-agents.ts'
 import { activeDriver, type Driver, freeView, registry } from './registry.ts'
 
 export function startDriver(plugin: HoldingPlugin): Driver & { stop(): void } {
   const { ctx } = plugin
-  const agents = plugin.service('agents')
-  const known = new Map<string, HeldAgent>()
   const isActive = () => activeDriver() === driver && !isShuttingDown(ctx)
-
-  function held(agent: Agent): HeldAgent {
-    const existing = known.get(agent.id)
-    if (existing?.agent === agent) return existing
-    const parent = parentOf(ctx, agent)
-    const created = new HeldAgent(plugin, agent, parent && held(parent), isActive)
-    known.set(agent.id, created)
-    created.handle({ type: 'loaded' })
-    return created
-  }
+  const known = new KnownAgents(plugin, isActive)
+  const tellRoot = (agent: Agent, input: HoldInput) => known.whenKnown(agent, ({ root }) => root.handle(input))
 
   function changed(agent?: Agent): void {
     if (!isActive()) return
-    // All are known first, so that a parent can see its running subagents.
-    const all = (agent ? [agent] : agents.list().toReversed()).map(held)
-    for (const root of new Set(all.map((each) => each.root))) {
-      plugin.attempt(`hold ${root.agent.id}`, () => root.handle({ type: 'changed' }))
+    const agents = agent ? [agent] : liveAgents(ctx).toReversed()
+    function lookAgain(): void {
+      for (const root of new Set(agents.flatMap(({ session }) => known.of(session)?.root ?? []))) {
+        plugin.attempt(`hold ${root.agent.id}`, () => root.handle({ type: 'changed' }))
+      }
     }
+    // All are known first, so that a parent can see its running subagents.
+    const loading = agents.flatMap((each) => known.load(each) ?? [])
+    if (loading.length === 0) lookAgain()
+    else void Promise.allSettled(loading).then(lookAgain)
   }
 
   // Outermost, so that a held step is not compacted, and no listener copies a resumed step's empty
@@ -40,69 +37,68 @@ export function startDriver(plugin: HoldingPlugin): Driver & { stop(): void } {
     })
   let leaveGate = standAtGate()
 
-  function statusChanged(agent: Agent, status: Agent['status']): void {
-    const self = held(agent)
-    if (status === 'running') {
-      leaveGate()
-      leaveGate = standAtGate()
-      self.handle({ type: self.root.reviving.delete(agent.id) ? 'revived' : 'runStarting' })
-    } else self.handle({ type: 'changed' })
+  function statusChanged(self: HeldAgent, status: Agent['status']): void {
+    const { id } = self.agent
+    if (status === 'running') self.handle({ type: self.root.reviving.delete(id) ? 'revived' : 'runStarting' })
+    else self.handle({ type: 'changed' })
     if (self.root === self) return
-    self.root.handle(status === 'idle' ? { type: 'subagentFinished', id: agent.id } : { type: 'changed' })
-  }
-
-  /** An error that escaped a listener would fail the agent's turn. */
-  function whenActive<Args extends unknown[]>(listener: (...args: Args) => void): (...args: Args) => void {
-    return (...args) => {
-      if (isActive()) plugin.attempt('hold a session', () => listener(...args))
-    }
+    self.root.handle(status === 'idle' ? { type: 'subagentFinished', id } : { type: 'changed' })
   }
 
   const driver: Driver & { stop(): void } = {
-    view: (agent) => (isActive() ? held(agent).root.view() : freeView()),
-    changed,
-    request: (agent, holder) => held(agent).root.handle({ type: 'request', holder }),
-    withdraw: (agent, holder) => held(agent).root.handle({ type: 'withdraw', holder }),
-    dropTask: (agent) => held(agent).root.handle({ type: 'dropTask' }),
-    carry(from, to) {
-      const { armed, latched } = held(from).state()
-      held(to).handle({ type: 'inherit', armed, latched })
+    load: (agent) => known.load(agent),
+    view(agent) {
+      if (!isActive()) return freeView()
+      if (!known.of(agent.session)) changed(agent)
+      return known.of(agent.session)?.root.view() ?? freeView()
     },
-    retire: (agent) => held(agent).handle({ type: 'retire' }),
-    gate: (step, next) => gate(plugin, () => held(step.agent), step, next),
+    changed,
+    request: (agent, holder) => tellRoot(agent, { type: 'request', holder }),
+    withdraw: (agent, holder) => tellRoot(agent, { type: 'withdraw', holder }),
+    dropTask: (agent) => tellRoot(agent, { type: 'dropTask' }),
+    carry: (from, to) =>
+      known.whenKnown(from, (old) => {
+        const { armed, latched } = old.state()
+        tellRoot(to, { type: 'inherit', armed, latched })
+      }),
+    retire: (agent) => tellRoot(agent, { type: 'retire' }),
+    async gate(step, next) {
+      await known.load(step.agent)
+      const self = known.of(step.agent.session)
+      return self ? gate(plugin, self, step, next) : next()
+    },
     stop() {
-      for (const each of known.values()) {
+      for (const each of known.all()) {
         each.stir()
+        known.forget(each.agent)
         if (each.root !== each || !each.wasHeld) continue
         for (const listener of registry().listeners) plugin.attempt('report a hold', () => listener(each.agent.id))
       }
-      known.clear()
     },
   }
 
-  ctx.on(
-    'agent/created',
-    whenActive(({ agent }) => {
-      const self = held(agent)
-      // Work may go on only once the host has finished loading the session.
-      setImmediate(whenActive(() => known.get(agent.id) === self && self.handle({ type: 'changed' })))
-    }),
-  )
-  ctx.on('agent/disposed', ({ agent }) => {
-    const self = known.get(agent.id)
-    if (self?.agent !== agent) return
-    self.root.descendants.delete(self)
-    known.delete(agent.id)
+  ctx.on('agent/created', async ({ agent }) => {
+    if (!isActive()) return
+    await known.load(agent)
+    // Work may go on only once the host has finished loading the session.
+    setImmediate(() => plugin.attempt('hold a session', () => known.of(agent.session)?.handle({ type: 'changed' })))
   })
+  ctx.on('agent/disposed', ({ agent }) => known.forget(agent))
   // First, or a goal would start its next round before we saw the agent go idle.
   ctx.on(
     'agent/status',
-    whenActive(({ agent, status }) => statusChanged(agent, status)),
+    ({ agent, status }) => {
+      if (!isActive()) return
+      if (status === 'running') {
+        leaveGate()
+        leaveGate = standAtGate()
+      }
+      // The status would be stale by the time that the log is read, and the gate waits for that anyway.
+      if (known.load(agent)) changed(agent)
+      else known.whenKnown(agent, (self) => statusChanged(self, status))
+    },
     { prepend: true },
   )
-  ctx.on('session/event', (session, event) => {
-    const self = known.get(session.id)
-    if (self?.agent.session === session) self.record(event)
-  })
+  ctx.on('session/event', (session, event) => known.of(session)?.record(event))
   return driver
 }

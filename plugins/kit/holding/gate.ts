@@ -2,7 +2,10 @@
 
 import { once } from 'node:events'
 import { messageOf } from '../failure.ts'
-import { emptyStep, isShuttingDown, noticeFor } from '../host/adapter/parking.ts'
+import { flush } from '../host/adapter/agents.ts'
+import { waitingIn } from '../host/adapter/inbox.ts'
+import { emptyStep, noticeFor } from '../host/adapter/parking.ts'
+import { isShuttingDown } from '../host/adapter/process.ts'
 import { isSubagent } from '../host/adapter/subagents.ts'
 import type { PreStep, PreStepDecision, UserMessage } from '../host/dsh.ts'
 import type { HoldVerdict } from './addon.d.ts'
@@ -13,31 +16,31 @@ type Next = () => Promise<PreStepDecision>
 
 export async function gate(
   plugin: HoldingPlugin,
-  held: () => HeldAgent,
+  self: HeldAgent,
   step: PreStep,
   next: Next,
 ): Promise<PreStepDecision> {
   const driver = activeDriver()
   const judge = (): HoldVerdict => {
     try {
-      return held().step(step.messages)
+      return self.step(step.messages)
     } catch (error) {
-      // Failing the turn would lose the messages that it has claimed.
+      // If the step's messages are back in the inbox, letting it go on would deliver them twice.
+      if (!waitingIn(step.agent).some(({ id }) => step.messages.some((claimed) => claimed.id === id))) throw error
       plugin.warn(`could not hold ${step.agent.id}: ${messageOf(error)}`)
-      return { type: 'pass' }
+      return { type: 'park' }
     }
   }
 
   let verdict = judge()
   if (verdict.type === 'wait') {
-    const self = held()
     try {
       await beginWait(plugin, self, step)
       const aborted = step.signal.aborted ? Promise.resolve() : once(step.signal, 'abort')
       for (;;) {
         // A shutdown unloads the holders before it stops the agents.
         if (isShuttingDown(plugin.ctx)) await aborted
-        step.signal.throwIfAborted()
+        if (step.signal.aborted) return { kind: 'reject' }
         if (activeDriver() !== driver) break
         verdict = judge()
         if (verdict.type !== 'wait') break
@@ -67,10 +70,9 @@ async function beginWait(plugin: HoldingPlugin, self: HeldAgent, { agent, signal
   for (const name of self.state().holders) {
     plugin.attempt('report a hold', () => registry().holders.get(name)?.onWait?.(agent, signal))
   }
-  await plugin
-    .service('sessions')
-    .flush(agent.session)
-    .catch((error) => plugin.warn(`could not save ${agent.id}: ${messageOf(error)}`))
+  await flush(plugin.ctx, agent.session).catch((error) =>
+    plugin.warn(`could not save ${agent.id}: ${messageOf(error)}`),
+  )
   self.isWaiting = true
   plugin.attempt('hold a session', () => self.root.handle({ type: 'changed' }))
 }

@@ -1,17 +1,19 @@
 // One live agent and its hold: feeds the hold, carries out its actions, and reports what changed.
 
 import { messageOf } from '../failure.ts'
+import { cancelTurn, flush } from '../host/adapter/agents.ts'
 import { isArchived } from '../host/adapter/archive.ts'
-import { cancelTurn } from '../host/adapter/cancel.ts'
-import { liveEvents } from '../host/adapter/events.ts'
+import { deliveredBy, queuedBy, withoutWords } from '../host/adapter/event-shapes.ts'
 import { disarmGoal, isGoalArmed, rearmGoal } from '../host/adapter/goals.ts'
-import { isHeadless, noticeFor } from '../host/adapter/parking.ts'
+import { putFirst, removeMessage, send } from '../host/adapter/inbox.ts'
+import { noticeFor } from '../host/adapter/parking.ts'
+import { isHeadless } from '../host/adapter/process.ts'
 import { isForeground, reviveSubagent } from '../host/adapter/subagents.ts'
 import type { Agent, SessionEvent, UserMessage } from '../host/dsh.ts'
 import type { Plugin } from '../host/plugin.ts'
 import type { HoldAction, HoldInput, HoldMoment, HoldState, HoldVerdict, Services } from './addon.d.ts'
-import { findSent, outline, toView } from './messages.ts'
 import { freeView, type HoldView, isHoldNotice, registry } from './registry.ts'
+import { toView } from './view.ts'
 
 export interface HoldingPlugin extends Plugin {
   open(service: 'hold', header: Services['hold']['options']): Services['hold']['methods']
@@ -38,7 +40,10 @@ export class HeldAgent {
   readonly #hold: Services['hold']['methods']
   readonly #isNested: boolean
   readonly #isForeground: boolean
-  #events: SessionEvent[]
+  /** Those that the hold has not been given yet. */
+  readonly #events: SessionEvent[] = []
+  /** The messages that the model has not read, as they last entered the inbox, attachments and all. */
+  readonly #unread = new Map<string, UserMessage>()
   #isMarked = false
   /** The hold has said that the log has no mark, and has done nothing since. */
   #isKnownUnmarked = false
@@ -49,15 +54,21 @@ export class HeldAgent {
   #parkedFor = new Set<string>()
   #stirred: PromiseWithResolvers<void> | undefined
 
-  constructor(plugin: HoldingPlugin, agent: Agent, parent: HeldAgent | undefined, isActive: () => boolean) {
+  constructor(
+    plugin: HoldingPlugin,
+    agent: Agent,
+    events: readonly SessionEvent[],
+    parent: HeldAgent | undefined,
+    isActive: () => boolean,
+  ) {
     this.agent = agent
     this.root = parent?.root ?? this
     this.#plugin = plugin
     this.#isActive = isActive
     this.#isNested = parent !== undefined && parent !== this.root
-    this.#isForeground = parent !== undefined && isForeground(agent)
+    this.#isForeground = parent !== undefined && isForeground(events)
     this.#hold = plugin.open('hold', agent.session.header as Services['hold']['options'])
-    this.#events = liveEvents(agent.session).flatMap((event) => outline(event) ?? [])
+    for (const event of events) this.record(event)
     if (parent) this.root.descendants.add(this)
   }
 
@@ -66,11 +77,14 @@ export class HeldAgent {
   }
 
   record(event: SessionEvent): void {
-    const outlined = outline(event)
-    if (!outlined) return
-    this.#events.push(outlined)
+    const wordless = withoutWords(event)
+    if (!wordless) return
+    this.#events.push(wordless)
+    const [queued, delivered] = [queuedBy(event), deliveredBy(event)]
+    for (const message of queued ?? []) if (!isHoldNotice(message)) this.#unread.set(message.id, message)
+    if (delivered) this.#unread.delete(delivered.id)
     if (!this.#isMarked) return
-    this.#isInboxUnsaved ||= event.type === 'agent/inbox/spliced'
+    this.#isInboxUnsaved ||= queued !== undefined
     if (this.#isLookDue) return
     this.#isLookDue = true
     // A log takes no event from inside its own listener, and this still runs before the step ends.
@@ -162,13 +176,17 @@ export class HeldAgent {
     for (const action of actions) {
       switch (action.type) {
         case 'putBack':
-          agent.inbox.splice(action.target, 0, 0, findSent(agent, action.ids))
+          putFirst(
+            agent,
+            action.target,
+            action.ids.flatMap((id) => this.#unread.get(id) ?? []),
+          )
           break
         case 'plant':
-          agent.inbox.prepend(action.target, noticeFor(agent, SOURCE, NOTICE_TEXT, action.id))
+          putFirst(agent, action.target, [noticeFor(agent, SOURCE, NOTICE_TEXT, action.id)])
           break
         case 'remove':
-          agent.inbox.remove(action.id)
+          removeMessage(agent, action.id)
           break
         case 'disarmGoal':
           disarmGoal(plugin.ctx, agent)
@@ -195,7 +213,7 @@ export class HeldAgent {
 
   #wake(id: string): void {
     if (this.agent.status === 'idle' && this.#isActive())
-      this.agent.steer(noticeFor(this.agent, SOURCE, NOTICE_TEXT, id))
+      send(this.agent, 'next-step', noticeFor(this.agent, SOURCE, NOTICE_TEXT, id))
   }
 
   async #revive(id: string): Promise<void> {
@@ -205,18 +223,18 @@ export class HeldAgent {
     } catch (error) {
       this.#plugin.warn(`the subagent ${id} cannot go on: ${messageOf(error)}`)
       const text = `Subagent ${id} was cut off when DSH closed, and cannot be continued. Its task is unfinished.`
-      this.agent.steer(noticeFor(this.agent, SOURCE, text))
+      send(this.agent, 'next-step', noticeFor(this.agent, SOURCE, text))
     } finally {
       this.reviving.delete(id)
     }
   }
 
   #flush(): void {
-    const flush = ++this.#flushes
+    const number = ++this.#flushes
     this.#isInboxUnsaved = false
     this.#plugin.attempt(`save ${this.agent.id}`, async () => {
-      await this.#plugin.service('sessions').flush(this.agent.session)
-      if (flush === this.#flushes) this.handle({ type: 'flushed' })
+      await flush(this.#plugin.ctx, this.agent.session)
+      if (number === this.#flushes) this.handle({ type: 'flushed' })
     })
   }
 

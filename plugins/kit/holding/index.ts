@@ -1,10 +1,11 @@
 // What a plugin that holds agents calls.
 
 import { isArchived } from '../host/adapter/archive.ts'
-import { loadAgent } from '../host/adapter/waking.ts'
+import { removeMessage } from '../host/adapter/inbox.ts'
 import type { Agent } from '../host/dsh.ts'
 import { startDriver } from './driver.ts'
 import type { HoldingPlugin } from './held-agent.ts'
+import { openSession } from './open-session.ts'
 import { activeDriver, type Holder, holds, isHoldNotice, registry } from './registry.ts'
 
 export interface Holding {
@@ -46,13 +47,13 @@ export function installHolder(plugin: HoldingPlugin, holder: Holder): Holding {
     withdraw: (agent) => activeDriver()?.withdraw(agent, holder.name),
     async wake(sessionId) {
       if (isArchived(ctx, sessionId)) return 'archived'
-      const agent = await loadAgent(ctx, sessionId)
+      const agent = await openSession(ctx, sessionId)
       changed(agent)
       // The driver wakes an agent in a microtask.
       await Promise.resolve()
       if (holds.view(agent).holders.length > 0) return 'held'
       return agent.status === 'running' ? 'woken' : 'idle'
     },
-    remove: (agent, id) => !isHoldNotice({ id }) && agent.inbox.remove(id),
+    remove: (agent, id) => !isHoldNotice({ id }) && removeMessage(agent, id),
   }
 }

@@ -52,6 +52,8 @@ export interface Holder {
 
 /** A copy of the holding code. Each holder brings one, and only the first in the list acts. */
 export interface Driver {
+  /** Settles once the agent's log has been read. Until then its view is that of a free agent. */
+  load?(agent: Agent): Promise<void> | undefined
   view(agent: Agent): HoldView
   /** Looks again at one agent, or at all. */
   changed(agent?: Agent): void

@@ -8,6 +8,8 @@ import { Failure, messageOf } from '../failure.ts'
 import { copyToLoad } from './addon-copy.ts'
 import { dshHome } from './home.ts'
 
+const PLATFORMS = ['linux-x64', 'linux-arm64', 'darwin-x64', 'darwin-arm64', 'win32-x64']
+
 /** The shape of the `Services` in a generated `addon.d.ts`. */
 export type ServiceList<Services> = Record<keyof Services, { options: unknown; methods: object }>
 
@@ -20,15 +22,16 @@ type Reply = { value: unknown } | { failure: { code: string; message: string; st
 
 export type OpenService = (service: string, options: unknown) => object
 
-export function loadAddon(name: string, onPanic: (reason: string) => void): OpenService {
+export function loadAddon(name: string, onPanic: (panic: Failure) => void): OpenService {
   const addon = loadNative(name)
 
   function unwrap(text: string): unknown {
     const reply: Reply = JSON.parse(text)
     if ('value' in reply) return reply.value
     const { code, message, status } = reply.failure
-    if (code === 'panic') onPanic(message)
-    throw new Failure(code, message, status)
+    const failure = new Failure(code, message, status)
+    if (code === 'panic') onPanic(failure)
+    throw failure
   }
 
   return (service, options) => {
@@ -47,14 +50,28 @@ function loadNative(name: string): NativeAddon {
   const platform = `${process.platform}-${process.arch}`
   const path = fileURLToPath(new URL(`./native/${platform}.node`, import.meta.url))
   if (!existsSync(path)) {
+    refuseUnsupported(platform)
     throw new Failure('addon-missing', `it has no addon for ${platform} (${path}). Install a build for this platform`)
   }
   try {
     const copies = join(dshHome(), 'cache', `dsh-bridle-${name}`)
     return createRequire(import.meta.url)(process.platform === 'win32' ? copyToLoad(path, copies) : path)
   } catch (error) {
+    refuseUnsupported(platform)
     throw new Failure('addon-unloadable', `its addon does not load (${messageOf(error)}). Install the plugin again`)
   }
+}
+
+/** Installing again would not help on such a platform, so the message must not suggest it. */
+function refuseUnsupported(platform: string): void {
+  const name = process.platform === 'linux' && !hasGlibc() ? `${platform} with musl` : platform
+  if (PLATFORMS.includes(name)) return
+  const supported = 'Linux with glibc and macOS, on x64 and arm64, and Windows on x64'
+  throw new Failure('platform-unsupported', `${name} is not a supported platform. Releases are built for ${supported}`)
+}
+
+function hasGlibc(): boolean {
+  return 'glibcVersionRuntime' in (process.report.getReport() as { header: object }).header
 }
 
 /** Rust strings cannot hold half a surrogate pair, which text that was cut short may end in. */

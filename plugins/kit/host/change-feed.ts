@@ -1,23 +1,23 @@
 // The host's end of the long poll that `../changes.ts` describes.
 
 import { randomUUID } from 'node:crypto'
-import { CHANGES_KEY, type Changes, changesPath } from '../changes.ts'
+import { CHANGES_KEY, type Changes, changesPath, type Health, type PageSeamNews } from '../changes.ts'
+import { Failure } from '../failure.ts'
+import { SEAMS } from '../seams.ts'
 import type { Context } from './dsh.ts'
+import { seamFailed, seamWorked } from './health.ts'
 import { addRoutes } from './routes.ts'
 
 interface SharedFeed extends Changes {
   waiting: Set<() => void>
-  lastPollAt: number
 }
 
-/** A page asks again as soon as it is answered, so a longer silence means that it is gone or hidden. */
-const POLL_GAP_MS = 2000
+const MAX_CAUSE_LENGTH = 300
 
 export interface ChangeFeed {
   /** Tells every visible page to fetch this plugin's state again. */
   changed(): void
-  setOff(reason: string | undefined): void
-  isWatched(): boolean
+  setHealth(health: Health): void
 }
 
 export function openChangeFeed(ctx: Context, name: string): ChangeFeed {
@@ -42,26 +42,38 @@ export function openChangeFeed(ctx: Context, name: string): ChangeFeed {
     [changesPath(name)]: {
       async GET({ query, signal }): Promise<Changes> {
         if (query.get('seen') === feed.revision) await nextChange(feed, signal)
-        if (!signal.aborted) feed.lastPollAt = performance.now()
         return { revision: feed.revision, plugins: feed.plugins }
       },
+      POST: ({ body }) => takePageNews(body as PageSeamNews | null),
     },
   })
 
   return {
     changed,
-    setOff(reason) {
-      if (reason === undefined) delete state.off
-      else state.off = reason
+    setHealth(health) {
+      Object.assign(state, health)
       changed()
     },
-    isWatched: () => feed.waiting.size > 0 || performance.now() - feed.lastPollAt < POLL_GAP_MS,
   }
+}
+
+/** The terminal and every other tab then say it too. */
+function takePageNews(news: PageSeamNews | null): void {
+  if (!news || !SEAMS[news.seam]?.isInPage) throw new Failure('invalid-input', 'seam must name a seam of the page')
+  const { seam, how, cause } = news
+  // Control characters would be commands to the terminal.
+  const printable =
+    cause &&
+    String(cause)
+      .slice(0, MAX_CAUSE_LENGTH)
+      .replace(/\p{Cc}/gu, ' ')
+  if (how) seamFailed({ seam, how: how === 'absent' ? how : 'threw', cause: printable })
+  else seamWorked(seam)
 }
 
 function sharedFeed(): SharedFeed {
   const shared = globalThis as { [CHANGES_KEY]?: SharedFeed }
-  shared[CHANGES_KEY] ??= { revision: '', plugins: {}, waiting: new Set(), lastPollAt: -Infinity }
+  shared[CHANGES_KEY] ??= { revision: '', plugins: {}, waiting: new Set() }
   return shared[CHANGES_KEY]
 }
 

@@ -7,6 +7,8 @@ export type Json = null | boolean | number | string | Json[] | { [key: string]: 
 export type Dispose = () => void
 
 export interface Context {
+  /** The host's own context behind a guarded one, for the adapter alone. */
+  readonly host?: unknown
   on<Name extends keyof Events>(name: Name, listener: Events[Name], options?: ListenerOptions): Dispose
   /** Runs `setUp` now, and what it returns when this context is disposed. */
   effect(setUp: () => () => unknown): Dispose
@@ -24,12 +26,13 @@ export interface HostServices {
   agents: { get(id: string): Agent | undefined; list(): Agent[] }
   commands: { register(command: Command): Dispose }
   loader: { await(): Promise<void> }
-  sessions: { get(id: string): Session | undefined; list(): Session[]; flush(session: Session): Promise<unknown> }
+  sessions: { get(id: string): Session | undefined; flush?(session: Session): Promise<unknown> }
   tools: { register(tool: Tool): Dispose }
 }
 
 export interface Events {
-  'agent/created'(event: { agent: Agent }): void
+  /** Newer hosts wait for its listeners before the agent may run. */
+  'agent/created'(event: { agent: Agent }): unknown
   'agent/disposed'(event: { agent: Agent }): void
   'agent/status'(event: { agent: Agent; status: Agent['status'] }): void
   'agent/pre-step'(step: PreStep, next: () => Promise<PreStepDecision>): Promise<PreStepDecision>
@@ -38,7 +41,6 @@ export interface Events {
 
 export interface Agent {
   readonly id: string
-  readonly ctx: Context
   readonly inbox: Inbox
   readonly options: { provider?: string; model?: string; maxTokens?: number }
   readonly session: Session
@@ -47,9 +49,6 @@ export interface Agent {
   whenIdle(): Promise<void>
   runMaintenance<T>(task: (signal: AbortSignal) => Promise<T>): Promise<T>
   send(message: UserMessage, target: InboxTarget, wake: boolean): void
-  followup(message: UserMessage): void
-  steer(message: UserMessage): void
-  inject(message: UserMessage): void
 }
 
 export type InboxTarget = 'next-turn' | 'next-step'
@@ -57,8 +56,6 @@ export type InboxTarget = 'next-turn' | 'next-step'
 export interface Inbox {
   readonly nextTurn: readonly UserMessage[]
   readonly nextStep: readonly UserMessage[]
-  append(target: InboxTarget, message: UserMessage): void
-  prepend(target: InboxTarget, message: UserMessage): void
   replace(id: string, message: UserMessage): boolean
   remove(id: string): boolean
   splice(target: InboxTarget, start: number, deleteCount: number, inserted: UserMessage[]): UserMessage[]

@@ -2,43 +2,42 @@
 // or waits for a missing service, so the work runs in a child context, which is all that goes away.
 
 import { Failure, messageOf } from '../failure.ts'
+import { whatIsOff, whyItIsOff } from '../seam-text.ts'
+import { featuresOf, type PluginName, SEAMS, type SeamFailure } from '../seams.ts'
 import { isEnabled, whenBooted } from './adapter/other-plugins.ts'
+import { checkParts, checkVitalSeams } from './adapter/presence.ts'
+import { SilenceWatch } from './adapter/silence.ts'
 import { loadAddon, type ServiceList } from './addon.ts'
-import { openChangeFeed } from './change-feed.ts'
+import { bugReport } from './bug-report.ts'
+import { type ChangeFeed, openChangeFeed } from './change-feed.ts'
 import type { Context, HostServices } from './dsh.ts'
+import { guard } from './guard.ts'
+import { seamError, seamFailures, watchHealth } from './health.ts'
 import { addRoutes, type RouteHandlers } from './routes.ts'
 
-/** How long a plugin waits for its services before it looks into which are missing. */
+/** How long a plugin waits for the host's services before it looks into which are missing. */
 const OVERDUE_MS = 2000
 
 export interface PluginDescription {
-  /** As in `dsh-bridle-<name>`. */
-  name: string
+  name: PluginName
   /** The plugin starts when the host has all of these, and says why it is off otherwise. */
   needs: readonly (keyof HostServices)[]
-  /** Whether it has a browser half to keep up to date. */
-  hasPage: boolean
   /** The packages that it would clash with. It stays off beside them. */
   replaces: readonly string[]
 }
 
 export interface Plugin {
-  readonly name: string
+  readonly name: PluginName
   /** Disposed, with all that was registered on it, when the plugin is disabled or turns off. */
   readonly ctx: Context
-  /** A service from `needs`. */
-  service<Name extends keyof HostServices>(name: Name): HostServices[Name]
   /** Call it while the plugin starts. */
   route(path: string, handlers: RouteHandlers): void
   /** Tells every visible page to fetch this plugin's state again. */
   changed(): void
-  /** Whether someone has a page open and visible. */
-  isWatched(): boolean
   /** Prints a line in the terminal that runs DSH. */
   warn(message: string): void
   /** Runs work that nobody awaits, and prints its failure. An unhandled one would end DSH. */
   attempt(what: string, work: () => unknown): void
-  turnOff(reason: string): void
 }
 
 export interface PluginWith<Services extends ServiceList<Services>> extends Plugin {
@@ -51,76 +50,104 @@ export interface PluginWith<Services extends ServiceList<Services>> extends Plug
 
 /** Call it from `apply`. If `start` throws, as it does for a bad config, the plugin stays off and says why. */
 export function runPlugin<Services extends ServiceList<Services>>(
-  root: Context,
-  { name, needs, hasPage, replaces }: PluginDescription,
+  host: Context,
+  { name, needs, replaces }: PluginDescription,
   start: (plugin: PluginWith<Services>) => void,
 ): void {
-  const feed = hasPage ? openChangeFeed(root, name) : undefined
   const warn = (message: string) => console.error(`dsh-bridle-${name}: ${message}`)
+  const silence = new SilenceWatch()
+  let feed: ChangeFeed | undefined
+  let running: { dispose(): unknown } | undefined
+  let off: Failure | undefined
   let isOver = false
 
-  function reportOff(reason: string): void {
-    console.error(`dsh-bridle-${name} is off: ${reason}`)
-    feed?.setOff(reason)
+  function caught(what: string, cause: string): void {
+    // Work that was under way fails in many ways once its plugin is off, and none is news.
+    if (!off) warn(`could not ${what}: ${cause}`)
   }
 
   function attempt(what: string, work: () => unknown): void {
-    new Promise((resolve) => resolve(work())).catch((error) => warn(`could not ${what}: ${messageOf(error)}`))
+    new Promise((resolve) => resolve(work())).catch((error) => caught(what, messageOf(error)))
   }
 
-  function turnOff(reason: string): void {
+  function publish(): void {
+    const failures = seamFailures().filter(({ seam }) => featuresOf(name, seam).length > 0)
+    const isWell = !off && failures.length === 0
+    const report = isWell ? undefined : bugReport(name, off?.code, failures)
+    feed?.setHealth({ off: off?.message, offCode: off?.code, failures, report })
+  }
+
+  function reportOff(reason: Failure | undefined): void {
+    off = reason
+    if (reason) console.error(`${whatIsOff('en', name)} ${reason.message}`)
+    publish()
+  }
+
+  function turnOff(reason: unknown): void {
     if (isOver) return
     isOver = true
-    reportOff(reason)
+    reportOff(reason instanceof Failure ? reason : new Failure('internal', messageOf(reason)))
     // Not from inside the failed call: its caller is still using what this disposes.
-    setImmediate(() => attempt('turn off', () => running.dispose()))
+    setImmediate(() => attempt('turn off', () => running?.dispose()))
+  }
+
+  function healthChanged(failure?: SeamFailure): void {
+    const features = failure && !isOver ? featuresOf(name, failure.seam) : []
+    if (failure && features.length > 0) {
+      const mayPass = SEAMS[failure.seam].isRetried && failure.how === 'threw'
+      if (features.includes(name) && !mayPass) turnOff(seamError(failure))
+      else console.error(`${whatIsOff('en', name, failure)} ${whyItIsOff('en', failure)}`)
+    }
+    if (!isOver) publish()
   }
 
   // Services appear in any order while DSH boots, so one is missing only once all have loaded.
-  async function reportMissing(): Promise<void> {
-    await whenBooted(root)
-    const missing = isOver ? [] : needs.filter((service) => !root.get(service))
-    if (missing.length > 0) reportOff(describeMissing(missing.join(' or ')))
+  async function reportMissing(root: Context): Promise<void> {
+    const missing = () => (isOver ? [] : needs.filter((service) => !root.get(service)))
+    if (missing().length > 0) await whenBooted(root)
+    if (missing().length === 0) return checkParts(root, name)
+    reportOff(new Failure('service-missing', `this DSH has no ${missing().join(' or ')} service`))
   }
-  const overdue = setTimeout(reportMissing, OVERDUE_MS).unref()
 
-  const running = root.inject(needs, (ctx) => {
-    clearTimeout(overdue)
-    if (isOver) return
-    const rival = replaces.find((packageName) => isEnabled(root, packageName))
-    if (rival) return turnOff(`it would clash with ${rival}. Remove that plugin, then restart DSH`)
+  function startIn(ctx: Context): void {
+    const rival = replaces.find((packageName) => isEnabled(ctx, packageName))
+    if (rival) throw new Failure('clash', `it would clash with ${rival}. Remove that plugin, then restart DSH`)
+    checkVitalSeams(ctx, name)
+    const openService = loadAddon(name, turnOff)
+    if (off && !isOver) reportOff(undefined)
+    const routes: Record<string, RouteHandlers> = {}
+    start({
+      name,
+      ctx,
+      open: (service, options) => openService(service, options) as never,
+      route: (path, handlers) => void Object.assign(routes, { [path]: handlers }),
+      changed: () => feed?.changed(),
+      warn,
+      attempt,
+    })
+    addRoutes(ctx, routes)
+    silence.start(ctx)
+  }
+
+  function orTurnOff(work: () => void): void {
     try {
-      const openService = loadAddon(name, turnOff)
-      feed?.setOff(undefined)
-      const routes: Record<string, RouteHandlers> = {}
-      start({
-        name,
-        ctx,
-        open: (service, options) => openService(service, options) as never,
-        service: (service) => ctx.get(service) ?? missingService(service),
-        route: (path, handlers) => void Object.assign(routes, { [path]: handlers }),
-        changed: () => feed?.changed(),
-        isWatched: () => feed?.isWatched() ?? false,
-        warn,
-        attempt,
-        turnOff,
-      })
-      addRoutes(ctx, routes)
+      if (!isOver) work()
     } catch (error) {
-      turnOff(messageOf(error))
+      turnOff(error)
     }
+  }
+
+  watchHealth(healthChanged)
+  orTurnOff(() => {
+    const root = guard(host, { caught, listening: silence.listening, heard: silence.heard })
+    feed = openChangeFeed(root, name)
+    running = root.inject(needs, (ctx) => orTurnOff(() => startIn(ctx)))
+    root.effect(() => {
+      const overdue = setTimeout(() => attempt('check the host', () => reportMissing(root)), OVERDUE_MS).unref()
+      return () => {
+        isOver = true
+        clearTimeout(overdue)
+      }
+    })
   })
-
-  root.effect(() => () => {
-    isOver = true
-    clearTimeout(overdue)
-  })
-}
-
-function missingService(name: string): never {
-  throw new Failure('host-unsupported', describeMissing(name), 501)
-}
-
-function describeMissing(name: string): string {
-  return `this DSH has no ${name} service`
 }

@@ -21,7 +21,7 @@ export function PauseButton({ sessionId }: SessionSlotProps) {
   return (
     <button
       type="button"
-      className="bridle-icon-button bridle-pause-button"
+      className="bridle-icon-button bridle-pause-button bridle-beside-send"
       data-state={pause.state}
       aria-label={label}
       title={label}

@@ -1,6 +1,7 @@
 // The slash commands, in the language of the page that last spoke to us. A host has no locale of its own.
 
 import { Failure, messageOf } from '../../kit/failure.ts'
+import { addCommand } from '../../kit/host/adapter/commands.ts'
 import type { Agent, CommandResult, Dispose } from '../../kit/host/dsh.ts'
 import type { Plugin } from '../../kit/host/plugin.ts'
 import type { PauseCommand } from '../addon.d.ts'
@@ -56,7 +57,7 @@ export function registerCommands(plugin: Plugin, pausing: Pausing) {
 
   function register(): Dispose[] {
     return (Object.keys(handlers) as CommandName[]).map((name) =>
-      plugin.service('commands').register({
+      addCommand(plugin.ctx, {
         name,
         description: text().descriptions[name],
         handler: ({ agent }) => answer(name, agent),

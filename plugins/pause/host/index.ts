@@ -1,5 +1,6 @@
 import { Failure } from '../../kit/failure.ts'
-import { loadAgent } from '../../kit/host/adapter/waking.ts'
+import { openSession } from '../../kit/holding/open-session.ts'
+import { flush } from '../../kit/host/adapter/agents.ts'
 import type { Context } from '../../kit/host/dsh.ts'
 import { type PluginDescription, runPlugin } from '../../kit/host/plugin.ts'
 import type { Services } from '../addon.d.ts'
@@ -13,7 +14,6 @@ export const name = 'bridle-pause'
 const PLUGIN: PluginDescription = {
   name: 'pause',
   needs: ['agents', 'sessions', 'commands'],
-  hasPage: true,
   replaces: ['dsh-session-pause'],
 }
 
@@ -30,18 +30,18 @@ export function apply(root: Context): void {
         if (!sessionId) throw new Failure('invalid-input', 'sessionId is missing')
         if (language === 'en' || language === 'zh') commands.speak(language)
         // Whether a stored session is paused is known once its log is loaded, which the page does too.
-        const agent = await loadAgent(plugin.ctx, sessionId).catch(() => undefined)
+        const agent = await openSession(plugin.ctx, sessionId).catch(() => undefined)
         if (!agent) return { pause: null }
         const pause = pausing.describe(agent, commands.language())
         // A message that shows as waiting must outlive a crash.
-        if (pause.waiting.length > 0) await plugin.service('sessions').flush(agent.session)
+        if (pause.waiting.length > 0) await flush(plugin.ctx, agent.session)
         return { pause }
       },
     })
     plugin.route(ROUTES.command, {
       async POST({ body }) {
         const { sessionId, command } = rules.readCommand(body as never)
-        const agent = await loadAgent(plugin.ctx, sessionId)
+        const agent = await openSession(plugin.ctx, sessionId)
         await pausing.run(agent, command)
         return { pause: pausing.describe(agent, commands.language()) }
       },
@@ -49,7 +49,7 @@ export function apply(root: Context): void {
     plugin.route(ROUTES.remove, {
       async POST({ body }) {
         const { sessionId, messageId } = rules.readRemoval(body as never)
-        const agent = await loadAgent(plugin.ctx, sessionId)
+        const agent = await openSession(plugin.ctx, sessionId)
         if (!(await pausing.remove(agent, messageId))) {
           throw new Failure('not-waiting', TEXT[commands.language()].tooLate, 409)
         }

@@ -2,13 +2,14 @@
 
 import { messageOf } from '../../kit/failure.ts'
 import { installHolder } from '../../kit/holding/index.ts'
+import { openSession } from '../../kit/holding/open-session.ts'
 import { holds, PAUSE, registry } from '../../kit/holding/registry.ts'
+import { findAgent, flush, liveAgents } from '../../kit/host/adapter/agents.ts'
 import { isArchived } from '../../kit/host/adapter/archive.ts'
-import { liveEvents, titleIn } from '../../kit/host/adapter/events.ts'
 import { whenBooted } from '../../kit/host/adapter/other-plugins.ts'
-import { isHeadless } from '../../kit/host/adapter/parking.ts'
+import { isHeadless } from '../../kit/host/adapter/process.ts'
 import { rootOf } from '../../kit/host/adapter/subagents.ts'
-import { loadAgent } from '../../kit/host/adapter/waking.ts'
+import { titleOf } from '../../kit/host/adapter/titles.ts'
 import type { Agent } from '../../kit/host/dsh.ts'
 import { storageFolder } from '../../kit/host/home.ts'
 import type { PluginWith } from '../../kit/host/plugin.ts'
@@ -20,8 +21,6 @@ export type Pausing = ReturnType<typeof startPausing>
 
 export function startPausing(plugin: PluginWith<Services>, rules: Services['rules']['methods']) {
   const { ctx } = plugin
-  const agents = plugin.service('agents')
-  const flush = (agent: Agent) => plugin.service('sessions').flush(agent.session)
   const all = plugin.open('pauseAll', storageFolder(plugin.name))
   let problem = all.problem()
   if (problem) plugin.warn(`${problem}. All sessions are held until /resume-all`)
@@ -40,7 +39,7 @@ export function startPausing(plugin: PluginWith<Services>, rules: Services['rule
   )
 
   async function latchIfCaught(sessionId: string): Promise<void> {
-    const agent = agents.get(sessionId)
+    const agent = findAgent(ctx, sessionId)
     if (!agent || !heldByAll(agent) || !all.catch({ sessionId, view: stateOf(agent) })) return
     holding.request(agent)
     await all.save()
@@ -51,7 +50,7 @@ export function startPausing(plugin: PluginWith<Services>, rules: Services['rule
     const failures: string[] = []
     for (const sessionId of all.caught()) {
       try {
-        const agent = isArchived(ctx, sessionId) ? undefined : await loadAgent(ctx, sessionId)
+        const agent = isArchived(ctx, sessionId) ? undefined : await openSession(ctx, sessionId)
         if (all.isActive()) break
         if (agent) holding.withdraw(agent)
       } catch (error) {
@@ -80,14 +79,14 @@ export function startPausing(plugin: PluginWith<Services>, rules: Services['rule
       const wasFreed = command !== 'pause' && all.free(root.id)
       if (command === 'pause') holding.request(root)
       else holding.withdraw(root)
-      await Promise.all([flush(root), wasFreed && all.save()])
+      await Promise.all([flush(ctx, root.session), wasFreed && all.save()])
     },
 
     async remove(agent: Agent, messageId: string): Promise<boolean> {
       const root = rootOf(ctx, agent)
       const isWaiting = holds.view(root).waiting.some(({ id }) => id === messageId)
       if (!isWaiting || !holding.remove(root, messageId)) return false
-      await flush(root)
+      await flush(ctx, root.session)
       return true
     },
 
@@ -122,11 +121,11 @@ export function startPausing(plugin: PluginWith<Services>, rules: Services['rule
     },
 
     status(): PauseStatus {
-      const live = agents.list()
+      const live = liveAgents(ctx)
       const busy = new Set(live.filter(({ status }) => status === 'running').map((agent) => rootOf(ctx, agent)))
       const unsafe = live.flatMap((agent) => {
         const risk = rootOf(ctx, agent) === agent && rules.closeRisk({ view: stateOf(agent), busy: busy.has(agent) })
-        return risk ? [{ sessionId: agent.id, title: titleIn(liveEvents(agent.session)) ?? agent.id, risk }] : []
+        return risk ? [{ sessionId: agent.id, title: titleOf(ctx, agent.session) ?? agent.id, risk }] : []
       })
       return { pauseAll: all.isActive(), safeToClose: unsafe.length === 0, unsafe, problem }
     },

@@ -2,7 +2,8 @@
 
 import { randomUUID } from 'node:crypto'
 import { homedir } from 'node:os'
-import { messageOf } from '../../kit/failure.ts'
+import { addCommand, addTool } from '../../kit/host/adapter/commands.ts'
+import { send } from '../../kit/host/adapter/inbox.ts'
 import type { Context, Json } from '../../kit/host/dsh.ts'
 import { type PluginDescription, runPlugin } from '../../kit/host/plugin.ts'
 import type { Services } from '../addon.d.ts'
@@ -12,7 +13,6 @@ export const name = 'bridle-snippets'
 const PLUGIN: PluginDescription = {
   name: 'snippets',
   needs: ['tools', 'commands'],
-  hasPage: false,
   replaces: ['dsh-snippets'],
 }
 
@@ -21,32 +21,24 @@ export function apply(ctx: Context, config: Json = null): void {
     const snippets = plugin.open('snippets', { config, home: homedir() })
 
     for (const tool of snippets.tools()) {
-      plugin.service('tools').register({
+      addTool(plugin.ctx, {
         ...tool,
         output: { schema: { type: 'string' }, render: (_, answer) => [{ type: 'text', text: String(answer) }] },
         execute: (input = null) => snippets.call({ tool: tool.name, input }),
       })
     }
 
-    plugin.service('commands').register({
+    addCommand(plugin.ctx, {
       name: 'snip',
       description: 'List or show saved snippets, or send one as your next prompt',
       input: { hint: '[query] | send NAME [more text]' },
       async handler({ agent, rawInput }) {
-        try {
-          const { answer, prompt: text } = await snippets.command(rawInput)
-          if (text !== null) {
-            agent.followup({
-              id: randomUUID(),
-              role: 'user',
-              content: [{ type: 'text', text }],
-              source: { kind: 'user' },
-            })
-          }
-          return { kind: 'success', text: answer }
-        } catch (error) {
-          return { kind: 'error', text: messageOf(error) }
+        const { answer, prompt: text } = await snippets.command(rawInput)
+        if (text !== null) {
+          const content = [{ type: 'text', text }]
+          send(agent, 'next-turn', { id: randomUUID(), role: 'user', content, source: { kind: 'user' } })
         }
+        return { kind: 'success', text: answer }
       },
     })
   })

@@ -1,4 +1,5 @@
 import { type KeyboardEvent, useEffect, useId, useRef, useState } from 'react'
+import { OVERLAY } from '../../kit/browser/adapter/overlay.ts'
 import { Icon } from '../../kit/browser/Icon.tsx'
 import { isImeKey } from '../../kit/browser/ime.ts'
 import { useRemote } from '../../kit/browser/remote.ts'
@@ -52,6 +53,7 @@ function Panel() {
       aria-labelledby={titleId}
       tabIndex={-1}
       onKeyDown={closeOnEscape}
+      {...OVERLAY}
     >
       <div className="bridle-steer-header">
         <h2 id={titleId}>{words.title}</h2>

@@ -1,7 +1,8 @@
 // Carries out what the addon plans.
 
 import { holds } from '../../kit/holding/registry.ts'
-import { cancelTurn } from '../../kit/host/adapter/cancel.ts'
+import { cancelTurn } from '../../kit/host/adapter/agents.ts'
+import { putFirst, removeMessage, replaceMessage, send } from '../../kit/host/adapter/inbox.ts'
 import type { Agent, UserMessage } from '../../kit/host/dsh.ts'
 import type { InboxAction } from '../addon.d.ts'
 
@@ -15,20 +16,20 @@ export function carryOut(agent: Agent, actions: InboxAction[]): void {
         break
       case 'send':
         try {
-          agent.send(action.message as UserMessage, action.target, true)
+          send(agent, action.target, action.message as UserMessage)
         } catch (error) {
           if (!action.fallback) throw error
-          agent.send(action.message as UserMessage, action.fallback, true)
+          send(agent, action.fallback, action.message as UserMessage)
         }
         break
       case 'prepend':
-        agent.inbox.prepend(action.target, action.message as UserMessage)
+        putFirst(agent, action.target, [action.message as UserMessage])
         break
       case 'replace':
-        agent.inbox.replace(action.message.id, action.message as UserMessage)
+        replaceMessage(agent, action.message as UserMessage)
         break
       case 'remove':
-        agent.inbox.remove(action.id)
+        removeMessage(agent, action.id)
         break
     }
   }

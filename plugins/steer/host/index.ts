@@ -9,7 +9,6 @@ export const name = 'bridle-steer'
 const PLUGIN: PluginDescription = {
   name: 'steer',
   needs: ['agents', 'sessions'],
-  hasPage: true,
   replaces: ['dsh-steer'],
 }
 

@@ -1,6 +1,7 @@
 // The routes under `/api/steer/`. A body is passed on as it came, and the addon says what is wrong with it.
 
 import { randomUUID } from 'node:crypto'
+import { flush } from '../../kit/host/adapter/agents.ts'
 import type { Plugin } from '../../kit/host/plugin.ts'
 import type { InboxAction, MessageEdit, MessageRef, NewMessage, SessionRef } from '../addon.d.ts'
 import type { ReceiptReply, ReceiptsReply, SessionsReply, SignalReply } from '../replies.ts'
@@ -12,7 +13,7 @@ export function addRoutes(plugin: Plugin, steer: Steer, sessions: Sessions): voi
   async function act<Body extends SessionRef>(body: Body, plan: (body: Body) => InboxAction[]): Promise<void> {
     const agent = await sessions.agentOf(body)
     carryOut(agent, plan(body))
-    await plugin.service('sessions').flush(agent.session)
+    await flush(plugin.ctx, agent.session)
   }
 
   function receiptRoute<Body extends MessageRef>(name: string, plan: (body: Body) => InboxAction[]): void {

@@ -1,11 +1,13 @@
 // Keeps the addon's roster in step with the host, and tells the page when it should look again.
 
+import { openSession } from '../../kit/holding/open-session.ts'
 import { holds } from '../../kit/holding/registry.ts'
+import { liveAgents } from '../../kit/host/adapter/agents.ts'
 import { archivedSessions, onArchiveChange } from '../../kit/host/adapter/archive.ts'
 import { watchAsks } from '../../kit/host/adapter/asks.ts'
-import { liveEvents } from '../../kit/host/adapter/events.ts'
-import { listSessions } from '../../kit/host/adapter/session-list.ts'
-import { loadAgent } from '../../kit/host/adapter/waking.ts'
+import { withoutFinishedTools } from '../../kit/host/adapter/event-shapes.ts'
+import { withEvents } from '../../kit/host/adapter/events.ts'
+import { isHidden, listSessions } from '../../kit/host/adapter/session-list.ts'
 import type { Agent } from '../../kit/host/dsh.ts'
 import type { Plugin } from '../../kit/host/plugin.ts'
 import type { Receipt, Services, SessionRef, SessionRow, Signal } from '../addon.d.ts'
@@ -22,7 +24,6 @@ export interface Sessions {
 
 export function followSessions(plugin: Plugin, steer: Steer): Sessions {
   const { ctx } = plugin
-  const agents = plugin.service('agents')
   const kinds = new Set(steer.eventKinds())
   const followed = new Map<string, Agent>()
   const askOf = watchAsks(plugin, factsChanged)
@@ -39,15 +40,17 @@ export function followSessions(plugin: Plugin, steer: Steer): Sessions {
     panelIsCurrent = false
   }
 
-  function follow(agent: Agent): void {
-    if (followed.get(agent.id) === agent) return
-    const events = liveEvents(agent.session)
-    // Tools' output is most of a log, and only the last step's calls can still be running.
-    const lastStep = events.findLastIndex(({ type }) => type === 'step/start')
-    const needed = events.filter(({ type }, at) => kinds.has(type) && (at > lastStep || !type.startsWith('tool/')))
-    steer.open({ header: agent.session.header, events: needed })
-    followed.set(agent.id, agent)
-    factsChanged(agent.id)
+  async function follow(agent: Agent): Promise<void> {
+    const isFollowed = () => followed.get(agent.id) === agent
+    if (isFollowed() || isHidden(agent.session.header)) return
+    await withEvents(ctx, agent.session, (events) => {
+      // Another caller may have been waiting for the same log.
+      if (isFollowed()) return
+      const needed = withoutFinishedTools(events).filter(({ type }) => kinds.has(type))
+      steer.open({ header: agent.session.header, events: needed })
+      followed.set(agent.id, agent)
+      factsChanged(agent.id)
+    })
   }
 
   function readFacts(agent: Agent): void {
@@ -72,34 +75,29 @@ export function followSessions(plugin: Plugin, steer: Steer): Sessions {
   async function agentOf(session: SessionRef): Promise<Agent> {
     readArchived()
     steer.checkSession(session)
-    const agent = followed.get(session.sessionId) ?? (await loadAgent(ctx, session.sessionId))
-    follow(agent)
+    const agent = followed.get(session.sessionId) ?? (await openSession(ctx, session.sessionId))
+    await follow(agent)
     // A work window begins to hold by the clock, with no event.
     readFacts(agent)
     return agent
   }
 
-  const attempt = (work: () => unknown) => plugin.attempt('follow a session', work)
-  ctx.on('agent/created', ({ agent }) => attempt(() => follow(agent)))
-  ctx.on('agent/status', ({ agent }) => attempt(() => factsChanged(agent.id)))
+  ctx.on('agent/created', ({ agent }) => follow(agent))
+  ctx.on('agent/status', ({ agent }) => factsChanged(agent.id))
   ctx.on('agent/disposed', ({ agent }) => {
     if (followed.get(agent.id) !== agent) return
     followed.delete(agent.id)
-    attempt(() => {
-      steer.close(agent.id)
-      changed()
-    })
+    steer.close(agent.id)
+    changed()
   })
   ctx.on('session/event', (session, event) => {
     if (!kinds.has(event.type) || followed.get(session.id)?.session !== session) return
-    attempt(() => {
-      steer.handleEvent({ sessionId: session.id, event })
-      changed()
-    })
+    steer.handleEvent({ sessionId: session.id, event })
+    changed()
   })
   onArchiveChange(ctx, plugin.changed)
-  ctx.effect(() => holds.subscribe((sessionId) => attempt(() => factsChanged(sessionId))))
-  for (const agent of agents.list()) attempt(() => follow(agent))
+  ctx.effect(() => holds.subscribe(factsChanged))
+  for (const agent of liveAgents(ctx)) plugin.attempt('follow a session', () => follow(agent))
 
   return {
     agentOf,

@@ -1,5 +1,6 @@
 import { useLayoutEffect, useRef } from 'react'
 import { createPortal } from 'react-dom'
+import { OVERLAY } from '../../kit/browser/adapter/overlay.ts'
 import { Icon } from '../../kit/browser/Icon.tsx'
 import { useText } from '../../kit/browser/text.ts'
 import type { Failure } from '../../kit/failure.ts'
@@ -45,7 +46,7 @@ export function Panel({ status, failure, anchor, onClose }: PanelProps) {
       onMouseDown={(event) => event.stopPropagation()}
       onKeyDown={(event) => event.stopPropagation()}
     >
-      <div className="bridle-card">
+      <div className="bridle-card" {...OVERLAY}>
         <header className="bridle-window-row">
           <h2>{text.title}</h2>
           <button type="button" className="bridle-icon-button" aria-label={text.close} onClick={close}>

@@ -2,7 +2,9 @@
 
 import { Failure } from '../../kit/failure.ts'
 import { holds, WORK_WINDOW } from '../../kit/holding/registry.ts'
-import { liveEvents, titleIn } from '../../kit/host/adapter/events.ts'
+import { findAgent, flush } from '../../kit/host/adapter/agents.ts'
+import { addCommand } from '../../kit/host/adapter/commands.ts'
+import { titleOf } from '../../kit/host/adapter/titles.ts'
 import type { Agent, Json } from '../../kit/host/dsh.ts'
 import type { Plugin } from '../../kit/host/plugin.ts'
 import type { HeldTask, Language, StatusQuery, Target } from '../addon.d.ts'
@@ -10,16 +12,16 @@ import type { Gate } from './gate.ts'
 
 export function addControls(plugin: Plugin, gate: Gate): void {
   const { window } = gate
-  const agents = plugin.service('agents')
+  const { ctx } = plugin
 
   function heldTask([sessionId, problem]: [string, string | null]): HeldTask {
-    const agent = agents.get(sessionId)
+    const agent = findAgent(ctx, sessionId)
     if (!agent) return { sessionId, problem, title: null, unfinished: !problem, messages: [], alsoPaused: false }
     const { parkedTask, waiting } = holds.view(agent)
     return {
       sessionId,
       problem,
-      title: titleIn(liveEvents(agent.session)) ?? null,
+      title: titleOf(ctx, agent.session) ?? null,
       unfinished: parkedTask,
       messages: waiting.map(({ id, text }) => ({ id, text })),
       alsoPaused: hasOtherHolder(agent),
@@ -42,8 +44,8 @@ export function addControls(plugin: Plugin, gate: Gate): void {
       if (query.has('lang')) gate.language = language
       const status = window.status(statusQuery(query.get('at'), language))
       // What shows as held must outlive a crash.
-      const shown = status.held.flatMap(({ sessionId }) => agents.get(sessionId) ?? [])
-      await Promise.all([gate.listed(), ...shown.map(({ session }) => plugin.service('sessions').flush(session))])
+      const shown = status.held.flatMap(({ sessionId }) => findAgent(ctx, sessionId) ?? [])
+      await Promise.all([gate.listed(), ...shown.map(({ session }) => flush(ctx, session))])
       return status
     },
   })
@@ -51,7 +53,7 @@ export function addControls(plugin: Plugin, gate: Gate): void {
   plugin.route('/api/work-window/run-now', {
     POST({ body }) {
       const { sessionId } = heldTarget(body)
-      const agent = agents.get(sessionId)
+      const agent = findAgent(ctx, sessionId)
       gate.runNow(sessionId)
       return { stillPaused: agent !== undefined && hasOtherHolder(agent) }
     },
@@ -60,7 +62,7 @@ export function addControls(plugin: Plugin, gate: Gate): void {
   plugin.route('/api/work-window/remove', {
     POST({ body }) {
       const { sessionId, messageId } = heldTarget(body)
-      const agent = agents.get(sessionId)
+      const agent = findAgent(ctx, sessionId)
       if (typeof messageId === 'string') {
         if (agent && gate.holding.remove(agent, messageId)) return
         throw new Failure('not-waiting', 'that message is no longer waiting', 409)
@@ -70,8 +72,8 @@ export function addControls(plugin: Plugin, gate: Gate): void {
     },
   })
 
-  plugin.ctx.inject(['commands'], (ctx) => {
-    ctx.get('commands')?.register({
+  ctx.inject(['commands'], (withCommands) => {
+    addCommand(withCommands, {
       name: 'work-window',
       description: 'Show the work window and what it holds',
       handler: () => ({ kind: 'success', text: window.report(statusQuery(null, gate.language)) }),

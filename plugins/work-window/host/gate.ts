@@ -3,8 +3,10 @@
 import { messageOf } from '../../kit/failure.ts'
 import { type Holding, installHolder } from '../../kit/holding/index.ts'
 import { holds, WORK_WINDOW } from '../../kit/holding/registry.ts'
+import { findAgent } from '../../kit/host/adapter/agents.ts'
+import { waitingIn } from '../../kit/host/adapter/inbox.ts'
 import { whenBooted } from '../../kit/host/adapter/other-plugins.ts'
-import { isHeadless } from '../../kit/host/adapter/parking.ts'
+import { isHeadless } from '../../kit/host/adapter/process.ts'
 import { lookUpProvider } from '../../kit/host/adapter/provider.ts'
 import { askToChoose } from '../../kit/host/adapter/questions.ts'
 import { rootOf } from '../../kit/host/adapter/subagents.ts'
@@ -59,8 +61,8 @@ export class Gate {
   }
 
   runNow(sessionId: string): void {
-    const inbox = this.#plugin.service('agents').get(sessionId)?.inbox
-    const waiting = inbox ? [...inbox.nextStep, ...inbox.nextTurn] : []
+    const agent = findAgent(this.#plugin.ctx, sessionId)
+    const waiting = agent ? waitingIn(agent) : []
     this.tell(sessionId, { kind: 'runNow', messageIds: waiting.map(({ id }) => id) })
   }
 
@@ -94,7 +96,8 @@ export class Gate {
 
   async #parked(root: Agent): Promise<void> {
     // The person may have picked another model since the last step.
-    if (this.window.settings().filtersProviders) await lookUpProvider(this.#plugin.ctx, root)
+    const provider = this.window.settings().filtersProviders && (await lookUpProvider(this.#plugin.ctx, root))
+    if (provider) this.tell(root.id, { kind: 'provider', provider, subagent: false })
     if (holds.view(root).parked) this.tell(root.id, { kind: 'held' })
   }
 
@@ -143,7 +146,7 @@ export class Gate {
     try {
       const outcome = await this.holding.wake(sessionId)
       this.tell(sessionId, { kind: 'loaded' })
-      const agent = this.#plugin.service('agents').get(sessionId)
+      const agent = findAgent(this.#plugin.ctx, sessionId)
       if (outcome === 'archived' || !agent || !holds.view(agent).parked) this.release(sessionId)
     } catch (error) {
       this.tell(sessionId, { kind: 'loadFailed', cause: messageOf(error) })
@@ -152,7 +155,7 @@ export class Gate {
   }
 
   async #ask(sessionId: string): Promise<void> {
-    const agent = this.#plugin.service('agents').get(sessionId)
+    const agent = findAgent(this.#plugin.ctx, sessionId)
     if (!agent || this.#questions.has(sessionId)) return
     const { header, text, wait, runNow, timeoutMs } = this.window.question({ language: this.language, now: Date.now() })
     const question = new AbortController()

@@ -16,7 +16,6 @@ export const name = 'bridle-work-window'
 const PLUGIN: PluginDescription = {
   name: 'work-window',
   needs: ['agents', 'sessions'],
-  hasPage: true,
   replaces: ['@local/dsh-work-window', 'dsh-work-window'],
 }
 

@@ -1,36 +1,30 @@
 // Turns the host's events into the gate's.
 
 import { holds, WORK_WINDOW } from '../../kit/holding/registry.ts'
+import { findAgent } from '../../kit/host/adapter/agents.ts'
 import { isGoalArmed } from '../../kit/host/adapter/goals.ts'
+import { onClaimed, onQueued } from '../../kit/host/adapter/inbox.ts'
 import { onProvider } from '../../kit/host/adapter/provider.ts'
 import { senderOf } from '../../kit/host/adapter/senders.ts'
 import { isSubagent, rootOf } from '../../kit/host/adapter/subagents.ts'
-import type { Agent, UserMessage } from '../../kit/host/dsh.ts'
+import type { Agent } from '../../kit/host/dsh.ts'
 import type { Plugin } from '../../kit/host/plugin.ts'
 import type { GateEvent } from '../addon.d.ts'
 import type { Gate } from './gate.ts'
-
-declare module '../../kit/host/dsh.ts' {
-  interface Events {
-    'agent/inbox/inserted'(event: { agent: Agent; message: UserMessage }): void
-    'agent/inbox/claimed'(event: { agent: Agent; message: UserMessage }): void
-  }
-}
 
 export function listen(plugin: Plugin, gate: Gate): void {
   const { ctx } = plugin
 
   /** A subagent's own queue and status say nothing about its session's task. */
   function tell(agent: Agent, event: GateEvent): void {
-    if (!isSubagent(agent.session)) plugin.attempt('watch a session', () => gate.tell(agent.id, event))
+    if (!isSubagent(agent.session)) gate.tell(agent.id, event)
   }
 
-  ctx.on('agent/inbox/inserted', ({ agent, message }) => {
+  onQueued(ctx, (agent, message, steers) => {
     const sender = senderOf(message)
-    const steers = agent.status === 'running' && agent.inbox.nextStep.some(({ id }) => id === message.id)
     if (sender) tell(agent, { kind: 'queued', messageId: message.id, sender, steers })
   })
-  ctx.on('agent/inbox/claimed', ({ agent, message }) => {
+  onClaimed(ctx, (agent, message) => {
     const sender = senderOf(message)
     if (sender) tell(agent, { kind: 'claimed', messageId: message.id, sender })
   })
@@ -48,7 +42,7 @@ export function listen(plugin: Plugin, gate: Gate): void {
 
   ctx.effect(() =>
     holds.subscribe((sessionId) => {
-      const agent = ctx.get('agents')?.get(sessionId)
+      const agent = findAgent(ctx, sessionId)
       const view = agent && holds.view(agent)
       // DSH may close before the step in flight ends, and what waits behind it must still be found.
       if (view?.phase === 'draining' && view.parked && view.holders.includes(WORK_WINDOW)) {

@@ -2,6 +2,7 @@
 
 import { Failure } from '../../failure.ts'
 import type { PageContext } from '../dsh.ts'
+import { reportSeam } from '../health.ts'
 
 interface Store<State> {
   getSnapshot(): State
@@ -20,6 +21,16 @@ const PATIENCE_MS = 30_000
 
 /** The host may have just made or unarchived the session, so this waits for the page to hear of it. */
 export async function openSession(ctx: PageContext, id: string): Promise<void> {
+  try {
+    await navigate(ctx, id)
+    reportSeam('page navigation')
+  } catch (error) {
+    reportSeam('page navigation', error instanceof Failure ? 'absent' : 'threw', error)
+    throw error
+  }
+}
+
+async function navigate(ctx: PageContext, id: string): Promise<void> {
   const sessions = ctx.get('sessions')
   const workspaces = ctx.get('workspaces')
   const navigation = ctx.get('uiWorkspace')

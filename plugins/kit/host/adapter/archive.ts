@@ -1,7 +1,7 @@
 // Which sessions the sidebar shows, and where: archiving, pins and workspaces.
 
-import { Failure } from '../../failure.ts'
 import type { Context, HostServices } from '../dsh.ts'
+import { absent, ignored, useSeam } from '../health.ts'
 import { stopBackgroundWork } from './background-work.ts'
 
 declare module '../dsh.ts' {
@@ -22,7 +22,10 @@ declare module '../dsh.ts' {
 }
 
 export function archivedSessions(ctx: Context): readonly string[] {
-  return ctx.get('workspaceRegistry')?.archivedSessionIds ?? []
+  const workspaces = ctx.get('workspaceRegistry')
+  return workspaces
+    ? useSeam('archived sessions', () => workspaces.archivedSessionIds ?? absent('archived sessions'))
+    : []
 }
 
 /** It is also called for other changes to the workspaces. */
@@ -37,7 +40,8 @@ export function isArchived(ctx: Context, id: string): boolean {
 /** Hides a session and ends its background work. One that never reached the disk is hidden already. */
 export async function archiveSession(ctx: Context, id: string): Promise<void> {
   try {
-    await registry(ctx).archiveSession(id, { stopActivity: true })
+    await useSeam('archiving', async () => registry(ctx).archiveSession(id, { stopActivity: true }))
+    if (!isArchived(ctx, id)) ignored('archiving')
   } catch (error) {
     if (!(error instanceof Error && error.name === 'WorkspaceUnknownSessionError')) throw error
   }
@@ -49,19 +53,20 @@ export function canUnarchive(ctx: Context): boolean {
 }
 
 export async function unarchiveSession(ctx: Context, id: string): Promise<void> {
-  await registry(ctx).unarchiveSession?.(id)
+  await useSeam('archiving', async () => registry(ctx).unarchiveSession?.(id))
+  if (isArchived(ctx, id)) ignored('archiving')
 }
 
 /** Gives `to` the workspace and the pin that `from` has. */
-export async function copyPlace(ctx: Context, from: string, to: string): Promise<void> {
-  const workspaces = registry(ctx)
-  const workspace = workspaces.list().find(({ sessionIds }) => sessionIds.includes(from))
-  if (!workspace?.sessionIds.includes(to)) await workspace?.attachSession(to)
-  if (workspaces.pinnedSessionIds?.includes(from)) await workspaces.pinSession?.(to)
+export function copyPlace(ctx: Context, from: string, to: string): Promise<void> {
+  return useSeam('workspaces', async () => {
+    const workspaces = registry(ctx)
+    const workspace = workspaces.list().find(({ sessionIds }) => sessionIds.includes(from))
+    if (!workspace?.sessionIds.includes(to)) await workspace?.attachSession(to)
+    if (workspaces.pinnedSessionIds?.includes(from)) await workspaces.pinSession?.(to)
+  })
 }
 
 function registry(ctx: Context): HostServices['workspaceRegistry'] {
-  const service = ctx.get('workspaceRegistry')
-  if (!service) throw new Failure('host-unsupported', 'this DSH has no workspaceRegistry service', 501)
-  return service
+  return ctx.get('workspaceRegistry') ?? absent('archiving')
 }

@@ -2,6 +2,7 @@
 
 import { randomUUID } from 'node:crypto'
 import type { Agent, Context } from '../dsh.ts'
+import { useSeam } from '../health.ts'
 import type { Plugin } from '../plugin.ts'
 
 export type Ask = 'answer' | 'approval'
@@ -21,7 +22,7 @@ interface Frame {
 }
 
 interface PageEvents {
-  events?: { mux(call: { rpcId: string; payload: object }, signal: AbortSignal): AsyncIterable<Frame> }
+  events: { mux(call: { rpcId: string; payload: object }, signal: AbortSignal): AsyncIterable<Frame> }
 }
 
 type Report = (sessionId: string, key: unknown, ask: Ask | undefined) => void
@@ -40,7 +41,9 @@ export function watchAsks(
 
   watchRequests(plugin.ctx, 'approval/request', 'approval', report)
   watchRequests(plugin.ctx, 'user-questions/request', 'answer', report)
-  plugin.ctx.inject(['apiProxy'], (ctx) => plugin.attempt('follow questions', () => watchFrames(ctx, report)))
+  plugin.ctx.inject(['apiProxy'], (ctx) =>
+    plugin.attempt('follow questions', () => useSeam('question stream', () => watchFrames(ctx, report))),
+  )
   return (sessionId) => [...open.values()].find((each) => each.sessionId === sessionId)?.ask
 }
 
@@ -66,8 +69,8 @@ function watchRequests(ctx: Context, name: 'approval/request' | 'user-questions/
 async function watchFrames(ctx: Context, report: Report): Promise<void> {
   const stop = new AbortController()
   ctx.effect(() => () => stop.abort())
-  const { events } = ctx.get('apiProxy') as PageEvents
-  for await (const { rpcId, payload } of events?.mux({ rpcId: randomUUID(), payload: {} }, stop.signal) ?? []) {
+  const { events } = ctx.get('apiProxy') as unknown as PageEvents
+  for await (const { rpcId, payload } of events.mux({ rpcId: randomUUID(), payload: {} }, stop.signal)) {
     if (payload.type === 'question/requested') report(payload.sessionId, rpcId, 'answer')
     if (payload.type === 'question/resolved') report(payload.sessionId, payload.questionRpcId, undefined)
   }

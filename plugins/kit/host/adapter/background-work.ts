@@ -1,7 +1,8 @@
 // What a session has going besides its own turn: jobs, subagents and schedules.
 
 import type { Agent, Context } from '../dsh.ts'
-import { cancelTurn } from './cancel.ts'
+import { trySeam, useSeam } from '../health.ts'
+import { cancelTurn, findAgent, liveAgents } from './agents.ts'
 import { isSubagent } from './subagents.ts'
 
 export interface BackgroundWork {
@@ -21,15 +22,19 @@ declare module '../dsh.ts' {
   }
 }
 
-export async function backgroundWork(ctx: Context, sessionId: string): Promise<BackgroundWork[]> {
+export function backgroundWork(ctx: Context, sessionId: string): Promise<BackgroundWork[]> {
+  return useSeam('background work', () => findWork(ctx, sessionId))
+}
+
+async function findWork(ctx: Context, sessionId: string): Promise<BackgroundWork[]> {
   if (!tracksActivity(ctx)) {
-    const agent = ctx.get('agents')?.get(sessionId)
+    const agent = findAgent(ctx, sessionId)
     return [
       ...(agent ? runningJobs(ctx, agent) : []).map(({ label }) => ({ kind: 'job', label })),
       ...runningSubagents(ctx, sessionId).map(() => ({ kind: 'subagent', label: '' })),
     ]
   }
-  const dispatcher = ctx as Context & Dispatcher
+  const dispatcher = ctx.host as Dispatcher
   const activities = await dispatcher.waterfall('workspace/session-activity', { sessionId }, async () => [])
   return activities
     .filter(({ kind }) => kind !== 'turn')
@@ -38,9 +43,11 @@ export async function backgroundWork(ctx: Context, sessionId: string): Promise<B
 
 /** Does for an archived session what newer hosts do by themselves. */
 export function stopBackgroundWork(ctx: Context, sessionId: string): void {
-  const agent = ctx.get('agents')?.get(sessionId)
+  const agent = findAgent(ctx, sessionId)
   if (!agent || tracksActivity(ctx)) return
-  for (const { id } of runningJobs(ctx, agent)) ctx.get('jobs')?.kill(id, agent, 'session archived')
+  trySeam('background work', () => {
+    for (const { id } of runningJobs(ctx, agent)) ctx.get('jobs')?.kill(id, agent, 'session archived')
+  })
   for (const child of runningSubagents(ctx, sessionId)) cancelTurn(child)
 }
 
@@ -55,7 +62,7 @@ function runningJobs(ctx: Context, agent: Agent): Job[] {
 }
 
 function runningSubagents(ctx: Context, sessionId: string): Agent[] {
-  const subagents = (ctx.get('agents')?.list() ?? []).filter(({ session }) => isSubagent(session))
+  const subagents = liveAgents(ctx).filter(({ session }) => isSubagent(session))
   // A set visits what is added while it is being walked.
   const family = new Set([sessionId])
   for (const parent of family) {

@@ -2,7 +2,10 @@
 
 import { randomUUID } from 'node:crypto'
 import { Failure } from '../../failure.ts'
+import type { Seam } from '../../seams.ts'
 import type { Context } from '../dsh.ts'
+import { absent, useSeam } from '../health.ts'
+import { whenBooted } from './other-plugins.ts'
 
 type ProxyResult = { ok: true; value: unknown } | { ok: false; error: { code: string; message: string } }
 
@@ -15,14 +18,21 @@ declare module '../dsh.ts' {
   }
 }
 
-/** Throws the host's own error, which has a `code`, or a `Failure` if the host lacks the method. */
-export async function callController<Value>(ctx: Context, method: string, request: object): Promise<Value> {
-  const controller = ctx.get('sessionController')
-  if (controller?.[method]) return (await controller[method](request, new AbortController().signal)) as Value
+/** Throws the host's own refusal, which has a `code`, or a `Failure` of `seam`. */
+export function callController<Value>(ctx: Context, seam: Seam, method: string, request: object): Promise<Value> {
+  return useSeam(seam, async () => {
+    const controller = ctx.get('sessionController')
+    if (controller?.[method]) return (await controller[method](request, new AbortController().signal)) as Value
 
-  const proxy = ctx.get('apiProxy')?.sessions
-  if (!proxy?.[method]) throw new Failure('host-unsupported', `this DSH has no session controller with ${method}`, 501)
-  const { result } = await proxy[method]({ rpcId: randomUUID(), payload: request })
-  if (result.ok) return result.value as Value
-  throw new Failure(result.error.code, result.error.message, 409)
+    const proxy = ctx.get('apiProxy')?.sessions
+    if (!proxy?.[method]) return absent(seam)
+    const { result } = await proxy[method]({ rpcId: randomUUID(), payload: request })
+    if (result.ok) return result.value as Value
+    throw new Failure(result.error.code, result.error.message, 409)
+  })
+}
+
+/** A page that was open through a restart asks before the controller has started. */
+export async function whenControllerStarted(ctx: Context): Promise<void> {
+  if (!ctx.get('sessionController') && !ctx.get('apiProxy')) await whenBooted(ctx)
 }

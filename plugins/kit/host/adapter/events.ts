@@ -1,37 +1,109 @@
 // Gets a session's events from the host. Plugins never read log files, which a host may move.
 
-import { Failure } from '../../failure.ts'
 import type { Context, Session, SessionEvent, SessionHeader } from '../dsh.ts'
+import { absent, ignored, isRefusal, useSeam } from '../health.ts'
+import { findSession } from './agents.ts'
+import { whenStarted } from './other-plugins.ts'
+
+export interface WholeLog {
+  header: SessionHeader
+  events: readonly SessionEvent[]
+}
+
+type Observation = { header: SessionHeader; events?: readonly SessionEvent[]; [Symbol.dispose]?(): void }
 
 declare module '../dsh.ts' {
   interface HostServices {
-    sessionQuery: { readSession(id: string): Promise<{ session: SessionHeader; events: SessionEvent[] }> }
+    sessionQuery: {
+      observeSession?(id: string, options: { projectionMode: 'none' }): Promise<Observation>
+      readSession?(id: string): Promise<{ session: SessionHeader; events: SessionEvent[] }>
+    }
   }
 }
 
-type Readable = Session & { events?: readonly SessionEvent[]; snapshotEvents?(): readonly SessionEvent[] }
+/** A host may wait for us before it opens a session, so a read that hangs must count as failed. */
+const DEADLINE_MS = 30_000
 
-/** Every event of a session that is in memory, without waiting. */
-export function liveEvents(session: Readable): readonly SessionEvent[] {
-  const events = session.events ?? session.snapshotEvents?.()
-  if (!events) throw new Failure('host-unsupported', 'this DSH does not give plugins the events of a session', 501)
-  return events
+/**
+ * Calls `use` with every event of a live session, at a moment when none is missing, so that the
+ * caller can go on from `session/event`. Gives a promise only if the host makes us wait.
+ */
+export function withEvents(
+  ctx: Context,
+  session: Session,
+  use: (events: readonly SessionEvent[]) => void,
+): Promise<void> | undefined {
+  const events = eventsAtOnce(session)
+  return events ? void use(events) : withEventsLater(ctx, session, use)
+}
+
+/** Upstream has deprecated both ways, but its oldest hosts do not wait for us when they open a session. */
+function eventsAtOnce(session: Session): readonly SessionEvent[] | undefined {
+  const readable = session as { events?: unknown; snapshotEvents?(): unknown }
+  try {
+    const events = readable.events ?? readable.snapshotEvents?.()
+    return Array.isArray(events) && events.length === session.seq ? events : undefined
+  } catch {
+    return undefined
+  }
+}
+
+async function withEventsLater(ctx: Context, session: Session, use: (events: readonly SessionEvent[]) => void) {
+  const meanwhile: SessionEvent[] = []
+  const stop = ctx.on('session/event', (from, event) => from === session && meanwhile.push(event))
+  try {
+    const log = await useSeam('live events', () =>
+      query(ctx, session.id).catch((error) => {
+        if (findSession(ctx, session.id) === session) throw error
+        return null
+      }),
+    )
+    if (log === null || findSession(ctx, session.id) !== session)
+      throw new Error(`the session ${session.id} has closed`)
+    const { events } = log ?? absent('live events')
+    const all = [...events, ...meanwhile.filter(({ seq }) => seq >= events.length)]
+    if (all.length !== session.seq) ignored('live events', `it gave ${all.length} of ${session.seq} events`)
+    use(all)
+  } finally {
+    stop()
+  }
 }
 
 /** Reads a session, live or stored, without waking its agent. */
-export async function readSession(
-  ctx: Context,
-  id: string,
-): Promise<{ header: SessionHeader; events: readonly SessionEvent[] }> {
-  const live = ctx.get('sessions')?.get(id)
-  if (live) return { header: live.header, events: liveEvents(live) }
-  const query = ctx.get('sessionQuery')
-  if (!query) throw new Failure('host-unsupported', 'this DSH has no sessionQuery service', 501)
-  const { session, events } = await query.readSession(id)
-  return { header: session, events }
+export async function readSession(ctx: Context, id: string): Promise<WholeLog> {
+  const live = findSession(ctx, id)
+  if (!live) return useSeam('stored events', async () => (await query(ctx, id)) ?? absent('stored events'))
+  const log: WholeLog = { header: live.header, events: [] }
+  await withEvents(ctx, live, (events) => Object.assign(log, { events }))
+  return log
 }
 
-export function titleIn(events: readonly SessionEvent[]): string | undefined {
-  const titled = events.findLast(({ type }) => type === 'session/title')
-  return (titled?.data as { title?: string } | undefined)?.title
+/** Gives nothing if the host has no way to read a session. */
+async function query(ctx: Context, id: string): Promise<WholeLog | undefined> {
+  const overdue = Promise.withResolvers<never>()
+  const timer = setTimeout(() => overdue.reject(new Error(`no answer in ${DEADLINE_MS / 1000} s`)), DEADLINE_MS)
+  async function read(): Promise<WholeLog | undefined> {
+    // A host may open a session while it is still starting.
+    if (!ctx.get('sessionQuery')) await whenStarted(ctx, 'sessionQuery')
+    return (await observe(ctx, id)) ?? copy(ctx, id)
+  }
+  return Promise.race([read(), overdue.promise]).finally(() => clearTimeout(timer))
+}
+
+/** It comes first because it copies nothing, and because 0.1.5 cannot read a stored fork in the other way. */
+async function observe(ctx: Context, id: string): Promise<WholeLog | undefined> {
+  try {
+    const observation = await ctx.get('sessionQuery')?.observeSession?.(id, { projectionMode: 'none' })
+    const { header, events } = observation ?? {}
+    observation?.[Symbol.dispose]?.()
+    return header && Array.isArray(events) ? { header, events } : undefined
+  } catch (error) {
+    if (isRefusal(error)) throw error
+    return undefined
+  }
+}
+
+async function copy(ctx: Context, id: string): Promise<WholeLog | undefined> {
+  const read = await ctx.get('sessionQuery')?.readSession?.(id)
+  return read && { header: read.session, events: read.events }
 }

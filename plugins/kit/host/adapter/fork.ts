@@ -1,24 +1,26 @@
 // Starts a session from events that the caller chose. The host's own fork keeps whole turns only,
 // and leaves the next prompt in the queue.
 
-import { Failure } from '../../failure.ts'
-import type { Agent, Context, Session, SessionHeader } from '../dsh.ts'
-import type { ModelChoice } from './model-choice.ts'
+import type { Agent, Context, Json, Session, SessionHeader } from '../dsh.ts'
+import { absent, ignored, useSeam } from '../health.ts'
+import { messageIdIn } from './event-shapes.ts'
+import { readSession } from './events.ts'
+import { type ModelChoice, selectWithoutDefault } from './model-choice.ts'
+import { rootContext } from './process.ts'
 
 declare module '../dsh.ts' {
-  interface Context {
-    readonly root: Context
-  }
   interface HostServices {
-    agentPresets: { mount(agentCtx: Context, preset: string): Promise<unknown> }
+    agentPresets: { mount(agentCtx: unknown, preset: string): Promise<unknown> }
   }
 }
+
+type NewEvent = { type: string; data: unknown }
 
 export interface Fork {
   id: string
   parent: SessionHeader
   /** Numbered from 0, with no turn left open. */
-  seed: readonly object[]
+  seed: readonly NewEvent[]
   preset: string | undefined
   model: ModelChoice | undefined
 }
@@ -29,28 +31,46 @@ export interface ForkedAgent {
   dispose(): Promise<void>
 }
 
-type AgentFactory = { create?(options: object): Promise<ForkedAgent> }
+type AgentFactory = { create(options: object): Promise<ForkedAgent> }
 
-export async function forkSession(ctx: Context, { id, parent, seed, preset, model }: Fork): Promise<ForkedAgent> {
+export function forkSession(ctx: Context, { id, parent, seed, preset, model }: Fork): Promise<ForkedAgent> {
   // An agent ends with the context that created it, and this one must outlive the plugin.
-  const { root } = ctx
-  const agents = root.get('agents') as AgentFactory | undefined
-  if (!agents?.create) throw new Failure('host-unsupported', 'this DSH does not let plugins create agents', 501)
-  return agents.create({
-    sessionId: id,
-    seed,
-    // Each host reads its own way of saying where the inherited events end, and ignores the other's.
-    inheritedEventCount: seed.length,
-    meta: { cwd: parent.cwd, parentSession: parent.id, agentPreset: preset, isSeeded: true, seedLength: seed.length },
-    agentOptions: { ...model },
-    async setup(agentCtx: Context) {
-      if (preset) await root.get('agentPresets')?.mount(agentCtx, preset)
-    },
+  const root = rootContext(ctx)
+  const mountPreset = (agentCtx: unknown, preset: string) =>
+    useSeam('agentPresets', async () => (root.get('agentPresets') ?? absent('agentPresets')).mount(agentCtx, preset))
+
+  return useSeam('agents.create', async () => {
+    const fork = await (root.get('agents') as unknown as AgentFactory).create({
+      sessionId: id,
+      seed,
+      // Each host reads its own way of saying where the inherited events end, and ignores the other's.
+      inheritedEventCount: seed.length,
+      meta: { cwd: parent.cwd, parentSession: parent.id, agentPreset: preset, isSeeded: true, seedLength: seed.length },
+      agentOptions: { ...model },
+      async setup(agentCtx: unknown) {
+        if (preset) await mountPreset(agentCtx, preset)
+      },
+    })
+    // Where the options are only a fallback, the picker would show the default model.
+    if (model) selectWithoutDefault(fork.agent, model)
+    return fork
   })
 }
 
+/** Throws unless the session begins with `seed`. A host that no longer takes a seed may make an empty session. */
+export async function checkHistory(ctx: Context, sessionId: string, seed: readonly NewEvent[]): Promise<void> {
+  const { events } = await readSession(ctx, sessionId)
+  const isKept = ({ type, data }: NewEvent, at: number) =>
+    events[at]?.type === type && messageIdIn(events[at]) === messageIdIn({ data: data as Json })
+  if (!seed.every(isKept)) ignored('agents.create', 'the new session lacks the history that it was given')
+}
+
 /** Adds events that carry no message, such as a title or a mode, to a live session. */
-export function appendEvents(session: Session, events: readonly { type: string; data: unknown }[]): void {
+export function appendEvents(session: Session, events: readonly NewEvent[]): void {
   const log = session as Session & { append(type: string, data: unknown): unknown }
-  for (const { type, data } of events) log.append(type, data)
+  for (const { type, data } of events) {
+    const before = session.seq
+    useSeam('session.append', () => log.append(type, data))
+    if (session.seq === before) ignored('session.append')
+  }
 }

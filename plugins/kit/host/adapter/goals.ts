@@ -1,6 +1,8 @@
 // Stops and starts a goal's rounds. A host without goals has none to stop.
 
 import type { Agent, Context } from '../dsh.ts'
+import { trySeam, useSeam } from '../health.ts'
+import { findAgent } from './agents.ts'
 
 export interface Goal {
   id: string
@@ -31,7 +33,7 @@ export function isGoalArmed(ctx: Context, agent: Agent): boolean {
 
 /** Unlike pausing the goal, this logs nothing and cancels nothing. */
 export function disarmGoal(ctx: Context, agent: Agent): void {
-  ctx.get('goals')?.disarm(agent)
+  trySeam('goals', () => ctx.get('goals')?.disarm(agent))
 }
 
 /** Leaves alone a goal that the person has paused meanwhile. */
@@ -43,10 +45,10 @@ export function rearmGoal(ctx: Context, agent: Agent): void {
 export function resumeGoal(ctx: Context, agent: Agent): void {
   const goal = goalOf(ctx, agent)
   if (!goal || goal.activation === 'armed' || goal.roundsStarted >= goal.maxGoalRounds) return
-  ctx.get('goals')?.resume(agent, { id: goal.id, revision: goal.revision })
+  useSeam('goals', () => ctx.get('goals')?.resume(agent, { id: goal.id, revision: goal.revision }))
 }
 
 /** The host throws for an agent that is not, or no longer, live. */
 function goalOf(ctx: Context, agent: Agent): Goal | undefined {
-  return ctx.get('agents')?.get(agent.id) === agent ? ctx.get('goals')?.get(agent) : undefined
+  return findAgent(ctx, agent.id) === agent ? trySeam('goals', () => ctx.get('goals')?.get(agent)) : undefined
 }

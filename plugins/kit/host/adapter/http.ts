@@ -1,14 +1,15 @@
 // Puts a route on the host, no easier to reach than the host's own. Newer hosts guard `/api/` routes
-// themselves and may have no web server; a route on the web server is unguarded on every host.
+// themselves and may have no web server; we guard a route on the web server ourselves.
 
 import type { IncomingMessage, ServerResponse } from 'node:http'
-import { isIPv4 } from 'node:net'
 import { Failure } from '../../failure.ts'
 import type { Context, Dispose } from '../dsh.ts'
+import { trySeam, useSeam } from '../health.ts'
+import { type Gatekeeper, type Peer, refusalOf } from './login.ts'
 
-interface Connection {
-  trustedHosts?: readonly string[]
-  admit?(request: IncomingMessage): { rejection: number } | { peer: { principal?: { kind: string } } }
+type Handler = (request: IncomingMessage, response: ServerResponse, peer?: Peer) => Promise<void>
+
+interface Connection extends Gatekeeper {
   fetch?: {
     register(route: {
       path: string
@@ -22,13 +23,7 @@ interface Connection {
 declare module '../dsh.ts' {
   interface HostServices {
     connection: Connection
-    webServer: {
-      register(route: {
-        kind: 'exact'
-        path: string
-        handler(request: IncomingMessage, response: ServerResponse): Promise<void>
-      }): Dispose
-    }
+    webServer: { register(route: { kind: 'exact'; path: string; auth: 'required'; handler: Handler }): Dispose }
   }
 }
 
@@ -50,33 +45,61 @@ export interface RouteReply {
 
 type Answer = (exchange: Exchange) => Promise<RouteReply>
 
+type Route = [path: string, answer: Answer]
+
 /** Takes them all at once, since each context that waits for a service slows the host's start. */
-export function mountRoutes(ctx: Context, routes: [path: string, answer: Answer][]): void {
+export function mountRoutes(ctx: Context, routes: Route[]): void {
   if (routes.length === 0) return
   ctx.inject(['connection'], (connected) => {
     const connection = connected.get('connection')
     if (!connection) return
-    const guarded = connection.fetch ? routes.filter(([path]) => path.startsWith('/api/')) : []
-    for (const [path, answer] of guarded) {
-      const fetch = (request: Request) => answerFetch(request, answer)
-      // With a streamed body left unread the host drops the connection, and the caller may never see our 413.
-      connection.fetch?.register({ path, methods: ['GET', 'POST'], requestBody: 'buffered', fetch })
-    }
-    const others = routes.filter((route) => !guarded.includes(route))
+    const others = routes.filter((route) => !(isForPage(route) && mountBehindLogin(connection, route)))
     if (others.length === 0) return
     const serve = (served: Context) => {
-      const server = served.get('webServer')
-      for (const [path, answer] of others) {
-        const handler = (request: IncomingMessage, response: ServerResponse) =>
-          answerServer(request, response, refusalOf(connection, request), answer)
-        const unregister = server?.register({ kind: 'exact', path, handler })
-        if (unregister) served.effect(() => unregister)
-      }
+      for (const route of others) mountOnServer(served, connection, route)
     }
     // An older host's connection itself depends on the web server, so there is nothing more to wait for.
-    if (connection.fetch) connected.inject(['webServer'], serve)
-    else serve(connected)
+    if (connected.get('webServer')) serve(connected)
+    else connected.inject(['webServer'], serve)
   })
+}
+
+function isForPage([path]: Route): boolean {
+  return path.startsWith('/api/')
+}
+
+/** Gives `false` if the host will not take the route among its own. The web server may still. */
+function mountBehindLogin(connection: Connection, [path, answer]: Route): boolean {
+  try {
+    if (!connection.fetch) return false
+    const fetch = (request: Request) => answerFetch(request, answer)
+    // With a streamed body left unread the host drops the connection, and the caller may never see our 413.
+    connection.fetch.register({ path, methods: ['GET', 'POST'], requestBody: 'buffered', fetch })
+    return true
+  } catch {
+    return false
+  }
+}
+
+function mountOnServer(ctx: Context, connection: Connection, route: Route): void {
+  const [path, answer] = route
+  function refusalFor(request: IncomingMessage, peer: Peer | undefined): Failure | undefined {
+    try {
+      return useSeam(isForPage(route) ? 'routes' : 'login', () => refusalOf(connection, request, peer))
+    } catch {
+      return new Failure(
+        'login-unknown',
+        'this route is closed, since it cannot tell who has logged in to this DSH',
+        403,
+      )
+    }
+  }
+  const handler: Handler = (request, response, peer) =>
+    answerServer(request, response, refusalFor(request, peer), answer).catch(() => void response.destroy())
+  const unregister = trySeam(isForPage(route) ? 'routes' : 'webServer', () =>
+    ctx.get('webServer')?.register({ kind: 'exact', path, auth: 'required', handler }),
+  )
+  if (unregister) ctx.effect(() => unregister)
 }
 
 async function answerFetch(request: Request, answer: Answer): Promise<Response> {
@@ -107,25 +130,4 @@ async function answerServer(
     .writeHead(reply.status, { ...reply.headers, 'content-length': Buffer.byteLength(reply.text) })
     .end(reply.text)
   request.resume()
-}
-
-function refusalOf(connection: Connection, request: IncomingMessage): Failure | undefined {
-  const status = connection.admit ? statusByLogin(connection.admit(request)) : statusByOrigin(connection, request)
-  if (status === 401) return new Failure('unauthorized', 'log in first, with the URL that DSH printed', 401)
-  return status === 200 ? undefined : new Failure('forbidden', 'DSH does not trust where this request came from', 403)
-}
-
-function statusByLogin(admission: ReturnType<NonNullable<Connection['admit']>>): number {
-  if ('rejection' in admission) return admission.rejection
-  return (admission.peer.principal?.kind ?? 'owner') === 'owner' ? 200 : 403
-}
-
-/** For a host with no login. The Host check stops DNS rebinding, and the rest stops foreign pages. */
-function statusByOrigin({ trustedHosts = [] }: Connection, { headers }: IncomingMessage): number {
-  const target = URL.parse(`http://${headers.host ?? ''}`)
-  if (!target || headers['sec-fetch-site'] === 'cross-site') return 403
-  if (headers.origin !== undefined && URL.parse(headers.origin)?.host !== target.host) return 403
-  const { host, hostname } = target
-  const isLoopback = ['localhost', '[::1]'].includes(hostname) || (isIPv4(hostname) && hostname.startsWith('127.'))
-  return isLoopback || trustedHosts.some((trusted) => [host, hostname].includes(trusted.toLowerCase())) ? 200 : 403
 }

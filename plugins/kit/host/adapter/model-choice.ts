@@ -1,6 +1,7 @@
 // The model and effort that a session's picker shows.
 
 import type { Agent, Context, Session } from '../dsh.ts'
+import { useSeam } from '../health.ts'
 import { callController } from './controller.ts'
 
 export interface ModelChoice {
@@ -10,18 +11,43 @@ export interface ModelChoice {
 }
 
 type Selection = { pending: ModelChoice | null; lastUsed: ModelChoice | null }
-type Projections = { stateOf?(session: Session, key: 'modelSelection'): Selection | undefined }
 
-export async function chosenModel(ctx: Context, agent: Agent): Promise<ModelChoice | undefined> {
-  const services = ctx as { get(name: string): unknown }
-  const selection = (services.get('sessionProjections') as Projections)?.stateOf?.(agent.session, 'modelSelection')
-  if (selection) return selection.pending ?? selection.lastUsed ?? undefined
-  return (await callController<{ current: ModelChoice }>(ctx, 'models', { sessionId: agent.id })).current
+declare module '../dsh.ts' {
+  interface Agent {
+    readonly model?: { current?(): Partial<ModelChoice> | undefined; select?(choice: ModelChoice): void }
+  }
+  interface HostServices {
+    sessionProjections: { stateOf?(session: Session, key: 'modelSelection'): Selection | undefined }
+  }
 }
 
-/** Picking a model also makes it the host's default, so it is picked only if the session has another. */
+/** As the agent itself tells it, on the hosts where it does. Some of them give `{}` before the first step. */
+export function currentModel(agent: Agent): ModelChoice | undefined {
+  const choice = agent.model?.current?.()
+  return choice?.provider && choice.model ? (choice as ModelChoice) : undefined
+}
+
+export function chosenModel(ctx: Context, agent: Agent): Promise<ModelChoice | undefined> {
+  return useSeam('model choice', async () => {
+    if (agent.model?.current) return currentModel(agent)
+    const selection = ctx.get('sessionProjections')?.stateOf?.(agent.session, 'modelSelection')
+    if (selection) return selection.pending ?? selection.lastUsed ?? undefined
+    return (await callController<{ current: ModelChoice }>(ctx, 'model choice', 'models', { sessionId: agent.id }))
+      .current
+  })
+}
+
+/** Gives `false` on a host where picking a model also makes it the default for new sessions. */
+export function selectWithoutDefault(agent: Agent, choice: ModelChoice): boolean {
+  if (!agent.model?.select) return false
+  useSeam('model choice', () => agent.model?.select?.(choice))
+  return true
+}
+
+/** It is picked only if the session has another, so that the host's default changes as seldom as it can. */
 export async function chooseModel(ctx: Context, agent: Agent, choice: ModelChoice): Promise<void> {
   const { provider, model, reasoningEffort } = (await chosenModel(ctx, agent)) ?? {}
   if (provider === choice.provider && model === choice.model && reasoningEffort === choice.reasoningEffort) return
-  await callController(ctx, 'selectModel', { sessionId: agent.id, ...choice })
+  if (selectWithoutDefault(agent, choice)) return
+  await callController(ctx, 'model choice', 'selectModel', { sessionId: agent.id, ...choice })
 }

@@ -1,15 +1,7 @@
 // What parking an agent leans on that a new host may change.
 
 import { randomUUID } from 'node:crypto'
-import type { Agent, Context, UserMessage } from '../dsh.ts'
-
-declare module '../dsh.ts' {
-  interface HostServices {
-    headlessStartup: object
-  }
-}
-
-const UNLOADING = 5
+import type { Agent, UserMessage } from '../dsh.ts'
 
 /** A message from a plugin. The wrong source kind for the log's format makes a session unreadable. */
 export function noticeFor(agent: Agent, plugin: string, text: string, id: string = randomUUID()): UserMessage {
@@ -25,14 +17,4 @@ export function noticeFor(agent: Agent, plugin: string, text: string, id: string
  */
 export function emptyStep(fallback: UserMessage): UserMessage[] {
   return Object.assign([fallback], { *[Symbol.iterator]() {} })
-}
-
-/** A headless run exits with a failure as soon as its agent parks. */
-export function isHeadless(ctx: Context): boolean {
-  return ctx.get('headlessStartup') !== undefined
-}
-
-/** Tells DSH closing from a plugin being disabled, which look alike from inside the plugin. */
-export function isShuttingDown(ctx: Context): boolean {
-  return (ctx as { root?: { fiber?: { state?: number } } }).root?.fiber?.state === UNLOADING
 }

@@ -2,6 +2,7 @@
 // later, but the host names the provider in the prompt that it assembles just before each step.
 
 import type { Agent, Context } from '../dsh.ts'
+import { currentModel } from './model-choice.ts'
 import type { PromptAssembly } from './system-prompt.ts'
 
 declare module '../dsh.ts' {
@@ -14,21 +15,25 @@ declare module '../dsh.ts' {
   }
 }
 
-/** Calls `listener` before each `agent/pre-step`, and for each `lookUpProvider`. */
+/** Calls `listener` before each `agent/pre-step`. */
 export function onProvider(ctx: Context, listener: (agent: Agent, provider: string) => void): void {
   ctx.on(
     'system-prompt/assemble',
     async (_, { agent }, next) => {
       const assembly = await next()
-      const provider = assembly.variables.provider ?? agent?.options.provider
-      if (agent && provider) listener(agent, provider)
+      const provider = agent && (currentModel(agent)?.provider ?? assembly.variables.provider ?? agent.options.provider)
+      if (provider) listener(agent, provider)
       return assembly
     },
     { prepend: true },
   )
 }
 
-/** Assembling also fixes the model of the step in hand, so a running agent is left alone. */
-export async function lookUpProvider(ctx: Context, agent: Agent): Promise<void> {
-  if (agent.status === 'idle') await ctx.get('systemPrompt')?.assemble({ agent, scope: agent })
+/** The provider that an idle agent would use, where the host tells it. Otherwise `onProvider` will. */
+export async function lookUpProvider(ctx: Context, agent: Agent): Promise<string | undefined> {
+  // Assembling also fixes the model of the step in hand, so a running agent is left alone.
+  if (agent.status !== 'idle') return undefined
+  const provider = currentModel(agent)?.provider
+  if (!provider) await ctx.get('systemPrompt')?.assemble({ agent, scope: agent })
+  return provider
 }

@@ -2,6 +2,7 @@
 // turn, and is still asked under Full access.
 
 import type { Agent, Context } from '../dsh.ts'
+import { useSeam } from '../health.ts'
 
 interface HostQuestion {
   id: string
@@ -36,10 +37,14 @@ export async function askToChoose(
   signal: AbortSignal,
 ): Promise<string | undefined> {
   const questions = [{ id: 'choice', header, question: text, options: options.map((label) => ({ label })) }]
-  // A host rejects for each way of having no answer: dismissed, aborted, or nobody there to ask.
-  const reply = await ctx
-    .get('userQuestions')
-    ?.ask({ agent, questions, signal })
-    .catch(() => undefined)
-  return reply?.answers[0]?.selected[0]
+  const service = ctx.get('userQuestions')
+  if (!service) return undefined
+  const ask = async () => {
+    const reply = await service.ask({ agent, questions, signal }).catch((error) => {
+      if (!signal.aborted) throw error
+    })
+    return reply?.answers[0]?.selected[0]
+  }
+  // A host refuses for each way of having no answer: dismissed, timed out, or nobody there to ask.
+  return useSeam('userQuestions', ask).catch(() => undefined)
 }

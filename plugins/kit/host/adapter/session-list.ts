@@ -1,8 +1,10 @@
 // Lists the host's sessions. It reads every stored session's header, so call it once and keep the result.
 
 import type { Context } from '../dsh.ts'
-import { callController } from './controller.ts'
-import { readSession, titleIn } from './events.ts'
+import { useSeam } from '../health.ts'
+import { callController, whenControllerStarted } from './controller.ts'
+import { readSession } from './events.ts'
+import { titleIn } from './titles.ts'
 
 /** A blank session's log is tiny, so this many cost little to read. */
 const BLANKS_TO_DOUBT = 20
@@ -26,10 +28,17 @@ export interface ListedSession {
   subagent: boolean
 }
 
-/** Every session, live, stored or archived. It wakes none. */
+/** A side conversation belongs to another session's page, and the host lists it nowhere. */
+export function isHidden({ origin }: { origin?: string }): boolean {
+  return origin === 'side'
+}
+
+/** Every session that is not hidden: live, stored or archived. It wakes none. */
 export async function listSessions(ctx: Context): Promise<ListedSession[]> {
-  const { items } = await callController<{ items: Summary[] }>(ctx, 'list', {})
-  const sessions = items.map(({ sessionId, updatedAt, blank, cwd, origin, projections }) => ({
+  await whenControllerStarted(ctx)
+  const { items } = await callController<{ items: Summary[] }>(ctx, 'session list', 'list', {})
+  const shown = useSeam('session list', () => items.filter((item) => !isHidden(item)))
+  const sessions = shown.map(({ sessionId, updatedAt, blank, cwd, origin, projections }) => ({
     sessionId,
     title: projections?.values.title ?? null,
     cwd: cwd ?? null,

@@ -1,6 +1,7 @@
 // Adds to the system prompt.
 
 import type { Agent, Context, Dispose } from '../dsh.ts'
+import { trySeam } from '../health.ts'
 
 export interface PromptAssembly {
   variables: { provider?: string }
@@ -20,6 +21,9 @@ declare module '../dsh.ts' {
 export function addPromptSection(ctx: Context, name: string, order: number, text: string): void {
   const variable = name.replace(/\W/g, '_')
   const prompt = ctx.get('systemPrompt')
-  prompt?.variable(variable, () => text)
-  prompt?.section({ name, order, text: `{{${variable}}}` })
+  // The section comes last, since a section with an unknown variable fails every turn.
+  trySeam('systemPrompt', () => {
+    prompt?.variable(variable, () => text)
+    prompt?.section({ name, order, text: `{{${variable}}}` })
+  })
 }

@@ -2,12 +2,13 @@
 
 import { Failure, messageOf } from '../../failure.ts'
 import type { Agent, Context } from '../dsh.ts'
-import { callController } from './controller.ts'
-import { whenBooted } from './other-plugins.ts'
+import { useSeam } from '../health.ts'
+import { findAgent } from './agents.ts'
+import { callController, whenControllerStarted } from './controller.ts'
 
 /** Goes through the controller, since a bare `agents.resume` loses the tools of the session's preset. */
 export async function loadAgent(ctx: Context, sessionId: string): Promise<Agent> {
-  const live = () => ctx.get('agents')?.get(sessionId)
+  const live = () => findAgent(ctx, sessionId)
   const cause = live() ? undefined : await load(ctx, sessionId).catch((error: unknown) => error)
   const agent = live()
   if (agent) return agent
@@ -23,10 +24,11 @@ function isNotFound(cause: unknown): boolean {
 
 /** Gives the host's complaint, if it has one. */
 async function load(ctx: Context, sessionId: string): Promise<unknown> {
-  // A page that was open through a restart asks before the controller has started.
-  if (!ctx.get('sessionController') && !ctx.get('apiProxy')) await whenBooted(ctx)
+  await whenControllerStarted(ctx)
   const controller = ctx.get('sessionController')
-  if (!controller?.resolveAgent) return void (await callController(ctx, 'models', { sessionId }))
-  const resolved = await controller.resolveAgent(sessionId, new AbortController().signal)
-  return (resolved as { error?: unknown }).error
+  if (!controller?.resolveAgent) return void (await callController(ctx, 'session loading', 'models', { sessionId }))
+  return useSeam('session loading', async () => {
+    const resolved = await controller.resolveAgent?.(sessionId, new AbortController().signal)
+    return (resolved as { error?: unknown }).error
+  })
 }

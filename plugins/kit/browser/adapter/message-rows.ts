@@ -2,11 +2,14 @@
 // markup changes, this finds no rows, and the tab still does everything.
 
 import { useEffect, useState } from 'react'
+import { reportSeam } from '../health.ts'
 
 /** A row's key is the length of its kind, the kind, and an id. */
 const MESSAGE_KEY = '13:input-message'
 const STEP_KEY = '14:assistant-step'
 const TYPED_ROWS = '[data-chat-flow-kind="user"], [data-chat-flow-kind="steering"]'
+const KNOWN_ROWS = `[data-chat-flow-key^="${MESSAGE_KEY}"], [data-chat-flow-key^="${STEP_KEY}"]`
+const REPLY_CONTROLS = '[data-slot="conversation.chat.assistant-actions"]'
 
 export interface Row {
   messageId: string
@@ -46,12 +49,18 @@ export function replyRow(control: Element): Element | undefined {
 }
 
 function findTypedRows(): Row[] {
-  return [...document.querySelectorAll(TYPED_ROWS)].flatMap((element) => {
+  const elements = [...document.querySelectorAll(TYPED_ROWS)]
+  const rows = elements.flatMap((element) => {
     const key = element.getAttribute('data-chat-flow-key')
     if (!key?.startsWith(MESSAGE_KEY)) return []
     const actions = element.querySelector('[class*="_actions"]') ?? element
     return [{ messageId: key.slice(MESSAGE_KEY.length), element, actions }]
   })
+  if (rows.length > 0) reportSeam('message rows')
+  // A reply is on screen, and yet no row of any kind is marked as we know it.
+  else if (document.querySelector(REPLY_CONTROLS) && !document.querySelector(KNOWN_ROWS))
+    reportSeam('message rows', 'absent')
+  return rows
 }
 
 function isSame(known: Row[], found: Row[]): boolean {

@@ -1,0 +1,22 @@
+// Tells the host half how the page's own seams fare. It keeps the one record of what is off.
+
+import { changesPath, type PageSeamNews } from '../changes.ts'
+import { messageOf } from '../failure.ts'
+import type { PluginName, Seam, SeamFailure } from '../seams.ts'
+import { post } from './request.ts'
+
+let plugin: PluginName | undefined
+const failing = new Set<Seam>()
+
+export function reportSeamsTo(name: PluginName): void {
+  plugin = name
+}
+
+/** With no `how`, the seam has worked. Only a change is sent. */
+export function reportSeam(seam: Seam, how?: SeamFailure['how'], cause?: unknown): void {
+  if (!plugin || failing.has(seam) === (how !== undefined)) return
+  if (how) failing.add(seam)
+  else failing.delete(seam)
+  const news: PageSeamNews = { seam, how, cause: cause === undefined ? undefined : messageOf(cause) }
+  post(changesPath(plugin), news).catch(() => how && console.error(`dsh-bridle-${plugin}:`, news))
+}

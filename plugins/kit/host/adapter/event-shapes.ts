@@ -1,0 +1,76 @@
+// Looks inside events, and cuts them down before they cross to Rust. Replies and tools' output are
+// nearly all of a log, and most of it is of no use there.
+
+import type { Json, SessionEvent, UserMessage } from '../dsh.ts'
+
+type Message = Omit<UserMessage, 'role'> & { role: string }
+
+/** The messages that an event puts in the inbox. */
+export function queuedBy({ type, data }: SessionEvent): UserMessage[] | undefined {
+  return type === 'agent/inbox/spliced' ? (data as { inserted: UserMessage[] }).inserted : undefined
+}
+
+/** The message that an event gives to the model. */
+export function deliveredBy({ type, data }: SessionEvent): UserMessage | undefined {
+  return type === 'user/message' ? (data as UserMessage) : undefined
+}
+
+export function endsTurn({ type }: SessionEvent): boolean {
+  return type === 'turn/end'
+}
+
+/** An event without the words in it, or nothing if it does not say how far the agent has got. */
+export function withoutWords(event: SessionEvent): SessionEvent | undefined {
+  const { type, seq, time } = event
+  const withData = (data: Json) => ({ type, seq, time, data })
+  switch (type) {
+    case 'turn/start':
+    case 'turn/end':
+    case 'step/start':
+    case 'step/end':
+    case 'session/end-seed':
+      return event
+    case 'user/message':
+      return withData(messageWithoutWords(event.data as Message))
+    case 'assistant/message':
+    case 'tool/result': {
+      const data = event.data as { turn: number; step: number; message: Message; interrupted?: true }
+      const { turn, step, message, interrupted } = data
+      return withData({ turn, step, message: messageWithoutWords(message), ...(interrupted && { interrupted }) })
+    }
+    case 'agent/inbox/spliced': {
+      const splice = event.data as { inserted: Message[] }
+      return withData({ ...splice, inserted: splice.inserted.map(messageWithoutWords) })
+    }
+    default:
+      return undefined
+  }
+}
+
+function messageWithoutWords({ id, role, content, source }: Message): Json {
+  const calls = content.filter(({ type }) => type === 'tool-call').map((call) => ({ ...call, arguments: '' }))
+  const { kind, round = null, senderSessionId = null } = source
+  return { id, role, content: calls, source: { kind, round, senderSessionId } }
+}
+
+/** A reply without the pieces that it was streamed in. Any other event is as it was. */
+export function withoutStream(event: SessionEvent & { sourceEventSeqs?: number[] }): typeof event {
+  if (event.type !== 'assistant/message') return event
+  return {
+    ...event,
+    data: { ...(event.data as object), stream: [] },
+    sourceEventSeqs: event.sourceEventSeqs?.slice(0, 1),
+  }
+}
+
+/** Only the last step's tools can still be running. */
+export function withoutFinishedTools(events: readonly SessionEvent[]): SessionEvent[] {
+  const lastStep = events.findLastIndex(({ type }) => type === 'step/start')
+  return events.filter(({ type }, at) => at > lastStep || !type.startsWith('tool/'))
+}
+
+/** The id of the message that an event holds, if it holds one. */
+export function messageIdIn({ data }: Pick<SessionEvent, 'data'>): Json | undefined {
+  const holder = data as { id?: Json; message?: { id?: Json } } | null
+  return holder?.message?.id ?? holder?.id
+}

@@ -1,0 +1,19 @@
+// The name that the sidebar gives a session.
+
+import type { Context, Session, SessionEvent } from '../dsh.ts'
+import { trySeam } from '../health.ts'
+
+declare module '../dsh.ts' {
+  interface HostServices {
+    sessionTitle: { get(session: Session): { title: string } | undefined }
+  }
+}
+
+export function titleOf(ctx: Context, session: Session): string | undefined {
+  return trySeam('sessionTitle', () => ctx.get('sessionTitle')?.get(session)?.title)
+}
+
+export function titleIn(events: readonly SessionEvent[]): string | undefined {
+  const titled = events.findLast(({ type }) => type === 'session/title')
+  return (titled?.data as { title?: string } | undefined)?.title
+}

@@ -1,0 +1,90 @@
+// Says which features a failed seam has turned off, for the terminal and the page alike.
+
+import { featuresOf, type PARTS, type PluginName, SEAMS, type SeamFailure } from './seams.ts'
+
+interface Wording {
+  parts: Record<keyof typeof PARTS, string>
+  off(plugin: string, parts: string[]): string
+  how: Record<SeamFailure['how'], (seam: string) => string>
+  retried: string
+}
+
+const WORDING: Record<'en' | 'zh', Wording> = {
+  en: {
+    parts: {
+      page: 'its part of the page',
+      commands: 'its slash commands',
+      storedSessions: 'opening stored sessions',
+      titles: 'session titles',
+      goals: 'stopping and resuming goals',
+      subagents: 'restarting subagents',
+      editing: 'editing',
+      oldVersions: 'keeping old versions asleep',
+      following: 'going to the new version',
+      messageButtons: 'the buttons under your messages',
+      scriptRoutes: 'the /edit-resend routes',
+      sessionList: 'the list of sessions',
+      asks: 'showing who waits for an answer',
+      question: 'asking before a task waits',
+      policy: 'telling the model about the window',
+      tools: 'the snippet tools',
+      sending: '/snip send',
+      language: 'following the language',
+      clashes: 'looking for plugins that clash',
+    },
+    off: (plugin, parts) =>
+      parts.length > 0 ? `${plugin} has turned off ${parts.join(' and ')}:` : `${plugin} is off:`,
+    how: {
+      absent: (seam) => `this DSH lacks "${seam}"`,
+      threw: (seam) => `"${seam}" fails on this DSH`,
+      ignored: (seam) => `"${seam}" does nothing on this DSH`,
+    },
+    retried: '. Each use tries it again',
+  },
+  zh: {
+    parts: {
+      page: '页面上的控件',
+      commands: '斜杠命令',
+      storedSessions: '打开已保存的会话',
+      titles: '会话标题',
+      goals: '停止和继续目标',
+      subagents: '重新启动子智能体',
+      editing: '编辑',
+      oldVersions: '阻止旧版本运行',
+      following: '跳转到新版本',
+      messageButtons: '你的消息下方的按钮',
+      scriptRoutes: '/edit-resend 接口',
+      sessionList: '会话列表',
+      asks: '显示哪些会话在等待回答',
+      question: '任务等待前的询问',
+      policy: '向模型说明工作时段',
+      tools: '片段工具',
+      sending: '/snip send',
+      language: '跟随界面语言',
+      clashes: '检查冲突的插件',
+    },
+    off: (plugin, parts) => (parts.length > 0 ? `${plugin} 已停用“${parts.join('”和“')}”：` : `${plugin} 已停用：`),
+    how: {
+      absent: (seam) => `此 DSH 缺少“${seam}”`,
+      threw: (seam) => `“${seam}”在此 DSH 上出错`,
+      ignored: (seam) => `“${seam}”在此 DSH 上不起作用`,
+    },
+    retried: '。每次使用都会重试',
+  },
+}
+
+export type Language = keyof typeof WORDING
+
+/** What is off. With no failure, that is the whole plugin. */
+export function whatIsOff(language: Language, plugin: PluginName, failure?: SeamFailure): string {
+  const { off, parts } = WORDING[language]
+  const features = failure ? featuresOf(plugin, failure.seam) : [plugin]
+  const names = features.includes(plugin) ? [] : features.map((part) => parts[part as keyof typeof PARTS])
+  return off(`dsh-bridle-${plugin}`, names)
+}
+
+export function whyItIsOff(language: Language, { seam, how, cause }: SeamFailure): string {
+  const wording = WORDING[language]
+  const again = how === 'threw' && SEAMS[seam].isRetried ? wording.retried : ''
+  return `${wording.how[how](seam)}${cause ? ` (${cause})` : ''}${again}`
+}

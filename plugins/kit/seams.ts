@@ -1,0 +1,115 @@
+// Every seam that Bridle uses, and the features that need it. A seam is one thing that we ask of DSH.
+// The adapters use each through `useSeam`, so that its failure turns off these features and no more.
+
+export type PluginName = 'pause' | 'edit-resend' | 'steer' | 'work-window' | 'snippets'
+
+const HOLDERS = ['pause', 'work-window'] as const
+const FOLLOWERS = [...HOLDERS, 'edit-resend', 'steer'] as const
+const ALL = [...FOLLOWERS, 'snippets'] as const
+
+/** The features that can be off while the rest of a plugin works, and the plugins that have them. */
+export const PARTS = {
+  page: ALL,
+  commands: [...HOLDERS, 'snippets'],
+  storedSessions: FOLLOWERS,
+  titles: HOLDERS,
+  goals: [...HOLDERS, 'edit-resend'],
+  subagents: HOLDERS,
+  editing: ['edit-resend'],
+  oldVersions: ['edit-resend'],
+  following: ['edit-resend'],
+  messageButtons: ['edit-resend'],
+  scriptRoutes: ['edit-resend'],
+  sessionList: ['steer'],
+  asks: ['steer'],
+  question: ['work-window'],
+  policy: ['work-window'],
+  tools: ['snippets'],
+  sending: ['snippets'],
+  language: ALL,
+  clashes: ALL,
+} as const satisfies Record<string, readonly PluginName[]>
+
+/** A plugin's name stands for all of it. */
+export type Feature = PluginName | keyof typeof PARTS
+
+interface SeamUse {
+  features: readonly Feature[]
+  /** It can fail for one session or for a moment, so each use tries it again. Others stay off until a restart. */
+  isRetried?: true
+  isInPage?: true
+}
+
+const TABLE = {
+  context: { features: ALL },
+  'root context': { features: [...HOLDERS, 'editing'] },
+  loader: { features: ['clashes'] },
+
+  agents: { features: FOLLOWERS },
+  'agents.create': { features: ['editing'], isRetried: true },
+  agentPresets: { features: ['editing'], isRetried: true },
+  'agent.cancel': { features: FOLLOWERS },
+  'agent.inbox': { features: FOLLOWERS, isRetried: true },
+  'agent.send': { features: [...FOLLOWERS, 'sending'], isRetried: true },
+  'agent.runMaintenance': { features: ['editing'], isRetried: true },
+  'model choice': { features: ['editing'], isRetried: true },
+  goals: { features: ['goals'], isRetried: true },
+  subagents: { features: ['subagents'], isRetried: true },
+  'background work': { features: ['editing'], isRetried: true },
+
+  sessions: { features: FOLLOWERS },
+  'sessions.flush': { features: FOLLOWERS, isRetried: true },
+  'session.append': { features: ['editing'], isRetried: true },
+  'live events': { features: FOLLOWERS },
+  'stored events': { features: ['storedSessions'], isRetried: true },
+  'session loading': { features: ['storedSessions'], isRetried: true },
+  'session list': { features: ['sessionList'], isRetried: true },
+  sessionTitle: { features: ['titles'], isRetried: true },
+  'archived sessions': { features: FOLLOWERS },
+  archiving: { features: ['editing'], isRetried: true },
+  workspaces: { features: ['editing'], isRetried: true },
+
+  commands: { features: ['commands'] },
+  tools: { features: ['tools'] },
+  systemPrompt: { features: ['policy'] },
+  userQuestions: { features: ['question'], isRetried: true },
+  'question stream': { features: ['asks'] },
+  routes: { features: ['page'] },
+  webServer: { features: ['scriptRoutes'] },
+  login: { features: ['scriptRoutes'], isRetried: true },
+
+  'agent/created': { features: [...HOLDERS, 'steer'] },
+  'agent/disposed': { features: FOLLOWERS },
+  'agent/status': { features: [...HOLDERS, 'steer'] },
+  'agent/pre-step': { features: [...HOLDERS, 'oldVersions'] },
+  'agent/inbox/inserted': { features: ['work-window'] },
+  'agent/inbox/claimed': { features: ['work-window'] },
+  'session/event': { features: FOLLOWERS },
+  'system-prompt/assemble': { features: ['work-window'] },
+  'approval/request': { features: ['asks'] },
+  'user-questions/request': { features: ['asks'] },
+  'domain/changed': { features: ['sessionList'] },
+
+  slots: { features: ['page'], isRetried: true, isInPage: true },
+  locale: { features: ['language'], isInPage: true },
+  'page navigation': { features: ['following'], isRetried: true, isInPage: true },
+  'message rows': { features: ['messageButtons'], isRetried: true, isInPage: true },
+} as const satisfies Record<string, SeamUse>
+
+export type Seam = keyof typeof TABLE
+
+export const SEAMS: Record<Seam, SeamUse> = TABLE
+
+/** What goes off in one plugin when a seam fails. */
+export function featuresOf(plugin: PluginName, seam: Seam): Feature[] {
+  const plugins: Partial<Record<Feature, readonly PluginName[]>> = PARTS
+  return SEAMS[seam].features.filter((feature) => feature === plugin || plugins[feature]?.includes(plugin))
+}
+
+export interface SeamFailure {
+  seam: Seam
+  /** `ignored` is a call that returns and has no effect, or an event that never comes. */
+  how: 'absent' | 'threw' | 'ignored'
+  /** The host's own words. They may hold a path or a message, so the bug report leaves them out. */
+  cause?: string
+}
