@@ -60,7 +60,7 @@ await onEachHost({ plugins: ['steer'], probe: true }, async (dsh) => {
     [few, 10],
     [many, 1000],
   ]) {
-    writeGeneratedSessions(other, dsh.isOld ? 0 : 4, count)
+    writeGeneratedSessions(other, dsh.format, count)
     await other.start()
     report(`the first refresh with ${count} stored sessions`, await timed(() => rowsOf(other)), { unit: ' ms' })
   }

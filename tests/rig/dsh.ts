@@ -6,7 +6,7 @@ import { Home, type PatchRow } from './home.ts'
 import { freePort, HostProcess } from './host-process.ts'
 import { ScriptedModel } from './model.ts'
 import { Session, type SessionSummary } from './session.ts'
-import { type Host, isOld } from './setup.ts'
+import { type Host, isMid, isOld, setup } from './setup.ts'
 import { until } from './wait.ts'
 
 export interface DshOptions {
@@ -50,6 +50,11 @@ export class Dsh {
     return isOld(this.host)
   }
 
+  /** The log format that it writes. */
+  get format(): number {
+    return this.isOld ? 0 : isMid(this.host) ? 3 : 4
+  }
+
   get url(): string {
     return `http://127.0.0.1:${this.#port}`
   }
@@ -84,6 +89,8 @@ export class Dsh {
     const { clockAheadMs } = this.options
     const env = {
       ...this.home.env(),
+      // Node keeps one compiled copy of each file, and the two would take turns to replace it.
+      ...(this.host.isLater && { NODE_COMPILE_CACHE: `${setup.compileCache}-later` }),
       DEEPSEEK_BASE_URL: this.model.url,
       DEEPSEEK_API_KEY: 'scripted',
       ...(clockAheadMs === undefined
@@ -194,7 +201,7 @@ export class Dsh {
     throw Object.assign(new Error(`${method} failed: ${JSON.stringify(body)}`), { code: body.result?.error?.code })
   }
 
-  /** A call that both hosts have, such as `('session', 'rename', { sessionId, title })`. */
+  /** A call that every host has, such as `('session', 'rename', { sessionId, title })`. */
   call<Value>(service: string, method: string, request: object): Promise<Value> {
     if (this.isOld) return this.rpc(`${service}.${method}`, request)
     return this.rpc(`${service}/${method}`, { args: { [method === 'list' ? '_request' : 'request']: request } })

@@ -16,10 +16,13 @@ import {
 import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { promisify } from 'node:util'
-import { type Host, isOld, setup, tarballOf } from './setup.ts'
+import { type Host, isMid, isOld, setup, tarballOf } from './setup.ts'
 
 /** A row of the profile's patch file: what to change about the row with that id. */
 export type PatchRow = { id: string; config?: unknown; disabled?: boolean } | { insert: object[] }
+
+/** The wheel of 0.1.5 lacks the package of the first of these rows, and the second takes a minute to load. */
+const UNUSABLE_IN_MID = ['session-title-llm', 'ui-sidebar-documentpreview']
 
 export class Home {
   /** Stands for `~`. */
@@ -96,13 +99,15 @@ export class Home {
     const folder = this.profile(profile)
     mkdirSync(folder, { recursive: true })
     const welcome = profile === 'web' ? this.#skipWelcome(host) : []
-    writeFileSync(join(folder, 'next.patch'), JSON.stringify([...welcome, ...rows], null, 2))
+    const unusable = isMid(host) ? UNUSABLE_IN_MID.map((id) => ({ id, disabled: true })) : []
+    writeFileSync(join(folder, 'next.patch'), JSON.stringify([...welcome, ...unusable, ...rows], null, 2))
     renameSync(join(folder, 'next.patch'), join(folder, 'cordis.patch.yml'))
   }
 
   /** A new home shows a notice over the whole page until it is marked as read. */
   #skipWelcome(host: Host): PatchRow[] {
-    if (!isOld(host)) return [{ id: 'ui-settings-general', config: { welcomeNoticeVersion: '2026-09-28.1' } }]
+    if (!isOld(host) && !isMid(host))
+      return [{ id: 'ui-settings-general', config: { welcomeNoticeVersion: '2026-09-28.1' } }]
     const settings = join(this.path, 'settings.yaml')
     if (!existsSync(settings)) writeFileSync(settings, 'ui-onboarding:\n  welcomeNoticeVersion: "2026-08-13.1"\n')
     return []

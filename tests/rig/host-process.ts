@@ -8,6 +8,8 @@ import type { ProbeAnswer, ProbeCall } from './probe.ts'
 import type { Host } from './setup.ts'
 import { PATIENCE_MS } from './wait.ts'
 
+const LATER = import.meta.resolve('./later/load.ts')
+
 const running = new Set<ChildProcess>()
 
 // A test that fails halfway must not leave a host behind.
@@ -25,7 +27,8 @@ export class HostProcess {
   #probeCalls = 0
 
   constructor(host: Host, args: string[], options: { cwd: string; env: NodeJS.ProcessEnv }) {
-    const child = spawn(process.execPath, [host.entry, ...args], {
+    const preload = host.isLater ? [`--import=${LATER}`] : []
+    const child = spawn(process.execPath, [...preload, host.entry, ...args], {
       ...options,
       stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
     })

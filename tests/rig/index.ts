@@ -4,20 +4,24 @@ import assert from 'node:assert/strict'
 import { after, afterEach, before, describe } from 'node:test'
 import { closeBrowser, closePages } from './browser.ts'
 import { Dsh, type DshOptions } from './dsh.ts'
-import { hosts } from './setup.ts'
+import { type Host, hosts } from './setup.ts'
 
 export { closeBrowser, openPage } from './browser.ts'
 export { Dsh } from './dsh.ts'
 export { bash } from './model.ts'
-export { ALL_PLUGINS, hosts, isOld, releaseFolder, setup, tarballOf } from './setup.ts'
+export { ALL_PLUGINS, everyHost, hosts, isMid, isOld, releaseFolder, setup, tarballOf } from './setup.ts'
 export { gate, until } from './wait.ts'
+
+interface SuiteOptions extends DshOptions {
+  hosts?: Host[]
+}
 
 /**
  * Defines a suite for each host. Its tests share one DSH, which takes seconds to start, so each makes
  * its own sessions. A test fails if the model refused a request, and its pages are closed after it.
  */
-export function onEachHost(title: string, options: DshOptions, define: (dsh: Dsh) => void): void {
-  for (const host of hosts) {
+export function onEachHost(title: string, options: SuiteOptions, define: (dsh: Dsh) => void): void {
+  for (const host of options.hosts ?? hosts) {
     describe(`${title}, on DSH ${host.version}`, () => {
       const dsh = new Dsh(host, options)
       before(() => dsh.start())

@@ -7,6 +7,7 @@ import type { CommandResult, SessionEvent } from '../../plugins/kit/host/dsh.ts'
 import type { Dsh } from './dsh.ts'
 import type { Script } from './model.ts'
 import type { ModelRequest } from './model-request.ts'
+import { isMid } from './setup.ts'
 import { until } from './wait.ts'
 
 export interface SessionSummary {
@@ -91,9 +92,22 @@ export class Session {
       const { events } = await this.call<{ events: { event: SessionEvent }[] }>('history', { maxMessages })
       return events.map(({ event }) => event)
     }
-    const { asOfSeq } = await this.call<{ asOfSeq: number }>('projections')
-    const request = { address: { kind: 'session', sessionId: this.id }, throughSeq: asOfSeq, maxMessages }
-    const { records } = await this.dsh.call<{ records: { event: SessionEvent }[] }>('session', 'page', request)
+    const { records } = await this.#page(await this.#lastSeq(), maxMessages)
     return records.map(({ event }) => event)
+  }
+
+  #page(throughSeq: number, maxMessages: number): Promise<{ records: { event: SessionEvent }[] }> {
+    return this.dsh.call('session', 'page', {
+      address: { kind: 'session', sessionId: this.id },
+      throughSeq,
+      maxMessages,
+    })
+  }
+
+  async #lastSeq(): Promise<number> {
+    if (!isMid(this.dsh.host)) return (await this.call<{ asOfSeq: number }>('projections')).asOfSeq
+    // 0.1.5 has no call for it, but names it when it refuses a page beyond the end.
+    const refusal = await this.#page(2 ** 31, 1).catch(String)
+    return Number(/past cursor (-?\d+)/.exec(String(refusal))?.[1])
   }
 }

@@ -4,6 +4,8 @@ export interface Host {
   version: string
   /** The script that Node runs. */
   entry: string
+  /** Whether it is DSH 0.2.1, made to simulate a later release. */
+  isLater: boolean
 }
 
 interface Setup {
@@ -25,13 +27,22 @@ if (!described) throw new Error('Run this through xtask: `cargo xtask e2e <file>
 
 export const setup: Setup = JSON.parse(described)
 
-export const hosts = setup.hosts
+/** Oldest first. */
+export const everyHost = setup.hosts
+
+/** Those that every test runs on. 0.1.5 takes only the tests that ask for it, unless it is the one host. */
+export const hosts = everyHost.filter((host) => !isMid(host) || everyHost.length === 1)
 
 export const ALL_PLUGINS = ['pause', 'edit-resend', 'steer', 'work-window', 'snippets']
 
-/** Whether this is the 0.1 host, which writes format 0 and has no login. */
+/** Whether this is DSH 0.1.0, which writes format 0 and has no login. */
 export function isOld(host: Host): boolean {
-  return host.version.startsWith('0.1.')
+  return host.version.startsWith('0.1.0')
+}
+
+/** Whether this is DSH 0.1.5, which writes format 3 and has a login. */
+export function isMid(host: Host): boolean {
+  return host.version.startsWith('0.1.5')
 }
 
 export function releaseFolder(): string {

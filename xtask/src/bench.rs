@@ -15,7 +15,7 @@ use crate::{
 pub(crate) struct Bench {
     /// The benchmarks to run [default: all]
     names: Vec<String>,
-    /// Run on one host alone: 0.1, 0.2, or the path of an installed DSH
+    /// Run on one host alone: 0.1, 0.1.5, 0.2, later, or the path of an installed DSH
     #[arg(long)]
     host: Option<Choice>,
 }

@@ -11,7 +11,7 @@ use crate::{bundle::Profile, hosts::Choice, plugin::Plugin, project::Project, ri
 #[derive(clap::Args, Serialize)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Demo {
-    /// The DSH to start: 0.1, 0.2, or the path of an installed one
+    /// The DSH to start: 0.1, 0.1.5, 0.2, later, or the path of an installed one
     #[arg(long, default_value = "0.2")]
     #[serde(skip)]
     host: Choice,

@@ -18,7 +18,7 @@ pub(crate) struct E2e {
     /// Test files, or folders of them
     #[arg(required = true)]
     paths: Vec<PathBuf>,
-    /// Run on one host alone: 0.1, 0.2, or the path of an installed DSH
+    /// Run on one host alone: 0.1, 0.1.5, 0.2, later, or the path of an installed DSH
     #[arg(long)]
     host: Option<Choice>,
     /// Run only the tests whose names match this pattern

@@ -41,7 +41,7 @@ impl Rig {
         plugins: &[Plugin],
         profile: Profile,
     ) -> Result<Self> {
-        let choices = only.map_or(Choice::BOTH.into(), |choice| vec![choice]);
+        let choices = only.map_or(Choice::ALL.into(), |choice| vec![choice]);
         Ok(Self {
             hosts: choices.iter().map(|choice| choice.install(project)).collect::<Result<_>>()?,
             release: None,

@@ -11,13 +11,13 @@ use crate::{
     rig::Rig,
 };
 
-/// Check format, lints and types, then run the crate tests and the end-to-end tests on both hosts
+/// Check format, lints and types, then run the crate tests and the end-to-end tests on each host
 #[derive(clap::Args)]
 pub(crate) struct Test {
     /// Build a release, test that, and run the slow suites too
     #[arg(long)]
     full: bool,
-    /// Run on one host alone: 0.1, 0.2, or the path of an installed DSH
+    /// Run on one host alone: 0.1, 0.1.5, 0.2, later, or the path of an installed DSH
     #[arg(long)]
     host: Option<Choice>,
 }

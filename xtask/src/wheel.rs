@@ -14,6 +14,8 @@ use serde::Deserialize;
 
 use crate::project::{Project, announce, files_under};
 
+/// The script that starts the unpacked host.
+pub(crate) const ENTRY: &str = "node/runtime-bootstrap.mjs";
 const PICKER: &str = "@deepseek-ai/dsh-host-directory-picker";
 const PICKER_USERS: &str = "node/node_modules/@deepseek-ai/dsh/node_modules";
 
@@ -36,7 +38,11 @@ pub(crate) fn install(project: &Project, version: &str, folder: &Path) -> Result
         largest_file_in(files_under(download.path())?.first().context("pip saved no wheel")?)?;
     let manifest: Manifest = serde_json::from_slice(embedded(&executable, "__pkg_manifest__")?)?;
     let archive = embedded(&executable, "__pkg_archive__")?;
+    // Some wheels keep the host several folders down, beside files that only built it.
+    let top = manifest.offsets.keys().find_map(|name| name.strip_suffix(ENTRY));
+    let top = top.with_context(|| format!("the wheel has no {ENTRY}"))?;
     for (name, (start, length)) in &manifest.offsets {
+        let Some(name) = name.strip_prefix(top) else { continue };
         let bytes = archive
             .get(*start..start + length)
             .with_context(|| format!("{name} lies outside the wheel"))?;
@@ -71,7 +77,7 @@ fn embedded<'a>(executable: &'a [u8], name: &str) -> Result<&'a [u8]> {
 }
 
 fn inside(folder: &Path, name: &str) -> Result<PathBuf> {
-    let relative = Path::new(name.trim_start_matches('/'));
+    let relative = Path::new(name);
     ensure!(
         relative.components().all(|part| matches!(part, Component::Normal(_))),
         "{name} would leave its folder"

@@ -1,12 +1,12 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { onEachHost } from '../../rig/index.ts'
+import { everyHost, onEachHost } from '../../rig/index.ts'
 import { playDelegation, startTask, succeed } from '../task.js'
 import { derivedMessages, dshLog, faultsIn, writeGeneratedSessions } from './dsh-log.js'
 
-onEachHost('the host as the oracle of dsh-log', { probe: true }, (dsh) => {
+onEachHost('the host as the oracle of dsh-log', { probe: true, hosts: everyHost }, (dsh) => {
   test('it opens generated logs, and derives the same messages', async () => {
-    for (const id of writeGeneratedSessions(dsh, dsh.isOld ? 0 : 4, 40)) {
+    for (const id of writeGeneratedSessions(dsh, dsh.format, 40)) {
       const { messages } = dshLog(dsh, 'summary', id).output
       assert.deepEqual(await derivedMessages(dsh, id), messages, id)
     }

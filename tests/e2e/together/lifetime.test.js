@@ -1,6 +1,16 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { ALL_PLUGINS, closeBrowser, Dsh, hosts, isOld, onEachHost, openPage, tarballOf } from '../../rig/index.ts'
+import {
+  ALL_PLUGINS,
+  closeBrowser,
+  Dsh,
+  everyHost,
+  hosts,
+  isOld,
+  onEachHost,
+  openPage,
+  tarballOf,
+} from '../../rig/index.ts'
 import { faultsIn } from '../session-log/dsh-log.js'
 import {
   allFive,
@@ -11,7 +21,7 @@ import {
   useEverything,
 } from './everything.js'
 
-onEachHost('all five', allFive(), (dsh) => {
+onEachHost('all five', { ...allFive(), hosts: everyHost }, (dsh) => {
   for (const [name, mainJob] of Object.entries(MAIN_JOBS)) {
     test(`${name} does its main job`, () => mainJob(dsh))
   }

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict'
 import { globSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
-import { ALL_PLUGINS, onEachHost, openPage, until } from '../../rig/index.ts'
+import { ALL_PLUGINS, everyHost, onEachHost, openPage, until } from '../../rig/index.ts'
 import { conversation } from '../edit-resend/versions.js'
 
 const ROUTES = {
@@ -40,7 +40,7 @@ const ROUTES = {
   ],
 }
 
-onEachHost('DSH stays safe', { plugins: ALL_PLUGINS }, (dsh) => {
+onEachHost('DSH stays safe', { plugins: ALL_PLUGINS, hosts: everyHost }, (dsh) => {
   const says = (pattern) => until(`DSH to print ${pattern}`, () => pattern.test(dsh.process.output))
   const stillAnswers = async () => assert.deepEqual((await (await dsh.newSession()).ask('Hello')).said, ['Hello'])
 
