@@ -39,7 +39,7 @@ pub struct Place {
 }
 
 /// What a [`Fault`] does to a session, mildest first.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Effect {
@@ -49,6 +49,8 @@ pub enum Effect {
     Dropped,
     /// The host opens it, but the next prompt fails or goes wrong.
     Misbehaves,
+    /// This crate doesn't know it. A newer host may have written it, and would then open the log.
+    Unknown,
     /// The host won't open it.
     Refused,
 }
@@ -76,7 +78,7 @@ pub enum FaultKind {
     RepeatedSeq,
     /// Seqs are skipped, so events are lost.
     MissingEvents,
-    /// An event type that the host doesn't know, usually a plugin's own.
+    /// An event type that is a plugin's own or, in the newest format, perhaps a newer host's.
     UnknownEvent,
     /// An event that only pre-release hosts understood.
     RetiredEvent,
@@ -148,12 +150,13 @@ pub(crate) struct Faults {
     pub(crate) unlisted: u64,
     /// The position of the row being checked.
     pub(crate) position: Position,
-    counts: HashMap<(FaultKind, bool), u64>,
+    counts: HashMap<(FaultKind, Effect), u64>,
 }
 
 impl Faults {
     pub(crate) fn push(&mut self, fault: Fault) {
-        let count = self.counts.entry((fault.kind, fault.effect == Effect::Refused)).or_default();
+        // Each effect is counted apart, so that the verdict never rests on an unlisted fault.
+        let count = self.counts.entry((fault.kind, fault.effect)).or_default();
         *count += 1;
         if *count <= LISTED_PER_KIND { self.listed.push(fault) } else { self.unlisted += 1 }
     }

@@ -79,7 +79,7 @@ pub(crate) struct Checker {
     pub(crate) header: Header,
     pub(crate) faults: Faults,
     pub(crate) events: u64,
-    /// Whether it has seen something that format 0 gained after DSH 0.1.0-rc.8.
+    /// Whether it has seen something that its format gained [late](schema::is_late).
     pub(crate) late_format: bool,
     pub(crate) inbox: Inbox,
     inbox_broken: bool,
@@ -98,7 +98,7 @@ impl Checker {
             header: header.clone(),
             faults,
             events: 0,
-            late_format: false,
+            late_format: header.version == 4 && header.is_side_conversation(),
             inbox: Inbox::new(header),
             inbox_broken: false,
             inherited: None,
@@ -113,6 +113,7 @@ impl Checker {
         let (format, faults) = (self.header.version, &mut self.faults);
         self.events += row.len;
         if !shape::check_envelope(row, format, faults) {
+            self.references.unknown_row(row);
             return None;
         }
         self.lifecycle.row(row, faults);
@@ -127,8 +128,9 @@ impl Checker {
         }
         if format == 0 {
             let ranges = sources.len() > row.node.get("sourceEventSeqs").items().count();
-            self.late_format |= ranges || schema::is_late(&row.kind);
+            self.late_format |= ranges;
         }
+        self.late_format |= schema::is_late(&row.kind, format);
         if format >= 2 && row.kind == "session/end-seed" && row.data.get("inherited").is_true() {
             let waiting = self.inbox.next_step().iter().chain(self.inbox.next_turn());
             let prompts = waiting.filter(|message| message.is_human()).map(|m| m.id.clone());

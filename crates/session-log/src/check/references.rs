@@ -4,6 +4,7 @@ use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
 use super::FaultKind::*;
+use super::shape::PERHAPS_NEWER;
 use super::{Effect, Fault, Faults, Place};
 use crate::SurfaceOp;
 use crate::fold::surface::find_run;
@@ -16,6 +17,8 @@ pub(super) struct References {
     /// The effect of the rules that only format 4 and migration enforce.
     strict: Effect,
     surface: Vec<(u64, Entry)>,
+    /// Whether something unknown has changed the surface, so that `surface` may be wrong.
+    surface_is_unsure: bool,
     /// The seqs of people's messages, in order.
     prompts: Vec<u64>,
     request_headers: Vec<u64>,
@@ -40,6 +43,7 @@ impl References {
             format,
             strict: if format >= 4 { Effect::Refused } else { Effect::BlocksMigration },
             surface: Vec::new(),
+            surface_is_unsure: false,
             prompts: Vec::new(),
             request_headers: Vec::new(),
             commands: HashSet::new(),
@@ -47,10 +51,19 @@ impl References {
         }
     }
 
+    /// Takes a row of an unknown type. A host passes over one that is marked ignorable.
+    pub(super) fn unknown_row(&mut self, row: &Row) {
+        self.surface_is_unsure |= schema::still_grows(self.format)
+            && row.node.get("surfaceOp").exists()
+            && !row.node.get("ignorable").is_true();
+    }
+
     /// Returns the seqs that the row cites as its sources.
     pub(super) fn row(&mut self, row: &Row, faults: &mut Faults) -> Vec<u64> {
         if !self.payload_holds(row) {
-            faults.add(row, BadReference, self.strict, "it refers to an event that doesn't fit");
+            let is_unsure = self.surface_is_unsure && row.kind.starts_with("compaction/");
+            let effect = if is_unsure { Effect::Unknown } else { self.strict };
+            faults.add(row, BadReference, effect, "it refers to an event that doesn't fit");
         }
         if schema::role(&row.kind, self.format).is_none() {
             return Vec::new();
@@ -61,8 +74,13 @@ impl References {
             faults.add(row, BadReference, Effect::Refused, cause);
         }
         let sources = sources.unwrap_or_default();
-        if let Err(cause) = self.place(row, &sources, faults) {
-            faults.add(row, BadReference, Effect::Refused, cause);
+        if let Some(operation) = unknown_operation(row, self.format) {
+            self.surface_is_unsure = true;
+            let cause = format!("its surfaceOp is {operation:?}, {PERHAPS_NEWER}");
+            faults.add(row, BadReference, Effect::Unknown, cause);
+        } else if let Err(cause) = self.place(row, &sources, faults) {
+            let effect = if self.surface_is_unsure { Effect::Unknown } else { Effect::Refused };
+            faults.add(row, BadReference, effect, cause);
         }
         sources
     }
@@ -176,6 +194,14 @@ impl References {
             }
         }
     }
+}
+
+/// The name of the row's `surfaceOp`, if that may be one which DSH has added.
+fn unknown_operation(row: &Row, format: u32) -> Option<String> {
+    let operation = row.node.get("surfaceOp");
+    let name = if operation.is_object() { operation.get("op") } else { operation };
+    let is_unknown = name.is_name() && !name.is("append") && !name.is("replace");
+    (is_unknown && schema::still_grows(format)).then(|| name.text().into())
 }
 
 impl Entry {

@@ -1,11 +1,13 @@
 //! Rules that a header or a row can break all by itself.
 
-use super::Effect::{BlocksMigration, Refused};
+use super::Effect::{BlocksMigration, Refused, Unknown};
 use super::FaultKind::{self, *};
 use super::{Fault, Faults, Place};
 use crate::Header;
 use crate::json::Node;
 use crate::row::{Row, schema};
+
+pub(super) const PERHAPS_NEWER: &str = "which is unknown here: a newer DSH or a plugin wrote it";
 
 pub(super) fn check_header(header: &Header, faults: &mut Faults) {
     let mut add = |kind, effect, cause: String| {
@@ -16,28 +18,36 @@ pub(super) fn check_header(header: &Header, faults: &mut Faults) {
             cause,
         });
     };
-    let modern = header.version >= 2;
+    let (modern, grows) = (header.version >= 2, schema::still_grows(header.version));
     // A log may be read on another system than the one that wrote it, so either style will do.
     let absolute =
         |cwd: &str| matches!(cwd.as_bytes(), [b'/' | b'\\', ..] | [_, b':', b'/' | b'\\', ..]);
+    let is_known_origin = header.origin.is_none()
+        || header.is_subagent()
+        || (header.version >= 4 && header.is_side_conversation());
     let wrong = [
         ("id", header.id.is_empty()),
         ("createdAt", header.created_at < 0),
         ("cwd", header.cwd.as_deref().is_some_and(|cwd| !absolute(cwd))),
-        ("origin", header.origin.as_deref().is_some_and(|origin| origin != "subagent")),
+        ("origin", !is_known_origin && !grows),
         ("isSeeded", modern && header.is_seeded.is_none()),
         ("seedLength", modern && header.seed_length.is_some()),
     ];
     for (member, _) in wrong.into_iter().filter(|(_, wrong)| *wrong) {
         add(BadHeader, Refused, format!("the header's {member} is not one that DSH accepts"));
     }
+    if let Some(origin) = header.origin.as_deref().filter(|_| grows && !is_known_origin) {
+        add(BadHeader, Unknown, format!("the header has the origin {origin:?}, {PERHAPS_NEWER}"));
+    }
     let early_flag = (!modern && header.is_seeded.is_some()).then_some("isSeeded");
     for member in header.extra.keys().map(String::as_str).chain(early_flag) {
         let (kind, effect) = match member {
             "sandboxMode" | "approvalPolicy" => (BadHeader, Refused),
+            _ if grows => (UnexpectedMember, Unknown),
             _ => (UnexpectedMember, if modern { Refused } else { BlocksMigration }),
         };
-        add(kind, effect, format!("the header has a member {member:?} that DSH doesn't expect"));
+        let why = if effect == Unknown { PERHAPS_NEWER } else { "which DSH doesn't expect" };
+        add(kind, effect, format!("the header has a member {member:?}, {why}"));
     }
 }
 
@@ -46,16 +56,24 @@ pub(super) fn check_envelope(row: &Row, format: u32, faults: &mut Faults) -> boo
     if row.packed {
         return true;
     }
-    let mut refuse = |kind, cause: &str| faults.add(row, kind, Refused, cause);
+    let grows = schema::still_grows(format);
     let (mut ignorable, mut surface_members) = (Node::default(), false);
     for (key, value) in row.node.members() {
         match &*key.text() {
             "ignorable" => ignorable = value,
             "surfaceOp" | "sourceEventSeqs" => surface_members = true,
             key if schema::ENVELOPE.contains(&key) => {}
-            key => refuse(UnexpectedMember, &format!("an event may not have a member {key:?}")),
+            key if grows => {
+                let cause = format!("it has a member {key:?}, {PERHAPS_NEWER}");
+                faults.add(row, UnexpectedMember, Unknown, cause);
+            }
+            key => {
+                let cause = format!("an event may not have a member {key:?}");
+                faults.add(row, UnexpectedMember, Refused, cause);
+            }
         }
     }
+    let mut refuse = |kind, cause: &str| faults.add(row, kind, Refused, cause);
     if row.time().is_none() || !row.data.exists() || (ignorable.exists() && !ignorable.is_true()) {
         refuse(Malformed, "its time, data or ignorable flag is missing or invalid");
     }
@@ -68,6 +86,9 @@ pub(super) fn check_envelope(row: &Row, format: u32, faults: &mut Faults) -> boo
     }
     if format < 2 && schema::is_retired(&row.kind) {
         refuse(RetiredEvent, "only pre-release versions of DSH understood this event");
+    } else if !ignorable.is_true() && grows {
+        let cause = "this event type is unknown here: it is either a newer DSH's or a plugin's";
+        faults.add(row, UnknownEvent, Unknown, cause);
     } else if !ignorable.is_true() {
         refuse(UnknownEvent, "DSH doesn't know this event type, which a plugin probably wrote");
     } else if format < 3 {

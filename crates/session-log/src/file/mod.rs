@@ -44,6 +44,8 @@ use crate::Limits;
 pub struct Log {
     origin: Origin,
     limits: Limits,
+    /// See [`Log::with_skipped_events`].
+    pub(crate) skipped_events: Vec<String>,
 }
 
 #[derive(Debug, Clone)]
@@ -55,12 +57,16 @@ enum Origin {
 impl Log {
     /// The log in a file, compressed or plain. Nothing is read yet.
     pub fn at(path: impl Into<PathBuf>) -> Self {
-        Self { origin: Origin::File(path.into()), limits: Limits::default() }
+        Self::new(Origin::File(path.into()))
     }
 
     /// A log in memory, compressed or plain.
     pub fn from_bytes(bytes: impl Into<Arc<[u8]>>) -> Self {
-        Self { origin: Origin::Bytes(bytes.into()), limits: Limits::default() }
+        Self::new(Origin::Bytes(bytes.into()))
+    }
+
+    fn new(origin: Origin) -> Self {
+        Self { origin, limits: Limits::default(), skipped_events: Vec::new() }
     }
 
     /// The same log, read under other limits.

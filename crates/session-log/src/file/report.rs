@@ -18,6 +18,9 @@ pub enum Verdict {
     OpensWithFaults,
     /// It won't open.
     Refused,
+    /// It holds something that this crate doesn't know. It opens if a newer host wrote that, and
+    /// not if a plugin did.
+    Unknown,
 }
 
 /// The result of [`Log::check`].
@@ -44,6 +47,7 @@ impl Report {
         match self.faults.iter().map(|fault| fault.effect).max() {
             None => Verdict::Sound,
             Some(Effect::Refused) => Verdict::Refused,
+            Some(Effect::Unknown) => Verdict::Unknown,
             Some(_) => Verdict::OpensWithFaults,
         }
     }
@@ -112,7 +116,14 @@ impl Log {
                 is_whole && turn_is_open,
                 "the last turn is open: it is still running, or DSH will close it",
             ),
-            (checker.late_format, "a later 0.1 release wrote it, so 0.1.0-rc.8 won't open it"),
+            (
+                checker.late_format && lines.header.version == 0,
+                "a later 0.1 release wrote it, so 0.1.0-rc.8 won't open it",
+            ),
+            (
+                checker.late_format && lines.header.version == 4,
+                "a release after 0.2.1 wrote it, so 0.2.1 won't open it",
+            ),
             (
                 (1..4).contains(&lines.header.version),
                 "no real host has confirmed the rules for this format",

@@ -2,7 +2,8 @@ use serde::{Deserialize, Serialize};
 
 use super::Extra;
 
-/// The newest log format that this crate knows. DSH 0.1 writes format 0 and DSH 0.2 format 4.
+/// The newest log format that this crate knows. DSH 0.1.0 writes format 0, 0.1.5 format 3, and
+/// 0.2 and 0.3 format 4.
 pub const NEWEST_FORMAT: u32 = 4;
 
 /// What a session is, as opposed to what happened in it: the first line of its log.
@@ -31,7 +32,7 @@ pub struct Header {
     /// From format 2: whether the session inherited any events.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub is_seeded: Option<bool>,
-    /// `subagent` for a session that an agent started.
+    /// `subagent` for a session that an agent started, or `side` for a side conversation.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub origin: Option<String>,
     /// How many agents stand between this session and a person. A live host leaves out a zero.
@@ -57,5 +58,10 @@ impl Header {
     /// Whether an agent started the session. A fork names a parent too, but is nobody's subagent.
     pub fn is_subagent(&self) -> bool {
         self.origin.as_deref() == Some("subagent")
+    }
+
+    /// Whether it is a side conversation: a fork that DSH leaves out of its list of sessions.
+    pub fn is_side_conversation(&self) -> bool {
+        self.origin.as_deref() == Some("side")
     }
 }

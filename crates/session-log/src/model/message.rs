@@ -74,9 +74,10 @@ impl Message {
         message
     }
 
-    /// Whether a person wrote it, as opposed to the host, a plugin, a tool or the model.
+    /// Whether a person wrote it, in DSH or in a chat app that DSH is connected to, as opposed to
+    /// the host, a plugin, a tool or the model.
     pub fn is_human(&self) -> bool {
-        self.source.kind == "user"
+        matches!(self.source.kind.as_str(), "user" | "im")
     }
 
     /// Whether it is a tool result that reports a failure.
@@ -135,7 +136,7 @@ pub enum Role {
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Source {
-    /// `user`, `model`, `tool`, or the name of whatever injected it.
+    /// `user`, `im` (a chat app), `model`, `tool`, or the name of whatever injected it.
     pub kind: String,
     /// For a tool result, the call that it answers.
     #[serde(skip_serializing_if = "Option::is_none")]

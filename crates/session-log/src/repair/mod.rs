@@ -51,7 +51,8 @@ pub enum Outcome {
     /// The damage is mended, but faults of another sort remain: something that DSH 0.2 won't
     /// migrate, a prompt that a fork inherited, or a file in the wrong folder.
     Improved,
-    /// Mending would take guesswork, so the log is left alone.
+    /// Mending would take guesswork, so the log is left alone. So is a log that holds anything
+    /// [unknown](Effect::Unknown), whatever else is wrong with it.
     Refused,
 }
 
@@ -81,6 +82,17 @@ pub struct Change {
 }
 
 impl Log {
+    /// The same log, with the event types that a repair may mark for DSH to skip.
+    ///
+    /// In the newest format an unknown type may be a newer DSH's own, and skipping it would change
+    /// the session. So a repair leaves such a log alone, unless the type is named here as a
+    /// plugin's. Naming a type that DSH is known to write has no effect.
+    #[must_use]
+    pub fn with_skipped_events(mut self, types: impl IntoIterator<Item: Into<String>>) -> Self {
+        self.skipped_events = types.into_iter().map(Into::into).collect();
+        self
+    }
+
     /// Works out what [`Log::repair`] would do, and writes nothing.
     ///
     /// # Errors
@@ -190,6 +202,7 @@ impl Log {
         let keep = |line: &mut Line, order: &mut order::Order| match shapes::mend(
             line,
             format,
+            &self.skipped_events,
             order.journal(),
         ) {
             true => order.take(line),

@@ -14,6 +14,9 @@ const REMOVE_MEMBER: &str = "remove a member that DSH doesn't accept";
 
 pub(super) fn mend_header(header: &Header, journal: &mut Journal) -> Header {
     let mut header = header.clone();
+    if schema::still_grows(header.version) {
+        return header;
+    }
     for key in std::mem::take(&mut header.extra).keys() {
         let place = Place { line: Some(1), ..Place::default() };
         journal.record(
@@ -26,11 +29,17 @@ pub(super) fn mend_header(header: &Header, journal: &mut Journal) -> Header {
     header
 }
 
-/// Returns whether the row stays in the log.
-pub(super) fn mend(line: &mut Line, format: u32, journal: &mut Journal) -> bool {
+/// Returns whether the row stays in the log. What a newer DSH may have written is left as it is,
+/// apart from the event types in `skipped`, so the check of the result finds it again.
+pub(super) fn mend(
+    line: &mut Line,
+    format: u32,
+    skipped: &[String],
+    journal: &mut Journal,
+) -> bool {
     let row = line.row();
     let kind = &*row.kind;
-    if row.packed || schema::is_retired(kind) {
+    if row.packed || (schema::is_retired(kind) && !schema::still_grows(format)) {
         return true;
     }
     let (known, has_messages) = (schema::is_known(kind, format), row.messages().next().is_some());
@@ -40,8 +49,14 @@ pub(super) fn mend(line: &mut Line, format: u32, journal: &mut Journal) -> bool 
         journal.lose(UnknownEvent, line, "remove a plugin's own event", loss);
         return false;
     }
+    let grows = schema::still_grows(format);
+    if !known && grows && !skipped.iter().any(|skipped| skipped == kind) {
+        return true;
+    }
     let mut shapes = Shapes { line, format, journal };
-    shapes.trim("an event", |row| vec![(row.node, schema::ENVELOPE)]);
+    if !grows {
+        shapes.trim("an event", |row| vec![(row.node, schema::ENVELOPE)]);
+    }
     if !known {
         shapes.mark_ignorable();
     } else if format == 0 {

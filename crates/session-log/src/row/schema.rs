@@ -1,5 +1,6 @@
 //! What each format allows: event types, and the members that migration accepts.
 
+use crate::NEWEST_FORMAT;
 use crate::json::Node;
 
 pub(crate) const ENVELOPE: &[&str] =
@@ -35,8 +36,15 @@ pub(crate) fn is_known(kind: &str, format: u32) -> bool {
         "developer/message" | "job/registered" | "job/settled" | "working-directory/change" => {
             format >= 4
         }
+        _ if is_late(kind, 4) => format >= 4,
         _ => data_members(kind).is_some(),
     }
+}
+
+/// Whether DSH may have added things to `format` that this crate doesn't know. DSH adds types and
+/// members without raising the format's number, but never to a format that it has left behind.
+pub(crate) fn still_grows(format: u32) -> bool {
+    format == NEWEST_FORMAT
 }
 
 /// Whether only pre-release hosts wrote this type. It is theirs, so it is no plugin's to drop.
@@ -45,9 +53,19 @@ pub(crate) fn is_retired(kind: &str) -> bool {
         || matches!(kind.strip_prefix("compact/"), Some("start" | "summary" | "end" | "prune"))
 }
 
-/// Whether format 0 gained this type only after DSH 0.1.0-rc.8.
-pub(crate) fn is_late(kind: &str) -> bool {
-    matches!(kind, "model/selection" | "subagent/model-selection-policy" | DELIVERY)
+/// Whether `format` gained this type only after the release that our checks are tested against:
+/// DSH 0.1.0-rc.8 for format 0, and 0.2.1-rc.2 for format 4.
+pub(crate) fn is_late(kind: &str, format: u32) -> bool {
+    match kind {
+        "model/selection" | "subagent/model-selection-policy" | DELIVERY => format == 0,
+        "action-cards/decision"
+        | "agent/retry"
+        | "environment/change"
+        | "subagent-name/bound"
+        | "team/mode"
+        | "workspace-root/change" => format == 4,
+        _ => false,
+    }
 }
 
 pub(crate) const DELIVERY: &str = "session-log-deepseek/delivery-accepted";

@@ -5,6 +5,7 @@ mod corpus;
 mod damage;
 mod limits;
 mod model;
+mod newer_hosts;
 mod properties;
 mod repair;
 

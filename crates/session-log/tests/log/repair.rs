@@ -42,7 +42,7 @@ proptest! {
         for (damage, nth) in damages {
             rows.suffer(damage, nth);
         }
-        let log = Log::from_bytes(rows.store(storage));
+        let log = Log::from_bytes(rows.store(storage)).with_skipped_events(["acme/note"]);
         let (repair, mended) = log.repaired().unwrap();
         prop_assert_eq!(&log.plan_repair().unwrap(), &repair);
         prop_assert_eq!(repair.outcome == Outcome::Sound, repair.before.verdict() == Verdict::Sound);
@@ -68,8 +68,8 @@ fn each_kind_is_mended_and_the_model_sees_what_it_saw() {
         for kind in kinds {
             let mut rows = Rows::of(&session);
             if rows.suffer(kind, seed as usize * 7) {
-                let (repair, mended) =
-                    Log::from_bytes(rows.store(Storage::Frames)).repaired().unwrap();
+                let log = Log::from_bytes(rows.store(Storage::Frames));
+                let (repair, mended) = log.with_skipped_events(["acme/note"]).repaired().unwrap();
                 assert_eq!(repair.outcome, Outcome::Mended, "{kind:?} in seed {seed}: {repair:#?}");
                 assert_eq!(
                     seen_by_the_model(&mended.unwrap()),

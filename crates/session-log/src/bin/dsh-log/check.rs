@@ -22,10 +22,12 @@ pub(crate) fn run(target: Target, terminal: &mut Terminal) -> io::Result<bool> {
     if terminal.wants_json {
         terminal.json(results, is_folder)?;
     } else if is_folder {
-        let tally = [Verdict::Sound, Verdict::OpensWithFaults, Verdict::Refused].map(|kind| {
+        let unknown = verdicts.contains(&Verdict::Unknown).then_some(Verdict::Unknown);
+        let kinds = [Verdict::Sound, Verdict::OpensWithFaults, Verdict::Refused];
+        let tally = Vec::from_iter(kinds.into_iter().chain(unknown).map(|kind| {
             let count = verdicts.iter().filter(|verdict| **verdict == kind).count();
             format!("{count} {}", wording::verdict(kind).1)
-        });
+        }));
         let total = wording::count(verdicts.len(), "log");
         terminal.line(PLAIN, &format!("{total}: {}", tally.join(", ")))?;
     }
@@ -57,6 +59,7 @@ pub(crate) fn print_faults(faults: &[Fault], terminal: &mut Terminal) -> io::Res
             Effect::BlocksMigration => "DSH 0.2 won't migrate it",
             Effect::Dropped => "DSH drops this and what follows",
             Effect::Misbehaves => "the next prompt fails or goes wrong",
+            Effect::Unknown => "only a DSH that knows it opens the log",
             _ => "DSH won't open it",
         };
         terminal.line(PLAIN, &format!("  {fault} [{effect}]"))

@@ -62,9 +62,8 @@ enum Command {
     /// Say how a log can be mended. Exits with 1 unless all are sound afterwards
     Repair {
         target: PathBuf,
-        /// Make the changes, and keep the original beside the log
-        #[arg(long)]
-        write: bool,
+        #[command(flatten)]
+        options: repair::Options,
     },
 }
 
@@ -108,7 +107,7 @@ impl Command {
             Self::Show { options, .. } => show::run(target, &options, terminal),
             Self::Summary { .. } => summary::run(target, terminal),
             Self::Check { .. } => check::run(target, terminal),
-            Self::Repair { write, .. } => repair::run(target, write, terminal),
+            Self::Repair { options, .. } => repair::run(target, &options, terminal),
         }
     }
 }

@@ -1,6 +1,7 @@
+use std::collections::BTreeSet;
 use std::io;
 
-use bridle_session_log::{Change, Log, Outcome, Repair};
+use bridle_session_log::{Change, Effect, FaultKind, Log, Outcome, Repair};
 use serde_json::json;
 
 use crate::check::print_faults;
@@ -8,13 +9,30 @@ use crate::target::{Target, Visit};
 use crate::terminal::{BAD, DOUBTFUL, GOOD, PLAIN, Terminal};
 use crate::wording;
 
-pub(crate) fn run(target: Target, write: bool, terminal: &mut Terminal) -> io::Result<bool> {
+const SOUND: &str = "sound, left alone";
+
+#[derive(clap::Args)]
+pub(crate) struct Options {
+    /// Make the changes, and keep the original beside the log
+    #[arg(long)]
+    write: bool,
+    /// Take this unknown event type for a plugin's, and mark it for DSH to skip. May be repeated
+    #[arg(long = "skip-event", value_name = "TYPE")]
+    skipped_events: Vec<String>,
+}
+
+pub(crate) fn run(target: Target, options: &Options, terminal: &mut Terminal) -> io::Result<bool> {
+    let write = options.write;
     if write {
         terminal.warn("close DSH first: 0.1 takes no lock, and would go on writing to the old log");
     }
     let is_folder = target.is_folder;
     let mut visits = Vec::new();
-    for visit in target.visit(if write { Log::repair } else { Log::plan_repair }) {
+    let repair = |log: &Log| {
+        let log = log.clone().with_skipped_events(&options.skipped_events);
+        if write { log.repair() } else { log.plan_repair() }
+    };
+    for visit in target.visit(repair) {
         if !terminal.wants_json && (!is_folder || outcome(&visit) != Some(Outcome::Sound)) {
             print(&visit, write, terminal)?;
         }
@@ -39,9 +57,14 @@ fn outcome(visit: &Visit<Repair>) -> Option<Outcome> {
     visit.result.as_ref().ok().map(|repair| repair.outcome)
 }
 
-fn describe(outcome: Option<Outcome>, write: bool) -> (anstyle::Style, &'static str) {
-    match (outcome, write) {
-        (Some(Outcome::Sound), _) => (GOOD, "sound, left alone"),
+fn holds_unknowns(repair: &Repair) -> bool {
+    repair.remaining.iter().any(|fault| fault.effect == Effect::Unknown)
+}
+
+fn describe(visit: &Visit<Repair>, write: bool) -> (anstyle::Style, &'static str) {
+    match (outcome(visit), write) {
+        _ if visit.result.as_ref().is_ok_and(holds_unknowns) => (DOUBTFUL, "unknown, left alone"),
+        (Some(Outcome::Sound), _) => (GOOD, SOUND),
         (Some(Outcome::Mended), true) => (GOOD, "mended"),
         (Some(Outcome::Mended), false) => (DOUBTFUL, "can be mended"),
         (Some(Outcome::Improved), true) => (DOUBTFUL, "mended in part"),
@@ -52,7 +75,7 @@ fn describe(outcome: Option<Outcome>, write: bool) -> (anstyle::Style, &'static 
 }
 
 fn print(visit: &Visit<Repair>, write: bool, terminal: &mut Terminal) -> io::Result<()> {
-    let (style, words) = describe(outcome(visit), write);
+    let (style, words) = describe(visit, write);
     terminal.line(style, &format!("{}: {words}", visit.path.display()))?;
     let repair = match &visit.result {
         Ok(repair) => repair,
@@ -70,12 +93,27 @@ fn print(visit: &Visit<Repair>, write: bool, terminal: &mut Terminal) -> io::Res
     if repair.outcome == Outcome::Refused {
         terminal.line(PLAIN, "  It is unchanged. `dsh-log show` prints what is readable.")?;
     }
+    if holds_unknowns(repair) {
+        print_advice(repair, terminal)?;
+    }
     if let Some(backup) = &repair.backup {
         let name = backup.file_stem().unwrap_or_default().display();
         terminal.line(PLAIN, &format!("  The original is kept as {}", backup.display()))?;
         terminal.line(PLAIN, &format!("  To restore it, close DSH and rename it to {name}."))?;
     }
     terminal.flush()
+}
+
+fn print_advice(repair: &Repair, terminal: &mut Terminal) -> io::Result<()> {
+    terminal.line(PLAIN, "  If your DSH opens this session, it is newer than this dsh-log.")?;
+    let unknown = repair.remaining.iter().filter(|fault| fault.kind == FaultKind::UnknownEvent);
+    let types: BTreeSet<_> = unknown.filter_map(|fault| fault.place.event.as_deref()).collect();
+    if types.is_empty() {
+        return Ok(());
+    }
+    let flags: String =
+        types.iter().map(|kind| format!(" --skip-event {}", wording::shell_word(kind))).collect();
+    terminal.line(PLAIN, &format!("  If it doesn't, and a plugin wrote those events, add{flags}"))
 }
 
 fn print_table(visits: &[Visit<Repair>], write: bool, terminal: &mut Terminal) -> io::Result<()> {
@@ -87,13 +125,13 @@ fn print_table(visits: &[Visit<Repair>], write: bool, terminal: &mut Terminal) -
         let folder = visit.path.parent().and_then(|folder| folder.file_name());
         [
             folder.unwrap_or_default().to_string_lossy().into(),
-            describe(outcome(visit), write).1.into(),
+            describe(visit, write).1.into(),
             changes.map(|change| change.count).sum::<u64>().to_string(),
             losses.map(|change| change.count).sum::<u64>().to_string(),
         ]
     }));
     let sound = wording::count(visits.len() + 1 - rows.len(), "log");
-    rows.push([sound, describe(Some(Outcome::Sound), write).1.into(), "0".into(), "0".into()]);
+    rows.push([sound, SOUND.into(), "0".into(), "0".into()]);
     terminal.line(PLAIN, "")?;
     terminal.table(&rows)
 }

@@ -11,6 +11,7 @@ pub(crate) fn verdict(verdict: Verdict) -> (Style, &'static str) {
     match verdict {
         Verdict::Sound => (GOOD, "sound"),
         Verdict::OpensWithFaults => (DOUBTFUL, "opens with faults"),
+        Verdict::Unknown => (DOUBTFUL, "unknown"),
         Verdict::Refused => (BAD, "refused"),
     }
 }
@@ -30,6 +31,16 @@ pub(crate) fn size(bytes: u64) -> String {
 
 pub(crate) fn count(number: usize, noun: &str) -> String {
     format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// Text from a log as one word of a command, so that it is safe to paste into a Unix shell.
+pub(crate) fn shell_word(text: &str) -> String {
+    let is_plain = text.chars().all(|c| c.is_ascii_alphanumeric() || "/-_.:@".contains(c));
+    if is_plain && !text.is_empty() {
+        text.into()
+    } else {
+        format!("'{}'", text.replace('\'', r"'\''"))
+    }
 }
 
 /// The text on one line, at most `columns` wide.
