@@ -7,6 +7,8 @@ use super::{Encoding, Error, Log};
 use crate::{Effect, Fault, FaultKind, Header, Place};
 
 const NO_PROJECT: &str = "_no-cwd";
+/// A log is three levels below the folder of sessions: project, session, file.
+const LOG_DEPTH: usize = 3;
 
 /// A DSH home: the folder that holds `sessions`.
 #[derive(Debug, Clone, PartialEq, Eq)]
@@ -34,6 +36,14 @@ impl Home {
     /// The folder that holds its projects.
     pub fn sessions_folder(&self) -> &Path {
         &self.sessions
+    }
+
+    /// DSH's optional SQLite store, if `path` is a folder of sessions that has one, or is in such a
+    /// folder. This crate doesn't read it, and DSH stops updating a log once it has moved there.
+    pub fn sqlite_store_near(path: impl AsRef<Path>) -> Option<PathBuf> {
+        let path = std::path::absolute(path).ok()?;
+        let folders = path.ancestors().take(LOG_DEPTH + 1);
+        folders.map(|it| it.join(".segments").join("sessions.sqlite")).find(|it| it.exists())
     }
 
     /// The log of each session, ordered by path. See [`Log::all_under`].

@@ -111,6 +111,31 @@ fn control_characters_never_reach_the_terminal() {
 }
 
 #[test]
+fn a_sqlite_store_is_named_and_keeps_check_from_passing() {
+    let (home, session) = (tempfile::tempdir().unwrap(), generate::session(1, 4));
+    let bytes = write(&session.header, &session.events, Encoding::Zstd, 9);
+    let log = store(home.path(), &session.header, Encoding::Zstd, &bytes);
+    assert_eq!(dsh_log(home.path(), &["check"]).code, 0);
+
+    let segments = home.path().join("sessions/.segments");
+    std::fs::create_dir(&segments).unwrap();
+    std::fs::write(segments.join("sessions.sqlite"), "SQLite format 3\0").unwrap();
+    let calls: [(&[&str], _); 6] = [
+        (&["check"], 1),
+        (&["check", "generated-1", "--json"], 1),
+        (&["check", &log], 1),
+        (&["list"], 0),
+        (&["show", "generated-1"], 0),
+        (&["show", "only-in-the-store"], 2),
+    ];
+    for (call, code) in calls {
+        let run = dsh_log(home.path(), call);
+        assert_eq!(run.code, code, "{call:?}");
+        assert!(run.err.contains("sessions.sqlite, aren't read") && run.err.contains("stale"));
+    }
+}
+
+#[test]
 fn a_closed_pipe_is_no_error() {
     let (home, mut session) = (tempfile::tempdir().unwrap(), generate::session(1, 4));
     let long = Body::UserMessage(Message::user("m", "line\n".repeat(200_000)));

@@ -8,7 +8,7 @@ use crate::terminal::{FAINT, PLAIN, Terminal};
 use crate::wording;
 
 pub(crate) fn run(target: Target, terminal: &mut Terminal) -> io::Result<bool> {
-    let is_folder = target.is_folder;
+    let (is_folder, reads_all) = (target.is_folder, target.sqlite_store.is_none());
     let (mut verdicts, mut results) = (Vec::new(), Vec::new());
     for visit in target.visit(Log::check) {
         let verdict = visit.result.as_ref().map_or(Verdict::Refused, Report::verdict);
@@ -31,7 +31,7 @@ pub(crate) fn run(target: Target, terminal: &mut Terminal) -> io::Result<bool> {
         let total = wording::count(verdicts.len(), "log");
         terminal.line(PLAIN, &format!("{total}: {}", tally.join(", ")))?;
     }
-    Ok(verdicts.iter().all(|verdict| *verdict == Verdict::Sound))
+    Ok(reads_all && verdicts.iter().all(|verdict| *verdict == Verdict::Sound))
 }
 
 fn print(visit: &Visit<Report>, verdict: Verdict, terminal: &mut Terminal) -> io::Result<()> {

@@ -77,6 +77,9 @@ fn main() -> ExitCode {
             return WRONG_CALL.into();
         }
     };
+    if let Some(store) = &target.sqlite_store {
+        terminal.warn(&wording::sqlite_store(store));
+    }
     match command.run(target, &mut terminal).and_then(|is_fine| terminal.flush().map(|()| is_fine))
     {
         Ok(true) => ExitCode::SUCCESS,

@@ -5,11 +5,15 @@ use std::path::{Path, PathBuf};
 use bridle_session_log::{Error, Home, Log};
 use serde_json::Value;
 
+use crate::wording;
+
 pub(crate) struct Target {
     /// A folder that can't be read is one error among the logs.
     logs: Vec<Result<Log, Error>>,
     /// Whether a folder was named, so that JSON output is a list however many logs it holds.
     pub(crate) is_folder: bool,
+    /// DSH's SQLite store, if one lies beside these logs.
+    pub(crate) sqlite_store: Option<PathBuf>,
 }
 
 /// One log, and what came of reading it.
@@ -32,14 +36,16 @@ impl Target {
             return Self::folder(if is_home { home.sessions_folder() } else { named });
         }
         let log = if named.exists() { Log::at(named) } else { by_id(&home()?, named)? };
-        Ok(Self { logs: vec![Ok(log)], is_folder: false })
+        let sqlite_store = log.path().and_then(Home::sqlite_store_near);
+        Ok(Self { logs: vec![Ok(log)], is_folder: false, sqlite_store })
     }
 
     fn folder(folder: &Path) -> Result<Self, String> {
         if !folder.is_dir() {
             return Err(format!("there are no sessions: {} is not a folder", folder.display()));
         }
-        Ok(Self { logs: Log::all_under(folder), is_folder: true })
+        let sqlite_store = Home::sqlite_store_near(folder);
+        Ok(Self { logs: Log::all_under(folder), is_folder: true, sqlite_store })
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -83,7 +89,12 @@ fn by_id(home: &Home, named: &Path) -> Result<Log, String> {
     match <[Log; 1]>::try_from(logs) {
         Ok([log]) => Ok(log),
         Err(logs) if logs.is_empty() => {
-            Err(format!("{id:?} is not a file, a folder or the id of a session in {sessions}"))
+            let store = Home::sqlite_store_near(home.sessions_folder());
+            let more =
+                store.map(|it| format!("; {}", wording::sqlite_store(&it))).unwrap_or_default();
+            Err(format!(
+                "{id:?} is not a file, a folder or the id of a session in {sessions}{more}"
+            ))
         }
         Err(logs) => Err(format!("{} sessions in {sessions} start with {id:?}", logs.len())),
     }

@@ -1,5 +1,7 @@
 //! Numbers, times and verdicts as people read them.
 
+use std::path::Path;
+
 use anstyle::Style;
 use bridle_session_log::Verdict;
 use chrono::DateTime;
@@ -14,6 +16,13 @@ pub(crate) fn verdict(verdict: Verdict) -> (Style, &'static str) {
         Verdict::Unknown => (DOUBTFUL, "unknown"),
         Verdict::Refused => (BAD, "refused"),
     }
+}
+
+pub(crate) fn sqlite_store(path: &Path) -> String {
+    format!(
+        "the sessions in DSH's SQLite store, {}, aren't read, and the JSONL logs beside it may be stale",
+        path.display()
+    )
 }
 
 pub(crate) fn time(milliseconds: i64) -> String {
