@@ -28,6 +28,8 @@ mod model;
 #[cfg(feature = "files")]
 mod repair;
 mod row;
+#[cfg(feature = "files")]
+mod running;
 
 pub use check::{Effect, Fault, FaultKind, Place, check_events};
 #[cfg(feature = "files")]

@@ -34,6 +34,17 @@ pub enum Error {
     /// Another process holds the session's lock.
     #[error("DSH has this session open (it holds {0}); close DSH and try again")]
     Locked(PathBuf),
+    /// A DSH is running that may have the session loaded, and holds no lock that would tell.
+    #[error(
+        "a running DSH may be writing this log, so it was left alone; close that DSH and try again \
+        (process {process}: {command})"
+    )]
+    DshRunning {
+        /// Its process id.
+        process: u32,
+        /// The start of its command.
+        command: String,
+    },
     /// The file was written to during its repair, and has been left as that writer left it.
     #[error("the log changed during the repair, so it was left alone; close DSH and try again")]
     Changed,
@@ -49,6 +60,7 @@ impl Error {
             Self::Damaged(_) => "damaged",
             Self::OutOfSequence { .. } => "out_of_sequence",
             Self::Locked(_) => "locked",
+            Self::DshRunning { .. } => "dsh_running",
             Self::Changed => "changed",
         }
     }

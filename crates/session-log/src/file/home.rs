@@ -24,13 +24,8 @@ impl Home {
 
     /// The home that DSH would use: `$DSH_HOME`, or else `~/.dsh`. DSH expands a `~` itself.
     pub fn from_env() -> Option<Self> {
-        let chosen =
-            std::env::var_os("DSH_HOME").filter(|it| !it.to_string_lossy().trim().is_empty());
-        let path = chosen.map_or("~/.dsh".into(), PathBuf::from);
-        Some(Self::at(match path.strip_prefix("~") {
-            Ok(rest) => std::env::home_dir()?.join(rest),
-            Err(_) => path,
-        }))
+        let chosen = std::env::var_os("DSH_HOME").map(PathBuf::from);
+        home_folder(chosen.as_deref(), std::env::home_dir()).map(Self::at)
     }
 
     /// The folder that holds its projects.
@@ -77,6 +72,24 @@ impl Home {
         let name = FileName { format: header.version, encoding };
         self.sessions.join(session_folder(header)).join(name.to_string())
     }
+}
+
+/// The home of a DSH that has this `DSH_HOME`, and whose user has this folder.
+pub(crate) fn home_folder(chosen: Option<&Path>, user: Option<PathBuf>) -> Option<PathBuf> {
+    let chosen = chosen.filter(|path| !path.to_string_lossy().trim().is_empty());
+    let path = chosen.unwrap_or(Path::new("~/.dsh"));
+    match path.strip_prefix("~") {
+        Ok(rest) => Some(user?.join(rest)),
+        Err(_) => Some(path.into()),
+    }
+}
+
+/// The folder of sessions that a file is in, if it is named and placed as the host does with a log.
+pub(crate) fn sessions_folder_of(log: &Path) -> Option<&Path> {
+    FileName::of(log)?;
+    let project = log.ancestors().nth(LOG_DEPTH - 1)?;
+    let key = project.file_name()?.to_str()?;
+    project.parent().filter(|_| key.starts_with("--") || key == NO_PROJECT)
 }
 
 impl Log {
@@ -138,12 +151,10 @@ impl std::fmt::Display for FileName {
 pub(crate) fn misplacement(path: &Path, header: &Header) -> Option<Fault> {
     let path = fs_err::canonicalize(path).ok()?;
     let name = FileName { format: header.version, ..FileName::of(&path)? };
-    let project = path.ancestors().nth(2)?;
-    let key = project.file_name()?.to_str()?;
-    let sessions = project.parent().filter(|folder| folder.ends_with("sessions"))?;
+    let sessions = sessions_folder_of(&path).filter(|folder| folder.ends_with("sessions"))?;
     let expected = sessions.join(session_folder(header)).join(name.to_string());
     let is_elsewhere = fs_err::canonicalize(&expected).ok().as_ref() != Some(&path);
-    ((key.starts_with("--") || key == NO_PROJECT) && is_elsewhere).then(|| Fault {
+    is_elsewhere.then(|| Fault {
         kind: FaultKind::Misplaced,
         effect: Effect::Refused,
         place: Place::default(),

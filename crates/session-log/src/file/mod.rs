@@ -17,7 +17,7 @@ use std::sync::Arc;
 
 pub use error::Error;
 pub use home::Home;
-pub(crate) use home::{FileName, misplacement};
+pub(crate) use home::{FileName, home_folder, misplacement, sessions_folder_of};
 pub use reader::Reader;
 pub use report::{Report, Verdict};
 pub use summary::{Summary, ToolUse};

@@ -9,20 +9,24 @@ use tempfile::NamedTempFile;
 
 use super::Repair;
 use crate::file::FileName;
-use crate::{Error, Log, Verdict};
+use crate::{Error, Log, Verdict, running};
+
+/// Every DSH that writes this format or a newer one locks a session while it has it loaded.
+const FIRST_LOCKED_FORMAT: u32 = 3;
 
 impl Log {
     /// Mends the file, if it needs that and can be mended.
     ///
     /// The original is first copied to `<name>.before-repair` beside it, a name that DSH ignores,
-    /// and is then replaced in one step. This takes DSH 0.2's lock on the session, except on
-    /// Windows. DSH 0.1 has no lock, so tell people to close it first.
+    /// and is then replaced in one step. This takes DSH's lock on the session. DSH 0.1.0 has no lock,
+    /// and on Windows DSH's lock is of another kind, so there no DSH may be running on the log's
+    /// home.
     ///
     /// # Errors
     ///
-    /// [`Error::Locked`] if DSH has the session open, [`Error::Changed`] if something wrote to the
-    /// file meanwhile, and as for [`Log::check`]. The file is then as it was. A log in memory has
-    /// no file to mend: use [`Log::repaired`].
+    /// [`Error::Locked`] if DSH has the session open, [`Error::DshRunning`] if it may have,
+    /// [`Error::Changed`] if something wrote to the file meanwhile, and as for [`Log::check`]. The
+    /// file is then as it was. A log in memory has no file to mend: use [`Log::repaired`].
     pub fn repair(&self) -> Result<Repair, Error> {
         self.repair_with(|| {})
     }
@@ -30,12 +34,12 @@ impl Log {
     /// `meanwhile` runs when the mended log is ready, where a test can play a second writer.
     fn repair_with(&self, meanwhile: impl FnOnce()) -> Result<Repair, Error> {
         let no_file = || io::Error::new(io::ErrorKind::InvalidInput, "this log is not a file");
-        let path = self.path().ok_or_else(no_file)?;
+        let named = self.path().ok_or_else(no_file)?;
         // Replacing a link would leave the real file broken.
-        let path = &if path.is_symlink() {
-            fs_err::canonicalize(path)?
+        let path = &if named.is_symlink() {
+            fs_err::canonicalize(named)?
         } else {
-            std::path::absolute(path)?
+            std::path::absolute(named)?
         };
         let folder = path.parent().ok_or_else(no_file)?;
         let original = Stamp::of(path)?;
@@ -51,6 +55,11 @@ impl Log {
         for file in [mended.as_file(), backup.as_file()] {
             copy_access(path, file)?;
             file.sync_all()?;
+        }
+        // This comes last, so that a DSH which was started during a long repair is seen too.
+        let format = repair.before.header.as_ref().map_or(0, |header| header.version);
+        if format < FIRST_LOCKED_FORMAT || cfg!(windows) {
+            running::refuse_if_in_use(named)?;
         }
         meanwhile();
         let kept = keep(backup, path)?;

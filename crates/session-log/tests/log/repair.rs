@@ -105,6 +105,37 @@ fn lost_events_and_a_corrupt_frame_are_refused_by_name() {
 }
 
 #[test]
+#[cfg(unix)]
+fn a_log_without_a_lock_is_left_alone_while_a_dsh_runs_on_its_home() {
+    use std::io::Read;
+    use std::os::unix::process::CommandExt;
+    use std::process::{Command, Stdio};
+
+    let session = generate::session(3, 0);
+    let damaged = Rows::of(&session).store(Storage::OneFrame);
+    let homes = [(); 2].map(|()| tempfile::tempdir().unwrap());
+    let [ours, other] =
+        homes.each_ref().map(|home| store(home.path(), &session.header, Encoding::Zstd, &damaged));
+
+    // A shell named `dsh` that says when it has started, and runs until its input is closed.
+    let mut command = Command::new("bash");
+    command.arg0("dsh").args(["-c", "echo; read -r _"]).env("DSH_HOME", homes[0].path());
+    let mut dsh = command.stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+    dsh.stdout.take().unwrap().read_exact(&mut [0]).unwrap();
+
+    let refusal = Log::at(&ours).repair().unwrap_err();
+    assert!(matches!(refusal, Error::DshRunning { process, .. } if process == dsh.id()));
+    assert_eq!(std::fs::read(&ours).unwrap(), damaged);
+    assert_eq!(Log::at(other).repair().unwrap().outcome, Outcome::Mended);
+    let copy = homes[0].path().join("session.jsonl.zstd");
+    std::fs::copy(&ours, &copy).unwrap();
+    assert_eq!(Log::at(copy).repair().unwrap().outcome, Outcome::Mended);
+
+    dsh.wait().unwrap();
+    assert_eq!(Log::at(&ours).repair().unwrap().outcome, Outcome::Mended);
+}
+
+#[test]
 fn the_original_is_kept_and_a_held_lock_is_respected() {
     let (home, session) = (tempfile::tempdir().unwrap(), generate::session(3, 4));
     let damaged = Rows::of(&session).store(Storage::OneFrame);

@@ -23,9 +23,6 @@ pub(crate) struct Options {
 
 pub(crate) fn run(target: Target, options: &Options, terminal: &mut Terminal) -> io::Result<bool> {
     let write = options.write;
-    if write {
-        terminal.warn("close DSH first: 0.1 takes no lock, and would go on writing to the old log");
-    }
     let is_folder = target.is_folder;
     let mut visits = Vec::new();
     let repair = |log: &Log| {
