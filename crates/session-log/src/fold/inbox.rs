@@ -104,6 +104,14 @@ impl Inbox {
         &self.next_step
     }
 
+    /// Either of the two lists.
+    pub fn list(&self, target: InboxTarget) -> &[Message] {
+        match target {
+            InboxTarget::NextTurn => &self.next_turn,
+            InboxTarget::NextStep => &self.next_step,
+        }
+    }
+
     /// Whether the message `id` waits in either list.
     pub fn contains(&self, id: &str) -> bool {
         self.ids.contains(id)

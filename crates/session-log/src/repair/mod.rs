@@ -1,16 +1,19 @@
 //! Mends a log by rewriting it row by row.
 //!
-//! Each row passes through [`sequence`] (what to keep when seqs repeat), [`shapes`] (what is wrong
-//! within a row), [`order`] (turns, steps and calls) and [`output`] (new seqs and references). The
-//! result is checked as it is written, and only a result that passes is kept.
+//! Each row passes through [`sequence`] (what to keep when seqs repeat), [`inbox_merge`] (the
+//! inboxes of several writers), [`shapes`] (what is wrong within a row), [`order`] (turns, steps and
+//! calls) and [`output`] (new seqs and references). The result is checked as it is written, and only
+//! a result that passes is kept.
 
 mod call_ids;
+mod inbox_merge;
 mod order;
 mod output;
 mod patch;
 mod replace;
 mod sequence;
 mod shapes;
+mod writers;
 
 use std::collections::HashMap;
 use std::io::{self, Write};
@@ -195,10 +198,11 @@ impl Log {
         let encoding =
             self.path().and_then(FileName::of).map_or(lines.encoding, |name| name.encoding);
         let header = shapes::mend_header(&lines.header, journal);
-        let mut order =
-            order::Order::new(output::Output::new(out, header, seed_length, encoding, journal)?);
+        let output = output::Output::new(out, header, seed_length, encoding, journal)?;
         let repeats = before.faults.iter().any(|fault| fault.kind == FaultKind::RepeatedSeq);
-        let mut sequence = sequence::Sequence::new(repeats);
+        let mut order = order::Order::new(output, repeats);
+        let mut sequence = sequence::Sequence::new(repeats, format);
+        let mut inbox = repeats.then(|| inbox_merge::InboxMerge::new(&lines.header));
         let keep = |line: &mut Line, order: &mut order::Order| match shapes::mend(
             line,
             format,
@@ -217,9 +221,17 @@ impl Log {
                     return Ok(None);
                 }
                 Step::Row => {
-                    let (released, passes) = sequence.take(&mut line, order.journal());
+                    let meaning = inbox.as_mut().and_then(|inbox| inbox.follow(&line));
+                    let (released, mut passes) = sequence.take(&mut line, order.journal());
                     for mut held in released {
                         keep(&mut held, &mut order)?;
+                    }
+                    if passes && let Some(inbox) = &mut inbox {
+                        let merged = inbox.merge(&line, meaning, order.journal());
+                        for mut edit in merged.edits {
+                            keep(&mut edit, &mut order)?;
+                        }
+                        passes = merged.keeps_row;
                     }
                     if passes {
                         keep(&mut line, &mut order)?;
@@ -229,6 +241,9 @@ impl Log {
         }
         for mut held in sequence.release(None, order.journal()) {
             keep(&mut held, &mut order)?;
+        }
+        for mut edit in inbox.map(|inbox| inbox.finish(order.journal())).unwrap_or_default() {
+            keep(&mut edit, &mut order)?;
         }
         Ok(order.finish()?)
     }

@@ -20,6 +20,8 @@ const ORPHAN_PREFACE: &str =
 pub(super) struct Order<'a> {
     output: Output<'a>,
     format: u32,
+    /// Whether seqs repeat, so that the rows of two writers' steps may alternate.
+    has_two_writers: bool,
     /// The open turn and step, by the numbers that the original gave them.
     turn: Option<Option<u32>>,
     step: Option<Option<(u32, u32)>>,
@@ -44,10 +46,11 @@ struct Call {
 }
 
 impl<'a> Order<'a> {
-    pub(super) fn new(output: Output<'a>) -> Self {
+    pub(super) fn new(output: Output<'a>, has_two_writers: bool) -> Self {
         Self {
             format: output.format(),
             output,
+            has_two_writers,
             turn: None,
             step: None,
             at: (0, 0),
@@ -66,6 +69,10 @@ impl<'a> Order<'a> {
     pub(super) fn take(&mut self, line: &mut Line) -> io::Result<()> {
         let row = line.row();
         let (turn, step) = (row.data.get("turn").count(), row.step());
+        // Only one step can be open, so the other writer's rows join it.
+        if self.has_two_writers && self.step.is_some() && step.is_some() && is_in_step(&row) {
+            self.step = Some(step);
+        }
         match row.event_kind() {
             "turn/start" => {
                 self.close_turn(line)?;
@@ -377,4 +384,10 @@ impl<'a> Order<'a> {
         }
         self.deferred.drain(..).try_for_each(|mut line| self.output.write(&mut line))
     }
+}
+
+/// Whether the host demands that this row names the open step.
+fn is_in_step(row: &Row) -> bool {
+    let kind = row.event_kind();
+    kind.starts_with("assistant/") || matches!(kind, "tool/call" | "step/end" | "llm/retry")
 }

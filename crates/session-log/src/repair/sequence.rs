@@ -24,13 +24,18 @@ pub(super) struct Sequence {
     unused_seq: u64,
     /// The seq after the last row that was let through.
     kept_until: u64,
+    /// The seqs at which a writer was cut off by another, and may go on.
+    cut_off_at: HashSet<u64>,
+    /// The seq from which the rows that were let through are surely all one writer's.
+    one_writer_from: u64,
+    format: u32,
     /// The latest run of rows that a host might have written on opening the log.
     held: Vec<Line>,
 }
 
 impl Sequence {
-    pub(super) fn new(repeats: bool) -> Self {
-        Self { seen: repeats.then(HashSet::new), ..Self::default() }
+    pub(super) fn new(repeats: bool, format: u32) -> Self {
+        Self { seen: repeats.then(HashSet::new), format, ..Self::default() }
     }
 
     /// The fault, if events are missing before this row. Nobody can know what they said.
@@ -67,8 +72,37 @@ impl Sequence {
                 "keep both writers' events, and renumber them",
             );
         }
-        self.kept_until = self.next_seq;
+        self.let_through(&row);
+        self.unlink_mixed_chunks(line, journal);
         (released, true)
+    }
+
+    fn let_through(&mut self, row: &Row) {
+        let jumps = row.seq != self.kept_until;
+        if jumps {
+            self.cut_off_at.insert(self.kept_until);
+        }
+        if jumps || (self.seen.is_some() && self.cut_off_at.contains(&row.seq)) {
+            self.one_writer_from = row.seq;
+        }
+        self.kept_until = row.seq + row.len;
+    }
+
+    /// A reply cites the chunks that it was streamed in, and migration demands that they add up to
+    /// it. If another writer cut in, they may not. A reply that cites none is accepted as it is.
+    fn unlink_mixed_chunks(&self, line: &mut Line, journal: &mut Journal) {
+        let is_unlinked = self.seen.is_some()
+            && line.edit(self.format, |row, patch| {
+                let first = row.sources(row.seq).and_then(|seqs| seqs.first().copied());
+                let is_mixed = first.is_some_and(|first| first < self.one_writer_from);
+                if row.kind == "assistant/message" && row.is_appended() && is_mixed {
+                    patch.set(row.node.get("sourceEventSeqs"), "[]");
+                }
+            });
+        if is_unlinked {
+            let action = "unlink a reply from its streamed chunks, which the other writer cut into";
+            journal.note(FaultKind::RepeatedSeq, line, action);
+        }
     }
 
     /// The held rows, less those that clash with the rows before them or with `next_seq` after.
@@ -86,7 +120,7 @@ impl Sequence {
                 journal.note(FaultKind::RepeatedSeq, line, action);
                 return false;
             }
-            self.kept_until = row.seq + 1;
+            self.let_through(&row);
             true
         });
         held

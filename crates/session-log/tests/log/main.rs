@@ -8,6 +8,7 @@ mod model;
 mod newer_hosts;
 mod properties;
 mod repair;
+mod two_writers;
 
 use std::path::Path;
 use std::process::Command;
