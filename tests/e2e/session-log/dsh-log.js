@@ -28,6 +28,11 @@ export function derivedMessages(dsh, id) {
   }, id)
 }
 
+/** Waits until the host has written all of a loaded session to its log. It needs the probe. */
+export function flush({ dsh, id }) {
+  return dsh.evaluate((ctx, sessionId) => ctx.get('sessions').flush(ctx.get('sessions').get(sessionId)), id)
+}
+
 /** The faults of every log in the home. */
 export function faultsIn(dsh) {
   return dshLog(dsh, 'check').output.flatMap(

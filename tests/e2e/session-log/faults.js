@@ -1,6 +1,7 @@
 // The faults seen in the wild, made in a log that a host wrote, each with what the hosts do about it.
 // A host `refuses` the log, opens it but `fails` the next prompt, or `works`. `upgrade` is what 0.2
-// does with the format-0 log, where that is worse.
+// does with the format-0 log, where that is worse. `unknownType` is an event type that 0.2's format may
+// yet gain, so that `dsh-log` skips it there only when told to.
 
 import { encodeRows, frameOf } from '../../rig/log-file.ts'
 
@@ -18,6 +19,7 @@ export const MENDABLE = {
     make: edited((rows) => [...rows, next(rows, 'acme/note', {})]),
     old: 'refuses',
     new: 'refuses',
+    unknownType: 'acme/note',
   },
   'a duplicate seq': {
     make: edited((rows) => {
