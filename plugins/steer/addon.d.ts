@@ -117,7 +117,7 @@ export type MessageRole = "user" | "assistant" | "tool" | "system" | "developer"
 
 export type MessageSource = {
 /**
- * `user`, `model`, `tool`, or the name of whatever injected it.
+ * `user`, `im` (a chat app), `model`, `tool`, or the name of whatever injected it.
  */
 kind: string,
 /**
@@ -211,7 +211,7 @@ seedLength?: number,
  */
 isSeeded?: boolean,
 /**
- * `subagent` for a session that an agent started.
+ * `subagent` for a session that an agent started, or `side` for a side conversation.
  */
 origin?: string,
 /**

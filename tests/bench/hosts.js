@@ -1,10 +1,10 @@
 // What the benchmarks on a real host share.
 
 import { Dsh } from '../rig/dsh.ts'
-import { hosts } from '../rig/setup.ts'
+import { realHosts } from '../rig/setup.ts'
 
 export async function onEachHost(options, measure) {
-  for (const host of hosts) {
+  for (const host of realHosts) {
     console.log(`\nDSH ${host.version}`)
     const dsh = new Dsh(host, options)
     await dsh.start()

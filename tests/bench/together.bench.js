@@ -107,7 +107,7 @@ await onEachHost({ plugins: ALL_PLUGINS, probe: true, config, env }, async (five
   report(`time in our code over ${IDLE_SECONDS} idle seconds`, idle, { unit: ' ms' })
   await bare.close()
 
-  for (const name of ALL_PLUGINS.filter((name) => name !== 'snippets' && five.isOld)) {
+  for (const name of five.isOld ? ALL_PLUGINS : []) {
     const script = readFileSync(join(five.home.profile(), 'node_modules', `dsh-bridle-${name}`, 'client.js'))
     report(`${name}'s browser half, gzipped`, gzipSync(script).length / 1000, { atMost: 25, unit: ' KB' })
   }

@@ -18,6 +18,8 @@ export interface DshOptions {
   /** Changes to the host's own rows. */
   patch?: PatchRow[]
   env?: NodeJS.ProcessEnv
+  /** Modules that Node loads before DSH. */
+  preload?: readonly string[]
   /** Makes `evaluate` work. */
   probe?: boolean
   /** How far the host's `Date.now()` runs ahead. With `probe`, `setClock` moves it. */
@@ -86,16 +88,16 @@ export class Dsh {
   /** Runs any `dsh` command in this home, against the scripted model. */
   async run(args: string[]): Promise<HostProcess> {
     await this.model.start()
-    const { clockAheadMs } = this.options
+    const { clockAheadMs, preload = [] } = this.options
+    const imports = clockAheadMs === undefined ? preload : [CLOCK, ...preload]
     const env = {
       ...this.home.env(),
       // Node keeps one compiled copy of each file, and the two would take turns to replace it.
       ...(this.host.isLater && { NODE_COMPILE_CACHE: `${setup.compileCache}-later` }),
       DEEPSEEK_BASE_URL: this.model.url,
       DEEPSEEK_API_KEY: 'scripted',
-      ...(clockAheadMs === undefined
-        ? {}
-        : { NODE_OPTIONS: `--import=${CLOCK}`, BRIDLE_CLOCK_AHEAD_MS: `${clockAheadMs}` }),
+      NODE_OPTIONS: imports.map((url) => `--import=${url}`).join(' '),
+      ...(clockAheadMs !== undefined && { BRIDLE_CLOCK_AHEAD_MS: `${clockAheadMs}` }),
       ...this.options.env,
     }
     return new HostProcess(this.host, args, { cwd: this.home.workspace, env })

@@ -33,6 +33,9 @@ export const everyHost = setup.hosts
 /** Those that every test runs on. 0.1.5 takes only the tests that ask for it, unless it is the one host. */
 export const hosts = everyHost.filter((host) => !isMid(host) || everyHost.length === 1)
 
+/** For what a simulation would tell nothing about, such as speed. */
+export const realHosts = hosts.filter((host) => !host.isLater || hosts.length === 1)
+
 export const ALL_PLUGINS = ['pause', 'edit-resend', 'steer', 'work-window', 'snippets']
 
 /** Whether this is DSH 0.1.0, which writes format 0 and has no login. */

@@ -204,7 +204,7 @@ seedLength?: number,
  */
 isSeeded?: boolean,
 /**
- * `subagent` for a session that an agent started.
+ * `subagent` for a session that an agent started, or `side` for a side conversation.
  */
 origin?: string,
 /**

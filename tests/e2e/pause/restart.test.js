@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { onEachHost } from '../../rig/index.ts'
+import { everyHost, onEachHost } from '../../rig/index.ts'
 import { finishes, shown, startTask, succeed, TASK, TOOL_STEPS } from '../task.js'
 import { pausedTask, pauseOf, reaches, waitingIn } from './pause.js'
 
@@ -8,7 +8,7 @@ const BOUNDARIES = [1, 2, 3, 4]
 /** The task, a turn for each of two queued prompts, and at the last boundary a step for the steer. */
 const requestCount = (boundary) => TOOL_STEPS + 3 + (boundary > TOOL_STEPS ? 1 : 0)
 
-onEachHost('pause across a restart', { plugins: ['pause'] }, (dsh) => {
+onEachHost('pause across a restart', { plugins: ['pause'], hosts: everyHost }, (dsh) => {
   const unpaused = new Map()
 
   async function runUnpaused(boundary) {

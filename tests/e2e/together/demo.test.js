@@ -4,10 +4,10 @@ import { once } from 'node:events'
 import { existsSync } from 'node:fs'
 import { test } from 'node:test'
 import { newContext, typingIn } from '../../rig/browser.ts'
-import { closeBrowser, hosts, setup, until } from '../../rig/index.ts'
+import { closeBrowser, realHosts, setup, until } from '../../rig/index.ts'
 
 test('the demo starts inside a window, plays its task, and leaves nothing behind', async (t) => {
-  const env = { ...process.env, BRIDLE_RIG: JSON.stringify({ ...setup, hosts: hosts.slice(-1) }) }
+  const env = { ...process.env, BRIDLE_RIG: JSON.stringify({ ...setup, hosts: realHosts.slice(-1) }) }
   const demo = spawn(process.execPath, ['xtask/js/demo.ts', JSON.stringify({ realKey: false, window: 30 })], { env })
   t.after(() => demo.kill())
   let output = ''

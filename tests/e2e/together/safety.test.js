@@ -4,41 +4,7 @@ import { join } from 'node:path'
 import { test } from 'node:test'
 import { ALL_PLUGINS, everyHost, onEachHost, openPage, until } from '../../rig/index.ts'
 import { conversation } from '../edit-resend/versions.js'
-
-const ROUTES = {
-  GET: [
-    '/edit-resend',
-    ...[
-      'steer/sessions',
-      'steer/signal',
-      'steer/receipts',
-      'pause/status',
-      'pause/session',
-      'work-window/status',
-      'edit-resend/state',
-      'edit-resend/outline',
-      'edit-resend/draft',
-      'bridle-pause/changes',
-    ].map((route) => `/api/${route}`),
-  ],
-  POST: [
-    '/edit-resend',
-    ...[
-      'steer/message',
-      'steer/cancel',
-      'steer/withdraw',
-      'steer/edit',
-      'steer/resend',
-      'pause/command',
-      'pause/remove',
-      'work-window/run-now',
-      'work-window/remove',
-      'edit-resend/move',
-      'edit-resend/discard',
-      'edit-resend/stop',
-    ].map((route) => `/api/${route}`),
-  ],
-}
+import { ROUTES } from './routes.js'
 
 onEachHost('DSH stays safe', { plugins: ALL_PLUGINS, hosts: everyHost }, (dsh) => {
   const says = (pattern) => until(`DSH to print ${pattern}`, () => pattern.test(dsh.process.output))

@@ -1,0 +1,75 @@
+import assert from 'node:assert/strict'
+import { test } from 'node:test'
+import { SEAMS } from '../../../plugins/kit/seams.ts'
+import { ALL_PLUGINS, isOld, onEachHost, openPage, realHosts, until } from '../../rig/index.ts'
+import { conversation, spoken, watchSidebar } from '../edit-resend/versions.js'
+
+const PAGE_SEAMS = Object.keys(SEAMS).filter((seam) => SEAMS[seam].isInPage)
+
+/** Runs in the page before the host's scripts. It gives our browser halves a context with the seam broken. */
+function breakInPage([seam, how]) {
+  const fail = () => {
+    throw new TypeError(`${seam} is broken for this test`)
+  }
+  const view = (ctx) => ({
+    effect: (setUp) => ctx.effect(setUp),
+    get: (name) => (seam !== 'page navigation' ? ctx.get(name) : how === 'absent' ? undefined : fail()),
+    slots: seam === 'slots' ? { inject: how === 'absent' ? () => {} : fail } : ctx.slots,
+    locale: seam === 'locale' ? (how === 'absent' ? {} : { getSnapshot: fail }) : ctx.locale,
+  })
+  const withView = (module) => ({
+    ...module,
+    factory(require) {
+      const half = module.factory(require)
+      return { ...half, apply: (ctx) => half.apply(view(ctx)) }
+    },
+  })
+  let loader
+  Object.defineProperty(window, '__ModuleLoader__', {
+    configurable: true,
+    set: (real) => {
+      loader = real
+    },
+    get() {
+      const load = (module) => loader.load(module.id.startsWith('dsh-bridle-') ? withView(module) : module)
+      return loader && new Proxy(loader, { get: (_, key) => (key === 'load' ? load : loader[key]) })
+    },
+  })
+  if (seam !== 'message rows') return
+  // Markup can't throw, so it is broken in one way alone: the rows are marked as we don't know them.
+  const { setAttribute } = Element.prototype
+  Element.prototype.setAttribute = function (name, value) {
+    setAttribute.call(this, name, name === 'data-chat-flow-key' ? `new-${value}` : value)
+  }
+}
+
+const options = { plugins: ALL_PLUGINS, probe: true, hosts: realHosts.filter((host) => !isOld(host)) }
+
+onEachHost('the page works on when a seam of it is broken', options, (dsh) => {
+  for (const seam of PAGE_SEAMS) {
+    for (const how of seam === 'message rows' ? ['absent'] : ['absent', 'threw']) {
+      test(`${seam}: ${how}`, async () => {
+        await dsh.restart()
+        const sidebar = await watchSidebar(dsh)
+        const session = await conversation(dsh, ['A'])
+        const page = await openPage(dsh, { session })
+        await page.addInitScript(breakInPage, [seam, how])
+        await page.reload()
+        await page.send('B')
+        await page.getByText('Re: B').waitFor()
+        if (seam === 'page navigation') await page.getByRole('button', { name: 'Regenerate' }).last().click()
+
+        await until(`the terminal to name ${seam}`, () => dsh.process.output.includes(`"${seam}"`))
+        // With no slots there is nowhere in the page to say it.
+        if (seam !== 'slots')
+          await page
+            .locator('.bridle-off-notice', { hasText: `"${seam}"` })
+            .first()
+            .waitFor()
+        const [visible, ...others] = (await sidebar()).map((id) => dsh.session(id))
+        await visible.idle()
+        assert.deepEqual([spoken(await visible.ask('C')), others], [['A', 'Re: A', 'B', 'Re: B', 'C'], []])
+      })
+    }
+  }
+})
