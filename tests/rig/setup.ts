@@ -10,6 +10,8 @@ export interface Host {
 
 interface Setup {
   hosts: Host[]
+  /** Whether only the core suites run on every host, and the rest on the newest real one. */
+  isBrief: boolean
   tarballs: Record<string, string>
   /** The folder of a whole release, which the tarballs are then from. */
   release: string | null
@@ -27,11 +29,13 @@ if (!described) throw new Error('Run this through xtask: `cargo xtask e2e <file>
 
 export const setup: Setup = JSON.parse(described)
 
-/** Oldest first. */
+/** Oldest first. The core suites run on all of these. */
 export const everyHost = setup.hosts
 
-/** Those that every test runs on. 0.1.5 takes only the tests that ask for it, unless it is the one host. */
-export const hosts = everyHost.filter((host) => !isMid(host) || everyHost.length === 1)
+/** Those that the other suites run on. */
+export const hosts = everyHost.filter(
+  (host) => everyHost.length === 1 || !(isMid(host) || (setup.isBrief && (isOld(host) || host.isLater))),
+)
 
 /** For what a simulation would tell nothing about, such as speed. */
 export const realHosts = hosts.filter((host) => !host.isLater || hosts.length === 1)

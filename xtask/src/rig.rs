@@ -21,6 +21,8 @@ use crate::{
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Rig {
     hosts: Vec<Host>,
+    /// Whether only the core suites run on every host, and the rest on 0.2 alone.
+    is_brief: bool,
     tarballs: BTreeMap<String, PathBuf>,
     /// The folder of a whole release, which the tarballs are then from.
     release: Option<PathBuf>,
@@ -44,6 +46,7 @@ impl Rig {
         let choices = only.map_or(Choice::ALL.into(), |choice| vec![choice]);
         Ok(Self {
             hosts: choices.iter().map(|choice| choice.install(project)).collect::<Result<_>>()?,
+            is_brief: false,
             release: None,
             emulated: Vec::new(),
             tarballs: bundle::build(project, plugins, profile)?,
@@ -53,6 +56,10 @@ impl Rig {
             scratch: project.target_folder()?.join("rig"),
             compile_cache: cache_folder()?.join("compiled"),
         })
+    }
+
+    pub(crate) fn brief(self) -> Self {
+        Self { is_brief: true, ..self }
     }
 
     /// Builds a release for every platform, and tests its tarballs in place of this machine's.

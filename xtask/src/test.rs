@@ -11,10 +11,10 @@ use crate::{
     rig::Rig,
 };
 
-/// Check format, lints and types, then run the crate tests and the end-to-end tests on each host
+/// Check format, lints and types, then run the crate tests and the end-to-end tests
 #[derive(clap::Args)]
 pub(crate) struct Test {
-    /// Build a release, test that, and run the slow suites too
+    /// Build a release, run every test on every host with it, and add the slow suites
     #[arg(long)]
     full: bool,
     /// Run on one host alone: 0.1, 0.1.5, 0.2, later, or the path of an installed DSH
@@ -41,12 +41,10 @@ impl Test {
 
         // A release brings tarballs of its own.
         let plugins = if self.full { Vec::new() } else { Plugin::named(project, &[])? };
-        let mut rig = Rig::new(project, self.host, &plugins, Profile::Release)?
+        let rig = Rig::new(project, self.host, &plugins, Profile::Release)?
             .with_dsh_log(project, Profile::Release)?
             .with_chromium(project)?;
-        if self.full {
-            rig = rig.with_release(project)?;
-        }
+        let rig = if self.full { rig.with_release(project)? } else { rig.brief() };
         let files = e2e::test_files(&project.root.join("tests/e2e"), self.full)?;
         e2e::run_files(project, &rig, &files, None)
     }

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict'
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
-import { everyHost, onEachHost, until } from '../../rig/index.ts'
+import { onEachHost, until } from '../../rig/index.ts'
 import { finishes } from '../task.js'
 import { apply, conversation, edit, find, outlineOf, switchTo, watchSidebar, wish } from './versions.js'
 
@@ -24,7 +24,7 @@ function crashAt(ctx, [service, method, when]) {
   }
 }
 
-onEachHost('the store of versions', { plugins: ['edit-resend'], probe: true, hosts: everyHost }, (dsh) => {
+onEachHost('the store of versions', { plugins: ['edit-resend'], probe: true }, (dsh) => {
   const stateOf = async (session) => (await dsh.get(`/api/edit-resend/state?sessionId=${session.id}`)).body
 
   for (const point of CRASH_POINTS) {

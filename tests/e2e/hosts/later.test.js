@@ -2,11 +2,11 @@
 
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { gate, hosts, onEachHost, openPage, until } from '../../rig/index.ts'
+import { everyHost, gate, onEachHost, openPage, until } from '../../rig/index.ts'
 import { conversation } from '../edit-resend/versions.js'
 import { rowsOf } from '../steer/steer.js'
 
-const later = hosts.filter(({ isLater }) => isLater)
+const later = everyHost.filter(({ isLater }) => isLater)
 
 onEachHost('the simulation', { plugins: ['pause', 'steer'], probe: true, hosts: later }, (dsh) => {
   test('a plugin has no root, no admit, no stateOf and no events at once', async () => {

@@ -4,7 +4,7 @@ import assert from 'node:assert/strict'
 import { cpSync, globSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
-import { ALL_PLUGINS, Dsh, hosts } from '../../rig/index.ts'
+import { ALL_PLUGINS, Dsh, everyHost } from '../../rig/index.ts'
 import { encodeRows, writeLog } from '../../rig/log-file.ts'
 import { outlineOf } from '../edit-resend/versions.js'
 import { reaches } from '../pause/pause.js'
@@ -25,7 +25,7 @@ function restore(sample, { path, workspace }) {
   }
 }
 
-for (const host of hosts) {
+for (const host of everyHost) {
   test(`what version 1 stored opens whole, on DSH ${host.version}`, async (t) => {
     const dsh = new Dsh(host, { plugins: ALL_PLUGINS, config: { 'work-window': { wakeNotice: 'Awake' } } })
     t.after(() => dsh.close())

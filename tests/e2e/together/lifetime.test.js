@@ -36,8 +36,8 @@ onEachHost('all five', { ...allFive(), hosts: everyHost }, (dsh) => {
   })
 })
 
-test('pauses, versions and held work outlive the move from 0.1 to 0.2', { skip: hosts.length < 2 }, async (t) => {
-  const dsh = new Dsh(hosts.find(isOld), allFive())
+test('pauses, versions and held work outlive the move from 0.1 to 0.2', { skip: everyHost.length < 2 }, async (t) => {
+  const dsh = new Dsh(everyHost.find(isOld), allFive())
   t.after(() => dsh.close())
   await dsh.start()
   const left = await useEverything(dsh)
