@@ -1,92 +1,64 @@
 //! Keeps a pause of every session across restarts.
 
-use std::io::{self, Write};
+use std::io;
 use std::path::PathBuf;
 
-use serde::{Deserialize, Serialize};
-use tempfile::{Builder, NamedTempFile};
+use bridle_store::{Error, Format, JsonFile};
 
 use crate::PauseAll;
 
-const VERSION: u32 = 1;
-
-#[derive(Serialize, Deserialize)]
-struct Stored {
-    version: u32,
-    #[serde(flatten)]
-    all: PauseAll,
-}
+const FORMAT: Format = Format::new("version", 1);
 
 /// The file `pause-all.json`, which several processes may share.
+///
+/// A call waits up to five seconds for another process that is using it.
 #[derive(Debug)]
 pub struct PauseAllFile {
-    folder: PathBuf,
-    path: PathBuf,
+    file: JsonFile,
 }
 
 impl PauseAllFile {
     /// The file in `folder`. Neither need exist yet.
     pub fn in_folder(folder: impl Into<PathBuf>) -> Self {
-        let folder = folder.into();
-        Self { path: folder.join("pause-all.json"), folder }
+        let file = JsonFile::new(folder.into().join("pause-all.json"), FORMAT);
+        Self { file: file.with_lock_name("pause-all.lock") }
     }
 
-    /// Gives the stored state, and what was wrong with the file. One that cannot be read is kept
-    /// under another name and counts as a pause, since the other guess would cost money.
+    /// Gives the stored state, and what was wrong with the file. One that cannot be read counts as
+    /// a pause, since the other guess would cost money. A damaged file is kept under another name,
+    /// and that of a later release is left as it is.
     ///
     /// # Errors
     ///
-    /// If the file system refuses.
+    /// If the file system refuses, or another process keeps the lock.
     pub fn load(&self) -> io::Result<(PauseAll, Option<String>)> {
-        // Not every Windows drive can replace an open file, and asking if it exists opens it too.
-        let _lock = self.folder.is_dir().then(|| self.lock()).transpose()?;
-        if !fs_err::exists(&self.path)? {
-            return Ok(Default::default());
-        }
-        let bytes = fs_err::read(&self.path)?;
-        let json = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&bytes);
-        let cause = match serde_json::from_slice(json) {
-            Ok(Stored { version: VERSION, all }) => return Ok((all, None)),
-            Ok(Stored { version, .. }) => format!("its version is {version}, not {VERSION}"),
-            Err(error) => error.to_string(),
-        };
-        let mut copy = Builder::new().prefix("pause-all.damaged-").tempfile_in(&self.folder)?;
-        copy.write_all(&bytes)?;
-        let (file, kept) = copy.keep()?;
-        file.sync_all()?;
-
         let mut all = PauseAll::default();
         all.start();
-        self.replace(&all)?;
-        let (path, kept) = (self.path.display(), kept.display());
-        Ok((all, Some(format!("{path} cannot be read ({cause}). It is kept as {kept}"))))
+        let problem = match self.file.read() {
+            Ok(stored) => return Ok((stored.unwrap_or_default(), None)),
+            Err(newer @ Error::Newer { .. }) => Some(newer.to_string()),
+            Err(Error::Damaged { .. }) => {
+                let damage = self.file.update(|stored| {
+                    // Another process may have replaced the file since it was read.
+                    if let Some(stored) = stored {
+                        all = stored;
+                    }
+                    all.clone()
+                })?;
+                damage.map(|damage| damage.to_string())
+            }
+            Err(error) => return Err(error.into()),
+        };
+        Ok((all, problem))
     }
 
-    /// Replaces the file, atomically and durably.
+    /// Replaces the file, atomically and durably. A damaged one is first kept under another name.
     ///
     /// # Errors
     ///
-    /// If the file system refuses.
+    /// If the file system refuses, another process keeps the lock, or a later release wrote the file.
     pub fn save(&self, all: &PauseAll) -> io::Result<()> {
-        let _lock = self.lock()?;
-        self.replace(all)
-    }
-
-    fn lock(&self) -> io::Result<fs_err::File> {
-        fs_err::create_dir_all(&self.folder)?;
-        let lock = fs_err::File::create(self.folder.join("pause-all.lock"))?;
-        lock.file().lock()?;
-        Ok(lock)
-    }
-
-    fn replace(&self, all: &PauseAll) -> io::Result<()> {
-        let mut next = NamedTempFile::new_in(&self.folder)?;
-        serde_json::to_writer_pretty(&mut next, &Stored { version: VERSION, all: all.clone() })?;
-        next.as_file().sync_all()?;
-        // Unlike `persist`, this can replace a file that is being read on NTFS.
-        fs_err::rename(next.into_temp_path().keep()?, &self.path)?;
-        #[cfg(unix)]
-        fs_err::File::open(&self.folder)?.sync_all()?;
+        self.file.update(|_: Option<PauseAll>| all)?;
         Ok(())
     }
 }
@@ -98,7 +70,7 @@ mod tests {
     fn load(text: &str) -> (PauseAll, Option<String>, Vec<String>) {
         let folder = tempfile::tempdir().unwrap();
         let file = PauseAllFile::in_folder(folder.path());
-        fs_err::write(&file.path, text).unwrap();
+        fs_err::write(folder.path().join("pause-all.json"), text).unwrap();
         let (all, problem) = file.load().unwrap();
         assert_eq!(file.load().unwrap(), (all.clone(), None));
         let files = fs_err::read_dir(folder.path()).unwrap();
@@ -116,12 +88,24 @@ mod tests {
     }
 
     #[test]
-    fn an_unreadable_file_is_kept_and_pauses_everything() {
-        let newer = r#"{"version":2,"active":false,"freed":[],"caught":[]}"#;
-        for (text, cause) in [(r#"{"version":1,"act"#, "EOF"), (newer, "its version is 2")] {
-            let (all, problem, files) = load(text);
-            assert!(all.is_active() && problem.unwrap().contains(cause));
-            assert!(files.iter().any(|kept| kept == text));
-        }
+    fn a_damaged_file_is_kept_and_pauses_everything() {
+        let text = r#"{"version":1,"act"#;
+        let (all, problem, files) = load(text);
+        assert!(all.is_active() && problem.unwrap().contains("EOF"));
+        assert!(files.iter().any(|kept| kept == text));
+    }
+
+    #[test]
+    fn a_later_releases_file_pauses_everything_and_is_never_overwritten() {
+        let folder = tempfile::tempdir().unwrap();
+        let (path, newer) = (folder.path().join("pause-all.json"), r#"{"version":2}"#);
+        fs_err::write(&path, newer).unwrap();
+        let file = PauseAllFile::in_folder(folder.path());
+
+        let (all, problem) = file.load().unwrap();
+        assert!(all.is_active());
+        assert_eq!(problem, Some(file.save(&all).unwrap_err().to_string()));
+        assert_eq!(fs_err::read_to_string(path).unwrap(), newer);
+        assert!(folder.path().join("pause-all.lock").exists());
     }
 }

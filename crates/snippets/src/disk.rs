@@ -4,8 +4,10 @@ use std::{
     fs::Metadata,
     io::{self, BufRead, BufReader, ErrorKind, Read, Write},
     path::{Path, PathBuf},
+    time::Duration,
 };
 
+use bridle_store::{Draft, Lock, if_found};
 use fs_err::File;
 
 use crate::Error;
@@ -60,24 +62,18 @@ pub(crate) struct Writer {
     target: PathBuf,
     /// The file as it was when the lock was taken.
     before: Option<Metadata>,
-    _lock: File,
+    _lock: Lock,
 }
 
 impl Writer {
     /// Waits for any other writer. The lock is a file of its own, since the snippets file gets replaced.
-    pub(crate) fn lock(path: &Path) -> io::Result<Self> {
+    pub(crate) fn lock(path: &Path, timeout: Duration) -> io::Result<Self> {
         let target = follow_symlinks(path)?;
-        fs_err::create_dir_all(folder_of(&target))?;
-        let lock = File::options()
-            .create(true)
-            .write(true)
-            .truncate(false)
-            .open(beside(&target, "lock"))?;
-        lock.file().lock()?;
+        let lock = Lock::acquire(&beside(&target, "lock"), timeout)?;
         Ok(Self { before: if_found(fs_err::metadata(&target))?, target, _lock: lock })
     }
 
-    /// Gives `false`, and changes nothing, if another program is using the file or has saved it.
+    /// Gives `false`, and changes nothing, if another program has saved the file.
     pub(crate) fn replace(self, pieces: &[&[u8]]) -> io::Result<bool> {
         if self.before.as_ref().is_some_and(|before| before.permissions().readonly()) {
             return Err(io::Error::new(
@@ -86,39 +82,16 @@ impl Writer {
             ));
         }
         // One name is enough under the lock, and a crash then leaves one stray file at most.
-        let draft = beside(&self.target, "tmp");
-        let replaced = self.write_and_rename(&draft, pieces);
-        if !matches!(replaced, Ok(true)) {
-            let _ = fs_err::remove_file(draft);
-        }
-        replaced
-    }
-
-    fn write_and_rename(&self, draft: &Path, pieces: &[&[u8]]) -> io::Result<bool> {
-        let mut file = File::create(draft)?;
+        let mut draft = Draft::at(&beside(&self.target, "tmp"), &self.target)?;
         if let Some(before) = &self.before {
-            file.set_permissions(before.permissions())?;
+            draft.as_file().set_permissions(before.permissions())?;
         }
-        pieces.iter().try_for_each(|piece| file.write_all(piece))?;
-        file.sync_all()?;
-        drop(file);
-
+        pieces.iter().try_for_each(|piece| draft.write_all(piece))?;
         let stamp = |metadata: &Metadata| (metadata.len(), metadata.modified().ok());
-        if if_found(fs_err::metadata(&self.target))?.as_ref().map(stamp)
-            != self.before.as_ref().map(stamp)
-        {
-            return Ok(false);
-        }
-        match fs_err::rename(draft, &self.target) {
-            // Windows may refuse while a reader or a virus scanner has the file open.
-            Err(error) if cfg!(windows) && error.kind() == ErrorKind::PermissionDenied => {
-                return Ok(false);
-            }
-            other => other?,
-        }
-        // Windows and some network drives can't sync a folder, and the new file is already in place.
-        let _ = File::open(folder_of(&self.target)).and_then(|folder| folder.sync_all());
-        Ok(true)
+        draft.commit_if(|| {
+            let now = if_found(fs_err::metadata(&self.target))?;
+            Ok(now.as_ref().map(stamp) == self.before.as_ref().map(stamp))
+        })
     }
 }
 
@@ -129,24 +102,13 @@ fn follow_symlinks(path: &Path) -> io::Result<PathBuf> {
         if !path.is_symlink() {
             break;
         }
-        path = folder_of(&path).join(fs_err::read_link(&path)?);
+        path = path.parent().unwrap_or(&path).join(fs_err::read_link(&path)?);
     }
     Ok(path)
 }
 
-fn folder_of(path: &Path) -> &Path {
-    path.parent().unwrap_or(path)
-}
-
 fn beside(path: &Path, extension: &str) -> PathBuf {
     path.with_file_name(format!(".{}.{extension}", path.file_name().unwrap_or_default().display()))
-}
-
-fn if_found<T>(result: io::Result<T>) -> io::Result<Option<T>> {
-    match result {
-        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-        other => other.map(Some),
-    }
 }
 
 #[cfg(test)]
@@ -159,7 +121,7 @@ mod tests {
         let path = folder.path().join("snippets.jsonl");
         fs_err::write(&path, "old").unwrap();
 
-        let writer = Writer::lock(&path).unwrap();
+        let writer = Writer::lock(&path, Duration::ZERO).unwrap();
         fs_err::write(&path, "from the editor").unwrap();
 
         assert!(!writer.replace(&[b"ours"]).unwrap());

@@ -1,8 +1,10 @@
 use std::{
     io,
     path::{Path, PathBuf},
-    time::SystemTime,
+    time::{Duration, SystemTime},
 };
+
+use bridle_store::Lock;
 
 use crate::{
     Damage, Error, Matches, Snippet, disk,
@@ -19,7 +21,7 @@ const WRITE_ATTEMPTS: usize = 5;
 /// The snippets in one file of at most 256 MiB.
 ///
 /// Every call sees the file as it is then, whoever changed it. A write is atomic and synced, waits
-/// for writers in other processes, and leaves all other lines byte for byte.
+/// up to five seconds for writers in other processes, and leaves all other lines byte for byte.
 ///
 /// # Errors
 ///
@@ -27,6 +29,7 @@ const WRITE_ATTEMPTS: usize = 5;
 pub struct Store {
     path: PathBuf,
     max_text_chars: usize,
+    lock_timeout: Duration,
     document: Document,
     /// A stamp that proves the file to be `document`.
     proof: Option<Stamp>,
@@ -40,6 +43,7 @@ impl Store {
         Self {
             path: path.into(),
             max_text_chars: DEFAULT_MAX_TEXT_CHARS,
+            lock_timeout: Lock::DEFAULT_TIMEOUT,
             document: Document::parse(Vec::new()),
             proof: None,
             now: SystemTime::UNIX_EPOCH,
@@ -50,6 +54,13 @@ impl Store {
     #[must_use]
     pub fn with_max_text_chars(self, max_text_chars: usize) -> Self {
         Self { max_text_chars, ..self }
+    }
+
+    /// Says that the next calls have already waited this long, as in a queue for the store.
+    ///
+    /// A write then waits that much less for the lock, so that the waits in a queue do not add up.
+    pub fn set_time_waited(&mut self, waited: Duration) {
+        self.lock_timeout = Lock::DEFAULT_TIMEOUT.saturating_sub(waited);
     }
 
     /// Tells the store what time it is, which makes reading faster on Unix.
@@ -142,7 +153,7 @@ impl Store {
         plan: impl Fn(&Document) -> Result<(Edit, T), Error>,
     ) -> Result<T, Error> {
         for _ in 0..WRITE_ATTEMPTS {
-            let writer = disk::Writer::lock(&self.path).map_err(Error::Write)?;
+            let writer = disk::Writer::lock(&self.path, self.lock_timeout).map_err(Error::Write)?;
             // A write would lose an edit that it missed, so it always compares the bytes.
             self.proof = None;
             let (edit, outcome) = plan(self.refresh()?)?;
@@ -155,7 +166,7 @@ impl Store {
             }
         }
         Err(Error::Write(io::Error::other(format!(
-            "another program keeps changing or holding {}",
+            "another program keeps changing {}",
             self.path.display()
         ))))
     }

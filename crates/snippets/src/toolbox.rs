@@ -5,6 +5,8 @@ mod command;
 mod tools;
 mod wording;
 
+use std::time::Duration;
+
 pub use command::CommandOutcome;
 pub use tools::Tool;
 
@@ -36,6 +38,11 @@ impl Toolbox {
         let store = Store::new(config.snippets_dir.join("snippets.jsonl"))
             .with_max_text_chars(config.max_entry_chars);
         Self { store, default_limit: config.default_limit }
+    }
+
+    /// See [`Store::set_time_waited`].
+    pub fn set_time_waited(&mut self, waited: Duration) {
+        self.store.set_time_waited(waited);
     }
 
     /// A sentence on the lines that the latest call skipped, if it skipped any.

@@ -53,9 +53,20 @@ pub enum Error {
         /// What is wrong with it.
         cause: serde_json::Error,
     },
-    /// The file system refused.
+    /// The file system refused, or another process kept the store's lock for five seconds.
     #[error(transparent)]
     Io(#[from] std::io::Error),
+}
+
+impl From<bridle_store::Error> for Error {
+    fn from(error: bridle_store::Error) -> Self {
+        match error {
+            bridle_store::Error::Newer { path, version } => {
+                Self::NewerFormat { path, format: version.try_into().unwrap_or(u32::MAX) }
+            }
+            other => Self::Io(other.into()),
+        }
+    }
 }
 
 impl Error {

@@ -3,10 +3,11 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
+use bridle_store::{if_found, without_bom};
 use serde::Deserialize;
 
 use crate::tree::{add_child, position};
-use crate::{Change, Error, Store, Version, files};
+use crate::{Change, Error, Store, Version};
 
 /// Its effect also holds positions in the parent's log. Those are left out, since a migration
 /// renumbers events and keeps turns.
@@ -26,8 +27,8 @@ impl Store {
     ///
     /// When the file is not in that plugin's format, or the store cannot be written.
     pub fn import(&self, path: &Path) -> Result<usize, Error> {
-        let Some(bytes) = files::read_if_present(path)? else { return Ok(0) };
-        let records: BTreeMap<String, Record> = serde_json::from_slice(files::without_bom(&bytes))
+        let Some(bytes) = if_found(fs_err::read(path))? else { return Ok(0) };
+        let records: BTreeMap<String, Record> = serde_json::from_slice(without_bom(&bytes))
             .map_err(|cause| Error::Import { path: path.into(), cause })?;
         let known = self.read()?;
         if records.keys().all(|session| position(&known, session).is_some()) {

@@ -1,16 +1,15 @@
 //! Makes a move from one session to another all or nothing, by writing it down first.
 
 use std::collections::HashMap;
-use std::fs::{File, TryLockError};
 use std::path::{Path, PathBuf};
 use std::sync::{MutexGuard, PoisonError};
 
 use bridle_session_log::Message;
+use bridle_store::{Lock, if_found, replace};
 use fs_err as fs;
 use serde::{Deserialize, Serialize};
 
 use crate::files::{self, FORMAT};
-use crate::store::{check_format, write_line};
 use crate::tree::{add_child, position};
 use crate::{Change, Error, Operation, Store, Version};
 
@@ -101,13 +100,6 @@ pub struct Unsent {
     pub operation: Operation,
 }
 
-#[derive(Serialize, Deserialize)]
-struct MoveFile<T> {
-    format: u32,
-    #[serde(flatten)]
-    contents: T,
-}
-
 impl Store {
     /// Writes a move down. Call it before creating or reopening any session.
     ///
@@ -120,9 +112,7 @@ impl Store {
         if !is_plain || !self.claim(id)? {
             return Err(Error::BadMoveId(id.clone()));
         }
-        let mut text = Vec::new();
-        write_line(&mut text, &MoveFile { format: FORMAT, contents: r#move })?;
-        Ok(files::replace(&self.folder.join(MOVES), &format!("{id}.json"), &text)?)
+        Ok(replace(&self.folder.join(MOVES).join(format!("{id}.json")), &FORMAT.encode(r#move)?)?)
     }
 
     /// Records the move's version. Call it once `to` is on disk: from here on, the move completes.
@@ -175,7 +165,7 @@ impl Store {
     pub fn abandon(&self, id: &str) -> Result<(), Error> {
         let path = self.claimed_path(id)?;
         if self.read_move(&path)?.and_then(typed_edit).is_some() {
-            files::replace(&self.folder.join(UNSENT), &format!("{id}.json"), &fs::read(&path)?)?;
+            replace(&self.folder.join(UNSENT).join(format!("{id}.json")), &fs::read(&path)?)?;
         }
         self.finish(id)
     }
@@ -255,21 +245,21 @@ impl Store {
 
     /// Takes a move's lock, unless some store holds it.
     fn claim(&self, id: &str) -> Result<bool, Error> {
-        let lock = files::open_lock(&self.folder.join(MOVES), &format!("{id}.lock"))?;
-        match lock.try_lock() {
-            Ok(()) => Ok(self.claims().insert(id.into(), lock).is_none()),
-            Err(TryLockError::WouldBlock) => Ok(false),
-            Err(TryLockError::Error(error)) => Err(error.into()),
-        }
+        let lock = Lock::try_acquire(&self.lock_path(id))?;
+        Ok(lock.is_some_and(|lock| self.claims().insert(id.into(), lock).is_none()))
     }
 
     fn release(&self, id: &str) {
         self.claims().remove(id);
         // A lock file that stays behind is empty and harmless.
-        let _ = fs::remove_file(self.folder.join(MOVES).join(format!("{id}.lock")));
+        let _ = fs::remove_file(self.lock_path(id));
     }
 
-    fn claims(&self) -> MutexGuard<'_, HashMap<String, File>> {
+    fn lock_path(&self, id: &str) -> PathBuf {
+        self.folder.join(MOVES).join(format!("{id}.lock"))
+    }
+
+    fn claims(&self) -> MutexGuard<'_, HashMap<String, Lock>> {
         self.moves.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
@@ -280,12 +270,9 @@ impl Store {
 
     /// Reads a move, or gives `None` if its file is gone or had to be set aside.
     fn read_move(&self, path: &Path) -> Result<Option<Move>, Error> {
-        let Some(bytes) = files::read_if_present(path)? else { return Ok(None) };
-        if let Ok(MoveFile { format, contents: () }) = serde_json::from_slice(&bytes) {
-            check_format(path, format)?;
-        }
-        if let Ok(MoveFile { contents, .. }) = serde_json::from_slice(&bytes) {
-            return Ok(Some(contents));
+        let Some(bytes) = if_found(fs::read(path))? else { return Ok(None) };
+        if let Some(r#move) = files::decode_unless_damaged(path, &bytes)? {
+            return Ok(Some(r#move));
         }
         self.set_aside(&path.file_name().unwrap_or_default().to_string_lossy(), &bytes)?;
         fs::remove_file(path)?;

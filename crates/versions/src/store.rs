@@ -1,11 +1,11 @@
 //! The file of versions: a header line, then one version to a line.
 
 use std::collections::HashMap;
-use std::fs::File;
 use std::io;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Mutex;
 
+use bridle_store::{Lock, if_found, without_bom};
 use serde::{Deserialize, Serialize};
 
 use crate::files::{self, FORMAT};
@@ -30,12 +30,11 @@ const DAMAGED: &str = ".damaged";
 pub struct Store {
     pub(crate) folder: PathBuf,
     /// The lock of each move that this store is making, which tells others that it is alive.
-    pub(crate) moves: Mutex<HashMap<String, File>>,
+    pub(crate) moves: Mutex<HashMap<String, Lock>>,
 }
 
 #[derive(Serialize, Deserialize)]
 struct FileHeader {
-    format: u32,
     /// Shows a file that was cut at the end of a line to be damaged.
     #[serde(default)]
     count: usize,
@@ -106,36 +105,31 @@ impl Store {
         &self,
         change: impl FnOnce(&mut Vec<Version>) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        let lock = files::open_lock(&self.folder, "versions.lock")?;
-        lock.lock()?;
+        let _lock = Lock::acquire(&self.folder.join("versions.lock"), Lock::DEFAULT_TIMEOUT)?;
         let (mut versions, damaged) = self.load()?;
         let result = change(&mut versions)?;
         if let Some(bytes) = damaged {
             self.set_aside(VERSIONS, &bytes)?;
         }
-        let mut text = Vec::new();
-        write_line(&mut text, &FileHeader { format: FORMAT, count: versions.len() })?;
+        let mut text = FORMAT.encode(&FileHeader { count: versions.len() })?;
         versions.iter().try_for_each(|version| write_line(&mut text, version))?;
-        files::replace(&self.folder, VERSIONS, &text)?;
+        bridle_store::replace(&self.folder.join(VERSIONS), &text)?;
         Ok(result)
     }
 
     pub(crate) fn set_aside(&self, name: &str, bytes: &[u8]) -> io::Result<()> {
-        let mut names = (1..).map(|number| format!("{name}.{number}{DAMAGED}"));
-        let free = names.find(|name| !self.folder.join(name).exists()).unwrap_or_default();
-        files::replace(&self.folder, &free, bytes)
+        let numbered = |number| self.folder.join(format!("{name}.{number}{DAMAGED}"));
+        bridle_store::set_aside(bytes, numbered).map(drop)
     }
 
     /// The versions that can be read, and the file's bytes if that is not all of them.
     fn load(&self) -> Result<(Vec<Version>, Option<Vec<u8>>), Error> {
         let path = self.folder.join(VERSIONS);
-        let Some(bytes) = files::read_if_present(&path)? else { return Ok((Vec::new(), None)) };
-        let lines = files::without_bom(&bytes).split(|&byte| byte == b'\n');
+        let Some(bytes) = if_found(fs_err::read(&path))? else { return Ok((Vec::new(), None)) };
+        let lines = without_bom(&bytes).split(|&byte| byte == b'\n');
         let lines: Vec<_> = lines.filter(|line| !line.trim_ascii().is_empty()).collect();
-        let header = lines.first().and_then(|line| serde_json::from_slice::<FileHeader>(line).ok());
-        if let Some(header) = &header {
-            check_format(&path, header.format)?;
-        }
+        let first_line = lines.first().copied().unwrap_or_default();
+        let header = files::decode_unless_damaged::<FileHeader>(&path, first_line)?;
         let mut versions: Vec<Version> = Vec::new();
         for version in lines.iter().filter_map(|line| serde_json::from_slice::<Version>(line).ok())
         {
@@ -151,11 +145,7 @@ impl Store {
     }
 }
 
-pub(crate) fn check_format(path: &Path, format: u32) -> Result<(), Error> {
-    if format > FORMAT { Err(Error::NewerFormat { path: path.into(), format }) } else { Ok(()) }
-}
-
-pub(crate) fn write_line(text: &mut Vec<u8>, value: &impl Serialize) -> io::Result<()> {
+fn write_line(text: &mut Vec<u8>, value: &impl Serialize) -> io::Result<()> {
     serde_json::to_writer(&mut *text, value)?;
     text.push(b'\n');
     Ok(())

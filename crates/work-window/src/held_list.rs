@@ -2,14 +2,17 @@
 
 use std::path::PathBuf;
 
+use bridle_store::JsonFile;
 use serde::{Deserialize, Serialize};
 
 use crate::{Instant, StoreError, files};
 
 /// A file that lists held sessions, oldest first. Several processes may change it at once.
+///
+/// A call waits up to five seconds for another process that is using it.
 #[derive(Debug, Clone)]
 pub struct HeldList {
-    path: PathBuf,
+    file: JsonFile,
 }
 
 /// An entry of a [`HeldList`].
@@ -23,7 +26,7 @@ pub struct HeldSession {
     pub since: Instant,
 }
 
-#[derive(Default, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 struct Stored {
     sessions: Vec<HeldSession>,
 }
@@ -31,24 +34,21 @@ struct Stored {
 impl HeldList {
     /// The list at `path`, which need not exist yet.
     pub fn new(path: impl Into<PathBuf>) -> Self {
-        Self { path: path.into() }
+        Self { file: files::json_file(path.into()) }
     }
 
     /// The listed sessions.
     ///
     /// # Errors
-    /// The file cannot be read, is damaged, or is from a later release.
+    /// The file cannot be read, stays locked, is damaged, or is from a later release.
     pub fn read(&self) -> Result<Vec<HeldSession>, StoreError> {
-        // Not every Windows drive can replace an open file, and asking if it exists opens it too.
-        let has_folder = files::folder_of(&self.path).is_dir();
-        let _lock = has_folder.then(|| files::lock(&self.path)).transpose()?;
-        self.read_under_lock()
+        Ok(self.file.read::<Stored>()?.unwrap_or_default().sessions)
     }
 
-    /// Adds a session, unless it is listed. A damaged file is first moved to `<name>.damaged-<number>`.
+    /// Adds a session, unless it is listed. A damaged file is first copied to `<name>.damaged-<number>`.
     ///
     /// # Errors
-    /// The file cannot be written, or is from a later release.
+    /// The file cannot be written, stays locked, or is from a later release.
     pub fn add(&self, session_id: &str, since: Instant) -> Result<(), StoreError> {
         self.change(|sessions| {
             if sessions.iter().all(|listed| listed.session_id != session_id) {
@@ -65,17 +65,12 @@ impl HeldList {
         self.change(|sessions| sessions.retain(|listed| listed.session_id != session_id))
     }
 
-    fn read_under_lock(&self) -> Result<Vec<HeldSession>, StoreError> {
-        Ok(files::read::<Stored>(&self.path)?.unwrap_or_default().sessions)
-    }
-
     fn change(&self, edit: impl FnOnce(&mut Vec<HeldSession>)) -> Result<(), StoreError> {
-        let _lock = files::lock(&self.path)?;
-        let mut sessions = match self.read_under_lock() {
-            Err(StoreError::Damaged { .. }) => files::set_aside(&self.path).map(|_| Vec::new())?,
-            other => other?,
-        };
-        edit(&mut sessions);
-        Ok(files::write(&self.path, &serde_json::json!({ "version": 1, "sessions": sessions }))?)
+        self.file.update(|stored: Option<Stored>| {
+            let mut stored = stored.unwrap_or_default();
+            edit(&mut stored.sessions);
+            stored
+        })?;
+        Ok(())
     }
 }

@@ -30,9 +30,9 @@ mod sync;
 mod window;
 mod zone;
 
+pub use bridle_store::Error as StoreError;
 pub use calendar::{Calendar, Day, Download, HolidayYear, ReplyError};
 pub use config::{Config, ConfigError};
-pub use files::StoreError;
 pub use gate::{Action, Event, Gate, Sender};
 pub use held_list::{HeldList, HeldSession};
 pub use schedule::{MakeUpDays, Pause, Reason, Schedule};

@@ -1,10 +1,10 @@
 //! Puts a mended log in its original's place, without racing a host.
 
-use std::fs::TryLockError;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
+use bridle_store::{Draft, Lock};
 use tempfile::NamedTempFile;
 
 use super::Repair;
@@ -48,7 +48,7 @@ impl Log {
             return self.mend(before, None, &mut io::sink()).map(|(repair, _)| repair);
         }
         let _lock = FileName::of(path).map(|_| lock(folder)).transpose()?;
-        let (mut repair, mended) = self.mend_into(before, || NamedTempFile::new_in(folder))?;
+        let (mut repair, mended) = self.mend_into(before, || Draft::new(path))?;
         let Some(mended) = mended else { return Ok(repair) };
         let mut backup = NamedTempFile::new_in(folder)?;
         io::copy(&mut fs_err::File::open(path)?, &mut backup)?;
@@ -63,18 +63,11 @@ impl Log {
         }
         meanwhile();
         let kept = keep(backup, path)?;
-        let replaced = match Stamp::of(path) {
-            Ok(now) if now == original => {
-                mended.persist(path).map_err(|failed| failed.error.into())
-            }
-            _ => Err(Error::Changed),
-        };
-        if let Err(error) = replaced {
+        let replaced = mended.commit_if(|| Ok(Stamp::of(path).is_ok_and(|now| now == original)));
+        if !matches!(replaced, Ok(true)) {
             fs_err::remove_file(kept)?;
-            return Err(error);
+            return Err(replaced.map_or_else(Error::from, |_| Error::Changed));
         }
-        #[cfg(unix)]
-        fs_err::File::open(folder)?.sync_all()?;
         repair.backup = Some(kept);
         Ok(repair)
     }
@@ -91,19 +84,15 @@ impl Stamp {
     }
 }
 
-/// The lock lasts as long as the file is open. The host leaves the file behind, and so must we.
-fn lock(folder: &Path) -> Result<fs_err::File, Error> {
+/// The host leaves the lock's file behind, and so must we.
+fn lock(folder: &Path) -> Result<Lock, Error> {
     let path = folder.join("session.lock");
     let is_new = !path.exists();
-    let file = fs_err::OpenOptions::new().append(true).create(true).open(&path)?;
+    let lock = Lock::try_acquire(&path)?.ok_or(Error::Locked(path))?;
     if is_new {
-        copy_owner(folder, file.file())?;
+        copy_owner(folder, lock.as_file())?;
     }
-    match file.file().try_lock() {
-        Ok(()) => Ok(file),
-        Err(TryLockError::WouldBlock) => Err(Error::Locked(path)),
-        Err(TryLockError::Error(error)) => Err(error.into()),
-    }
+    Ok(lock)
 }
 
 fn copy_access(from: &Path, to: &std::fs::File) -> io::Result<()> {

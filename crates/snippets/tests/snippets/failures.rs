@@ -1,9 +1,10 @@
 use std::{
-    io::{BufRead, BufReader},
+    io::{BufRead, BufReader, ErrorKind},
     process::{Command, Stdio},
+    time::Duration,
 };
 
-use bridle_snippets::Store;
+use bridle_snippets::{Error, Store};
 
 use crate::{Fixture, at};
 
@@ -78,6 +79,21 @@ fn a_folder_that_takes_no_new_file_leaves_the_old_one() {
 }
 
 #[test]
+fn a_lock_that_another_keeps_stops_writes_but_not_reads() {
+    let mut file = Fixture::with(OLD);
+    let lock = file.folder.path().join(".snippets.jsonl.lock");
+    let held = bridle_store::Lock::try_acquire(&lock).unwrap().unwrap();
+    file.store.set_time_waited(Duration::MAX);
+
+    let error = file.store.save("new", "t", &[], at(1)).unwrap_err().to_string();
+    assert!(error.contains(".snippets.jsonl.lock is locked by another process"), "{error}");
+    assert_eq!(file.found(""), ["old"]);
+
+    drop(held);
+    assert_eq!(file.store.save("new", "t", &[], at(1)).unwrap(), None);
+}
+
+#[test]
 fn a_file_over_the_limit_is_refused_unread() {
     let mut file = Fixture::with(OLD);
     std::fs::File::options()
@@ -124,7 +140,7 @@ fn a_killed_writer_loses_nothing_that_it_confirmed() {
             BufReader::new(child.stderr.take().unwrap()).lines().map(Result::unwrap);
         let mut names: Vec<String> = confirmed.by_ref().take(round).collect();
         // Not a wait: it moves the kill to another part of the next save.
-        std::thread::sleep(std::time::Duration::from_micros(round as u64 * 170));
+        std::thread::sleep(Duration::from_micros(round as u64 * 170));
         child.kill().unwrap();
         child.wait().unwrap();
         names.extend(confirmed);
@@ -150,10 +166,14 @@ fn save_if_child() -> bool {
     };
     let mut store = Store::new(path);
     for number in 0..500 {
-        store
-            .save(&format!("{prefix}-{number}"), "text", &[], at(number))
-            .map_err(|error| error.to_string())
-            .unwrap();
+        loop {
+            match store.save(&format!("{prefix}-{number}"), "text", &[], at(number)) {
+                Ok(_) => break,
+                // On a slow disk, a process that saves without a pause can outlast the other's wait.
+                Err(Error::Write(error)) if error.kind() == ErrorKind::TimedOut => {}
+                Err(error) => panic!("{error}"),
+            }
+        }
         std::io::Write::write_all(
             &mut std::io::stderr(),
             format!("{prefix}-{number}\n").as_bytes(),

@@ -46,7 +46,7 @@ pub(super) fn years(folder: &Path) -> Vec<i32> {
 
 pub(super) fn read(folder: &Path, year: i32) -> Result<Option<HolidayYear>, StoreError> {
     let path = path_of(folder, year);
-    let stored = files::read::<Stored>(&path)?;
+    let stored = files::json_file(path.clone()).read_without_lock::<Stored>()?;
     stored
         .map(|stored| stored.check(year))
         .transpose()
@@ -58,16 +58,9 @@ pub(super) fn write(
     year: &HolidayYear,
     download: &Download,
 ) -> Result<(), StoreError> {
-    let path = path_of(folder, year.year);
-    let _lock = files::lock(&path)?;
-    match read(folder, year.year) {
-        Err(StoreError::Damaged { .. }) => drop(files::set_aside(&path)?),
-        other => drop(other?),
-    }
     let holidays = entries(year, year.year);
     let days_off = holidays.values().filter(|entry| entry["isHoliday"] == true).count();
     let stored = json!({
-        "version": 1,
         "year": year.year,
         "source": download.source,
         "url": download.url,
@@ -78,7 +71,9 @@ pub(super) fn write(
         "workdayCount": holidays.len() - days_off,
         "previousDecember": entries(year, year.year - 1),
     });
-    Ok(files::write(&path, &stored)?)
+    let file = files::json_file(path_of(folder, year.year));
+    file.update_checked(|earlier: Stored| earlier.check(year.year), |_| stored)?;
+    Ok(())
 }
 
 fn entries(notice: &HolidayYear, year: i32) -> Map<String, Value> {

@@ -118,6 +118,7 @@ impl HolidaySync {
     }
 
     /// Puts every cached year in `calendar`, however old, and returns the years whose files could not be used.
+    /// It waits for no lock.
     pub fn load_cache(&self, calendar: &mut Calendar) -> Vec<(i32, StoreError)> {
         let mut unusable = Vec::new();
         for year in cache::years(&self.folder) {
@@ -176,10 +177,10 @@ impl HolidaySync {
         })
     }
 
-    /// Caches a downloaded year. A damaged file in its place is first moved to `<name>.damaged-<number>`.
+    /// Caches a downloaded year. A damaged file in its place is first copied to `<name>.damaged-<number>`.
     ///
     /// # Errors
-    /// The file cannot be written, or is from a later release.
+    /// The file cannot be written, stays locked, or is from a later release.
     pub fn save(&self, year: &HolidayYear) -> Result<(), StoreError> {
         year.download.as_ref().map_or(Ok(()), |download| cache::write(&self.folder, year, download))
     }

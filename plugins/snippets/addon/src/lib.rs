@@ -1,6 +1,10 @@
 //! Gives the host half a [`Toolbox`]. Calls read the file, so they run in the background.
 
-use std::{path::PathBuf, sync::Mutex, time::SystemTime};
+use std::{
+    path::PathBuf,
+    sync::Mutex,
+    time::{Instant, SystemTime},
+};
 
 use bridle_kit::{Addon, Failure};
 use bridle_snippets::{CommandOutcome, Config, Error, Toolbox};
@@ -51,7 +55,9 @@ impl Snippets {
         &self,
         work: impl FnOnce(&mut Toolbox) -> Result<T, Error>,
     ) -> Result<T, Failure> {
+        let arrived = Instant::now();
         let mut toolbox = self.0.lock()?;
+        toolbox.set_time_waited(arrived.elapsed());
         work(&mut toolbox).map_err(|error| match toolbox.damage_note() {
             Some(note) => Failure::new(error.code(), format!("{error}\n\n{note}")),
             None => Failure::new(error.code(), error),
