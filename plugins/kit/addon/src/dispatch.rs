@@ -119,7 +119,7 @@ impl Instance {
     }
 }
 
-/// A call that waits for a worker thread.
+/// A call that has yet to run.
 pub struct BackgroundCall {
     state: State,
     run: Run,
@@ -128,25 +128,12 @@ pub struct BackgroundCall {
 }
 
 impl BackgroundCall {
-    fn reply(&self) -> String {
+    pub(crate) fn reply(&self) -> String {
         guard(&self.method, || (self.run)(&self.state, &self.input)).unwrap_or_else(refusal)
     }
 }
 
-impl napi::Task for BackgroundCall {
-    type Output = String;
-    type JsValue = String;
-
-    fn compute(&mut self) -> napi::Result<String> {
-        Ok(self.reply())
-    }
-
-    fn resolve(&mut self, _: napi::Env, reply: String) -> napi::Result<String> {
-        Ok(reply)
-    }
-}
-
-/// napi's own guard does not reach worker threads, where a panic would abort the host.
+/// napi's own guard does not reach other threads, where a panic would leave its call unanswered.
 fn guard<T>(name: &str, work: impl FnOnce() -> Result<T, Failure>) -> Result<T, Failure> {
     catch_unwind(AssertUnwindSafe(|| {
         assert!(PANIC_IN.as_deref() != Some(name), "BRIDLE_DEBUG_PANIC asked for this");

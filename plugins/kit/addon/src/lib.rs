@@ -4,6 +4,7 @@
 //! [`addon!`]. Every call then crosses as JSON text through the same panic guard, and the same list
 //! yields the TypeScript declarations, so neither can be forgotten for a new method.
 
+mod background;
 mod declarations;
 mod dispatch;
 mod failure;
@@ -16,8 +17,9 @@ pub use failure::Failure;
 /// What [`addon!`] expands to refers to these.
 #[doc(hidden)]
 pub mod private {
+    pub use crate::background::start;
     pub use crate::declarations::check_declarations;
-    pub use crate::dispatch::{BackgroundCall, Instance, Services};
+    pub use crate::dispatch::{Instance, Services};
     pub use {napi, napi_derive};
 }
 
@@ -38,7 +40,8 @@ pub type Method<S, I, O> = fn(&S, I) -> Result<O, Failure>;
 
 /// Takes the list of an addon's services. Name a service before its methods.
 pub trait Addon {
-    /// Lets JavaScript open an `S` by this name.
+    /// Lets JavaScript open an `S` by this name. `open` runs on the host's event loop, so it must
+    /// not wait for a file's lock.
     fn service<S: Service, I: Input>(
         &mut self,
         name: &'static str,
@@ -46,13 +49,14 @@ pub trait Addon {
     );
 
     /// Adds a method that runs on the host's event loop, so it must not wait or work for long.
+    /// That rules out a file's lock, and any mutex that a background method holds while it waits.
     fn quick<S: Service, I: Input, O: Output>(
         &mut self,
         name: &'static str,
         method: Method<S, I, O>,
     );
 
-    /// Adds a method that runs on a worker thread. JavaScript gets a promise.
+    /// Adds a method that runs on a thread of its own, where it may wait. JavaScript gets a promise.
     fn background<S: Service, I: Input, O: Output>(
         &mut self,
         name: &'static str,
@@ -67,8 +71,8 @@ macro_rules! addon {
     ($register:ident) => {
         #[cfg_attr(test, allow(dead_code))]
         mod exports {
-            use $crate::private::napi::bindgen_prelude::{AsyncTask, Either, External};
-            use $crate::private::{BackgroundCall, Instance, Services, napi, napi_derive::napi};
+            use $crate::private::napi::bindgen_prelude::{Either, Env, External, Object};
+            use $crate::private::{Instance, Services, napi, napi_derive::napi, start};
 
             #[napi(catch_unwind)]
             fn open(service: String, options: String) -> Either<External<Instance>, String> {
@@ -81,14 +85,16 @@ macro_rules! addon {
             }
 
             #[napi(catch_unwind)]
-            fn call(
+            fn call<'env>(
+                env: &'env Env,
                 instance: &External<Instance>,
                 method: String,
                 input: String,
-            ) -> Either<String, AsyncTask<BackgroundCall>> {
-                instance
-                    .call(method, input)
-                    .map_or_else(|call| Either::B(AsyncTask::new(call)), Either::A)
+            ) -> napi::Result<Either<String, Object<'env>>> {
+                match instance.call(method, input) {
+                    Ok(reply) => Ok(Either::A(reply)),
+                    Err(call) => start(env, call).map(Either::B),
+                }
             }
         }
 
