@@ -23,6 +23,7 @@ const EXAMPLES = {
   'session-log': ['write_sessions', ['home', '/project', '4', '2'], /^$/],
   snippets: ['save_and_search', ['snippets.jsonl'], /^review: Check/],
   steer: ['plan_interrupt', ['Use tabs.'], /^\{"type":"stop"\}\n.*Use tabs/],
+  store: ['count_runs', ['runs.json'], /^Run 1\n$/],
   versions: ['plan_reroll', [], /^Keeps \d+ of \d+ events\nSends/],
   'work-window': ['peak_hours', ['2026-03-02T10:00:00+08:00'], /^Paused/],
 }
@@ -53,6 +54,7 @@ test('each crate is packaged, and its example runs in a new project', () => {
     'edition = "2024"',
     '[dependencies]',
     'fs-err = "3"',
+    'serde = { version = "1", features = ["derive"] }',
     'serde_json = "1"',
   ]
   writeFileSync(join(folder, 'Cargo.toml'), [...manifest, ...wanted, '[patch.crates-io]', ...paths].join('\n'))
