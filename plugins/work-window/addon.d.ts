@@ -13,7 +13,7 @@ export interface Services {
     options: WindowOptions
     methods: {
       settings(): Settings
-      restore(): null
+      restore(): Promise<null>
       holds(input: SessionAt): boolean
       handle(input: SessionNews): null
       poll(input: Now): Polled

@@ -12,7 +12,6 @@ fn register(addon: &mut impl Addon) {
     bridle_holding::register(addon);
     addon.service("window", Window::open);
     addon.quick("settings", Window::settings);
-    addon.quick("restore", Window::restore);
     addon.quick("holds", Window::holds);
     addon.quick("handle", Window::handle);
     addon.quick("poll", Window::poll);
@@ -24,6 +23,7 @@ fn register(addon: &mut impl Addon) {
     addon.quick("report", Window::report);
     addon.quick("readTarget", Window::read_target);
     addon.quick("dueDownloads", Window::due_downloads);
+    addon.background("restore", Window::restore);
     addon.background("finishDownload", Window::finish_download);
     addon.background("remember", Window::remember);
     addon.background("forget", Window::forget);

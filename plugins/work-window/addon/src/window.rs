@@ -1,4 +1,4 @@
-//! The gate, its files and its holiday sync, as one service. No lock is held while a file is written.
+//! The gate, its files and its holiday sync, as one service. No mutex is held while a file is used.
 
 use std::{collections::BTreeMap, sync::Mutex};
 
