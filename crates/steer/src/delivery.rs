@@ -5,7 +5,7 @@ use bridle_session_log::Message;
 use serde::Serialize;
 
 use crate::ledger::Stage;
-use crate::request::{wake_note, withdrawal_note};
+use crate::request::{refusal_note, wake_note, withdrawal_note};
 use crate::{Activity, Error, Mode, Request, Session, Status};
 
 /// One call on the host. A list of them is carried out in order, with nothing in between.
@@ -61,8 +61,9 @@ impl Session {
     /// Plans to stop the turn and keep the queue. What the turn had taken from a person and not
     /// read yet goes back where it was, since the host would lose it.
     pub fn cancel(&self) -> Vec<Action> {
-        let put_back = self.ledger.claimed().iter().rev().cloned();
-        let put_back = put_back.map(|(target, message)| Action::Prepend { target, message });
+        let put_back = self.ledger.claimed().rev().cloned();
+        let put_back =
+            put_back.map(|it| Action::Prepend { target: it.target, message: it.message });
         [Action::Stop].into_iter().chain(put_back).collect()
     }
 
@@ -79,10 +80,23 @@ impl Session {
             Stage::Settled(Status::Withdrawn) => return Ok(Vec::new()),
             _ => return Err(Error::TooLate(id.into())),
         };
-        let note = withdrawal_note(self.header.version, id);
-        let remove_note = Action::Remove { id: note.id.clone() };
-        actions.extend([Action::Prepend { target: NextStep, message: note }, remove_note]);
+        actions.extend(log_note(withdrawal_note(self.header.version, id)));
         Ok(actions)
+    }
+
+    /// Plans to undo a [`send`](Self::send) that could not be saved, so that the message has no
+    /// receipt and its id can be used again. There is no action if the agent has taken it.
+    ///
+    /// # Errors
+    ///
+    /// If the message is unknown.
+    pub fn refuse(&self, id: &str) -> Result<Vec<Action>, Error> {
+        let entry = self.entry(id)?;
+        if entry.stage != Stage::Waiting {
+            return Ok(Vec::new());
+        }
+        let remove = Action::Remove { id: entry.request.message_id() };
+        Ok([remove].into_iter().chain(log_note(refusal_note(self.header.version, id))).collect())
     }
 
     /// Plans to change the text of a pending message, which keeps its place.
@@ -134,9 +148,10 @@ impl Session {
     }
 
     fn wake(&self) -> Vec<Action> {
-        match (self.ledger.list(NextTurn), self.ledger.list(NextStep)) {
+        let last_steer = self.ledger.list(NextStep).iter().rfind(|message| message.is_human());
+        match (self.ledger.list(NextTurn), last_steer) {
             // With no queue, the note would be claimed as the prompt. The last steer does instead.
-            ([], [.., last]) => vec![
+            ([], Some(last)) => vec![
                 Action::Remove { id: last.id.clone() },
                 Action::Send { target: NextStep, fallback: Some(NextTurn), message: last.clone() },
             ],
@@ -149,4 +164,9 @@ impl Session {
         let remove_note = Action::Remove { id: note.id.clone() };
         [Action::Send { target: NextTurn, fallback: None, message: note }, remove_note]
     }
+}
+
+fn log_note(note: Message) -> [Action; 2] {
+    let remove_note = Action::Remove { id: note.id.clone() };
+    [Action::Prepend { target: NextStep, message: note }, remove_note]
 }

@@ -1,9 +1,10 @@
 //! Follows each of our messages through a session's events.
 
 use std::collections::HashMap;
-use std::mem;
 
-use bridle_session_log::{Body, EndReason, Event, Header, Inbox, InboxTarget, Message, Splice};
+use bridle_session_log::{
+    Body, EndReason, Event, Header, InboxTarget, Message, Splice, Taken, TurnOutcome, Undelivered,
+};
 
 use crate::request::Tag;
 use crate::{Cause, Receipt, Request, Status};
@@ -26,49 +27,43 @@ pub(crate) struct Entry {
     pub(crate) sent_at: i64,
     pub(crate) target: InboxTarget,
     pub(crate) stage: Stage,
+    /// A note in the log says that the person took it back, so no restart can be blamed.
+    is_dismissed: bool,
 }
 
 #[derive(Debug, Clone)]
 pub(crate) struct Ledger {
-    inbox: Inbox,
+    messages: Undelivered,
     seed_length: Option<u64>,
     /// In the order that they were first sent.
     entries: Vec<Entry>,
     index_by_id: HashMap<String, usize>,
-    /// Anyone's typed messages that the open turn has taken and not read. The host forgets these
-    /// when the turn ends.
-    claimed: Vec<(InboxTarget, Message)>,
-    /// The entries that went when a list was emptied, if the agent has done nothing since. Should
-    /// the log show a restart next, it was the shutdown that emptied it.
-    swept: Vec<usize>,
+    is_in_turn: bool,
     turn_and_step: (u32, u32),
 }
 
 impl Ledger {
     pub(crate) fn new(header: &Header) -> Self {
         Self {
-            inbox: Inbox::new(header),
+            messages: Undelivered::new(header),
             seed_length: header.seed_length,
             entries: Vec::new(),
             index_by_id: HashMap::new(),
-            claimed: Vec::new(),
-            swept: Vec::new(),
+            is_in_turn: false,
             turn_and_step: (0, 0),
         }
     }
 
     pub(crate) fn handle_event(&mut self, event: &Event) {
+        let removed = self.messages.apply(event);
         match &event.body {
-            Body::InboxSpliced(splice) => self.handle_splice(event, splice),
-            Body::StepStart(mark) => {
-                self.turn_and_step = (mark.turn, mark.step);
-                self.swept.clear();
-            }
+            Body::InboxSpliced(splice) => self.handle_splice(event, splice, &removed),
+            Body::StepStart(mark) => self.turn_and_step = (mark.turn, mark.step),
             Body::UserMessage(message) => {
-                self.claimed.retain(|(_, claimed)| claimed.id != message.id);
                 let (turn, step) = self.turn_and_step;
                 self.advance(message, Stage::Settled(Status::Read { turn, step }));
             }
+            Body::TurnStart(_) => self.is_in_turn = true,
             Body::TurnEnd(end) => self.handle_turn_end(&end.reason),
             _ if event.ends_inheritance(self.seed_length) => self.forget_inherited(),
             _ if event.kind() == "session/end-seed" => self.handle_restart(),
@@ -76,32 +71,20 @@ impl Ledger {
         }
     }
 
-    fn handle_splice(&mut self, event: &Event, splice: &Splice) {
-        // A splice that the fold refuses never happened on the host. One that it skips, in the
-        // inherited part of an old fork, neither removes nor inserts.
-        let Ok(removed) = self.inbox.apply(event) else { return };
-        let emptied = self.list(splice.target).is_empty();
-        if !(emptied && splice.is_canceled()) {
-            self.swept.clear();
-        }
+    fn handle_splice(&mut self, event: &Event, splice: &Splice, removed: &[Message]) {
         for message in removed {
-            if splice.is_canceled() {
-                let index = self.advance(&message, Stage::Settled(Status::Withdrawn));
-                self.swept.extend(index.filter(|_| emptied));
-            } else if message.is_human() {
-                self.advance(&message, Stage::Claimed);
-                self.claimed.push((splice.target, message));
-            }
+            let withdrawn = Stage::Settled(Status::Withdrawn);
+            self.advance(message, if splice.is_canceled() { withdrawn } else { Stage::Claimed });
         }
+        // An edit in the inherited part of an old fork inserts nothing.
         for message in &splice.inserted {
-            if self.inbox.contains(&message.id) {
+            if self.messages.inbox().contains(&message.id) {
                 self.handle_insertion(message, splice.target, event.time);
             }
         }
     }
 
     fn handle_insertion(&mut self, message: &Message, target: InboxTarget, time: i64) {
-        self.claimed.retain(|(_, claimed)| claimed.id != message.id);
         match Tag::of(message) {
             Some(Tag::Sent(mode, id)) if !self.index_by_id.contains_key(id) => {
                 self.index_by_id.insert(id.into(), self.entries.len());
@@ -112,54 +95,70 @@ impl Ledger {
                     sent_at: time,
                     target,
                     stage: Stage::Waiting,
+                    is_dismissed: false,
                 });
             }
             Some(Tag::Sent(..)) => {
                 if let Some(index) = self.advance(message, Stage::Waiting) {
                     self.entries[index].request.text = message.text();
                     self.entries[index].target = target;
+                    self.entries[index].is_dismissed = false;
                 }
             }
             Some(Tag::Withdrawn(id)) => {
-                self.set_stage(id, Stage::Settled(Status::Withdrawn));
+                if let Some(index) = self.set_stage(id, Stage::Settled(Status::Withdrawn)) {
+                    self.entries[index].is_dismissed = true;
+                }
             }
+            Some(Tag::Refused(id)) => self.keep_entries(|entry| entry.request.id != id),
             None => {}
         }
     }
 
     fn handle_turn_end(&mut self, reason: &EndReason) {
-        let cause = match (reason.kind.as_str(), reason.aborted_by()) {
-            ("interrupted", _) | (_, Some("disposed")) => return self.handle_restart(),
-            ("aborted" | "forked", _) => Cause::Stopped,
-            ("error", _) => Cause::Error,
+        let cause = match reason.outcome() {
+            TurnOutcome::CutOff => return self.handle_restart(),
+            TurnOutcome::Stopped | TurnOutcome::StoppedByPlugin(_) => Cause::Stopped,
+            TurnOutcome::Failed => Cause::Error,
             _ => Cause::Blocked,
         };
-        self.swept.clear();
-        self.fail_claimed(Status::Failed { cause, detail: reason.error_message().map(Into::into) });
+        self.fail_claimed(&Status::Failed {
+            cause,
+            detail: reason.error_message().map(Into::into),
+        });
     }
 
     /// What a parent had not read at the fork, it may have read since, or passed on as a copy.
     /// To offer it again here would deliver it twice.
     fn forget_inherited(&mut self) {
-        self.claimed.clear();
-        self.swept.clear();
-        self.entries.retain(|entry| {
+        self.keep_entries(|entry| {
             matches!(entry.stage, Stage::Waiting | Stage::Settled(Status::Read { .. }))
         });
+    }
+
+    fn keep_entries(&mut self, is_kept: impl Fn(&Entry) -> bool) {
+        self.entries.retain(is_kept);
         self.index_by_id = self.entries.iter().map(|it| it.request.id.clone()).zip(0..).collect();
     }
 
+    /// If the inbox was emptied just before a restart, it was the shutdown that emptied it.
     fn handle_restart(&mut self) {
         let failed = Status::Failed { cause: Cause::Restart, detail: None };
-        for index in self.swept.drain(..) {
-            self.entries[index].stage = Stage::Settled(failed.clone());
+        for Taken { message, .. } in self.messages.cleared() {
+            if let Some(Tag::Sent(_, id)) = Tag::of(message)
+                && let Some(entry) = self.index_by_id.get(id).map(|&at| &mut self.entries[at])
+                && !entry.is_dismissed
+            {
+                entry.stage = Stage::Settled(failed.clone());
+            }
         }
-        self.fail_claimed(failed);
+        self.fail_claimed(&failed);
     }
 
-    fn fail_claimed(&mut self, failed: Status) {
-        for (_, message) in mem::take(&mut self.claimed) {
-            self.advance(&message, Stage::Settled(failed.clone()));
+    fn fail_claimed(&mut self, failed: &Status) {
+        self.is_in_turn = false;
+        for entry in self.entries.iter_mut().filter(|entry| entry.stage == Stage::Claimed) {
+            entry.stage = Stage::Settled(failed.clone());
         }
     }
 
@@ -167,7 +166,7 @@ impl Ledger {
     fn advance(&mut self, message: &Message, stage: Stage) -> Option<usize> {
         match Tag::of(message)? {
             Tag::Sent(_, id) => self.set_stage(id, stage),
-            Tag::Withdrawn(_) => None,
+            Tag::Withdrawn(_) | Tag::Refused(_) => None,
         }
     }
 
@@ -193,14 +192,12 @@ impl Ledger {
         self.index_by_id.get(id).map(|&index| &mut self.entries[index])
     }
 
-    pub(crate) fn claimed(&self) -> &[(InboxTarget, Message)] {
-        &self.claimed
+    /// Anyone's typed messages that the open turn has taken and not read.
+    pub(crate) fn claimed(&self) -> impl DoubleEndedIterator<Item = &Taken> {
+        self.messages.claimed().iter().filter(|taken| self.is_in_turn && taken.message.is_human())
     }
 
     pub(crate) fn list(&self, target: InboxTarget) -> &[Message] {
-        match target {
-            InboxTarget::NextTurn => self.inbox.next_turn(),
-            InboxTarget::NextStep => self.inbox.next_step(),
-        }
+        self.messages.inbox().list(target)
     }
 }

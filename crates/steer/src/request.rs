@@ -88,12 +88,15 @@ pub(crate) enum Tag<'a> {
     Sent(Mode, &'a str),
     /// The note that this request was withdrawn on purpose.
     Withdrawn(&'a str),
+    /// The note that this request was refused after all.
+    Refused(&'a str),
 }
 
 impl<'a> Tag<'a> {
     pub(crate) fn of(message: &'a Message) -> Option<Self> {
         match message.id.strip_prefix(PLUGIN)?.strip_prefix(':')?.split_once(':')? {
             ("withdrawn", id) => Some(Self::Withdrawn(id)),
+            ("refused", id) => Some(Self::Refused(id)),
             (mode, id) => Some(Self::Sent(mode.parse().ok()?, id)),
         }
     }
@@ -103,6 +106,10 @@ impl<'a> Tag<'a> {
 /// the inbox just like a removal, so this is what tells a withdrawal apart after a restart.
 pub(crate) fn withdrawal_note(format: u32, id: &str) -> Message {
     Message::notice(format, PLUGIN, format!("{PLUGIN}:withdrawn:{id}"), "A message was withdrawn.")
+}
+
+pub(crate) fn refusal_note(format: u32, id: &str) -> Message {
+    Message::notice(format, PLUGIN, format!("{PLUGIN}:refused:{id}"), "A message was refused.")
 }
 
 /// Another that is never read. The host wakes an agent only for a message at the end of a list.

@@ -3,6 +3,7 @@
 //! - [`JsonFile`] is the whole recipe for one JSON object. The other items are its parts.
 //! - [`replace`] and [`Draft`] replace a file so that a crash leaves the old contents or the new.
 //! - [`Lock`] excludes other processes. It waits until a deadline, or not at all.
+//! - [`Presence`] tells which processes are running.
 //! - [`Format`] puts a version in a JSON object, and refuses that of a later release.
 //! - [`set_aside`] keeps the contents of a damaged file.
 //!
@@ -39,6 +40,7 @@ mod folder;
 mod format;
 mod json_file;
 mod lock;
+mod presence;
 mod read;
 mod rename;
 
@@ -48,4 +50,5 @@ pub use error::Error;
 pub use format::Format;
 pub use json_file::JsonFile;
 pub use lock::Lock;
+pub use presence::Presence;
 pub use read::{if_found, without_bom};

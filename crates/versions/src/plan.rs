@@ -8,6 +8,9 @@ use crate::seed::SeedBuilder;
 use crate::transcript::{Entry, Exchange};
 use crate::{Cascade, Change, ChangeKind, Error, Operation, Seed, Transcript};
 
+/// Begins the id of a message that an edit sends again, unless another plugin sent the original.
+const SENDER: &str = "dsh-bridle-edit-resend:";
+
 /// The version that the person is leaving, whose settings and queue go with them.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
@@ -152,7 +155,7 @@ impl Transcript {
             count += 1;
             // A plugin knows its messages by the start of their ids, and must know a copy too, or
             // it could not say that one was never delivered.
-            let sender = said.id.rfind(':').map_or("", |at| &said.id[..=at]);
+            let sender = said.id.rfind(':').map_or(SENDER, |at| &said.id[..=at]);
             copy.id = format!("{sender}{}-{count}", present.id);
             copy
         };
@@ -181,8 +184,10 @@ impl Transcript {
         let mut seed = SeedBuilder::new(self, self.length, present.time);
         seed.empty_inbox();
         let mut plan = self.plan_switch(seed, present);
-        let own = self.inbox.next_step().iter().chain(self.inbox.next_turn());
-        let own = own.filter(|it| it.is_human() && !present.transcript.inbox.contains(&it.id));
+        let (inbox, present_inbox) =
+            (self.undelivered.inbox(), present.transcript.undelivered.inbox());
+        let own = inbox.next_step().iter().chain(inbox.next_turn());
+        let own = own.filter(|it| it.is_human() && !present_inbox.contains(&it.id));
         plan.prompts.splice(0..0, own.map(Prompt::alone));
         plan
     }
@@ -221,14 +226,17 @@ impl Transcript {
         let seed = seed.finish_with_settings_of(left);
         let resent = prompts.len();
 
-        let steers = left.inbox.next_step().iter().filter(|message| message.is_human());
+        let steers =
+            left.undelivered.inbox().next_step().iter().filter(|message| message.is_human());
         match prompts.last_mut() {
             Some(last) => last.steers.extend(steers.cloned()),
             None => prompts.extend(steers.map(Prompt::alone)),
         }
         // Stopping a turn before its step begins drops the messages that it had taken.
-        let claimed = left.claimed.iter().filter(|_| present.working);
-        let queued = left.inbox.next_turn().iter().filter(|message| message.is_human());
+        let claimed = left.undelivered.claimed().iter().map(|taken| &taken.message);
+        let claimed = claimed.filter(|message| present.working && message.is_human());
+        let queued =
+            left.undelivered.inbox().next_turn().iter().filter(|message| message.is_human());
         prompts.extend(claimed.chain(queued).map(Prompt::alone));
 
         let goal = left.settings.open_goal(left.length);

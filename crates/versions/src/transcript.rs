@@ -1,7 +1,7 @@
 //! Folds a session's events into the exchanges that a person sees, and the places to cut them.
 
 use bridle_session_log::{
-    Block, Body, Event, Header, Inbox, InboxTarget, Message, Settings, SurfaceOp,
+    Block, Body, Event, Header, InboxTarget, Message, Settings, SurfaceOp, Undelivered,
 };
 
 use crate::{Error, TextKind};
@@ -9,7 +9,7 @@ use crate::{Error, TextKind};
 /// The event types that a [`Transcript`] reads. A caller may leave out every other event, except
 /// the log's last.
 pub fn event_types() -> impl Iterator<Item = &'static str> {
-    let turns = ["turn/start", "turn/end", "step/start"];
+    let turns = ["turn/start", "turn/end", "step/start", "session/end-seed"];
     let messages = ["user/message", "assistant/message", "agent/inbox/spliced"];
     turns.into_iter().chain(messages).chain(Settings::event_types())
 }
@@ -19,9 +19,7 @@ pub fn event_types() -> impl Iterator<Item = &'static str> {
 pub struct Transcript {
     pub(crate) header: Header,
     pub(crate) exchanges: Vec<Exchange>,
-    pub(crate) inbox: Inbox,
-    /// A person's messages that the last turn took from the inbox and has not delivered.
-    pub(crate) claimed: Vec<Message>,
+    pub(crate) undelivered: Undelivered,
     /// The number of events in the log.
     pub(crate) length: u64,
     pub(crate) settings: Settings,
@@ -72,10 +70,9 @@ impl Transcript {
     /// Folds a session's events, oldest first. See [`event_types`] for those that are needed.
     pub fn new<'a>(header: Header, events: impl IntoIterator<Item = &'a Event>) -> Self {
         let mut transcript = Self {
-            inbox: Inbox::new(&header),
+            undelivered: Undelivered::new(&header),
             header,
             exchanges: Vec::new(),
-            claimed: Vec::new(),
             length: 0,
             settings: Settings::default(),
             inbox_growth: Vec::new(),
@@ -89,18 +86,19 @@ impl Transcript {
 
     /// Those of `messages` that are neither waiting in this session nor delivered in it.
     pub fn missing(&self, mut messages: Vec<Message>) -> Vec<Message> {
-        messages.retain(|Message { id, .. }| !self.inbox.contains(id) && self.find(id).is_err());
+        let inbox = self.undelivered.inbox();
+        messages.retain(|Message { id, .. }| !inbox.contains(id) && self.find(id).is_err());
         messages
     }
 
     fn apply(&mut self, event: &Event, cursor: &mut Cursor) {
         let appended = event.surface_op == Some(SurfaceOp::Append);
         self.length = event.seq + 1;
+        self.undelivered.apply(event);
         match &event.body {
             Body::TurnStart(start) => {
                 (cursor.turn, cursor.step) = (start.turn, 0);
                 cursor.silent_since.get_or_insert(TurnStart { turn: start.turn, seq: event.seq });
-                self.claimed.clear();
             }
             Body::StepStart(mark) => (cursor.step, cursor.step_seq) = (mark.step, event.seq),
             Body::TurnEnd(end) if cursor.step > 0 => {
@@ -111,7 +109,6 @@ impl Transcript {
                 }
             }
             Body::UserMessage(message) if appended && message.is_human() => {
-                self.claimed.retain(|claimed| claimed.id != message.id);
                 self.push(event, message, cursor);
             }
             Body::AssistantMessage(reply) if appended => self.push(event, &reply.message, cursor),
@@ -119,12 +116,6 @@ impl Transcript {
                 let removed = splice.removed_count.unwrap_or(0);
                 let growth = splice.inserted.len().cast_signed() - removed.cast_signed();
                 self.inbox_growth.push((event.seq, splice.target, growth));
-                // A host opens no session with a faulty splice, so there is no queue to get wrong.
-                let removed = self.inbox.apply(event).unwrap_or_default();
-                if !splice.is_canceled() {
-                    self.claimed.extend(removed.into_iter().filter(Message::is_human));
-                }
-                self.claimed.retain(|claimed| !self.inbox.contains(&claimed.id));
             }
             _ => self.settings.apply(event),
         }

@@ -8,6 +8,7 @@ mod settings;
 pub(crate) mod surface;
 mod tokens;
 mod turns;
+mod undelivered;
 
 pub use closers::Closers;
 pub use inbox::{Inbox, InboxError};
@@ -15,3 +16,4 @@ pub use settings::{Setting, Settings};
 pub use surface::{Surface, SurfaceError};
 pub use tokens::{TokenCounts, Tokens};
 pub use turns::{Turn, Turns};
+pub use undelivered::{Taken, Undelivered};

@@ -72,7 +72,7 @@ fn a_copy_has_a_new_id_that_still_names_its_sender() {
     let transcript = log.transcript();
     let plan = transcript.plan(&Operation::Reroll, &Present::new(&transcript, "new", 1)).unwrap();
     let ids: Vec<_> = plan.messages().map(|message| message.id.as_str()).collect();
-    assert_eq!(ids, ["new-1", "plugin:steer:new-2"]);
+    assert_eq!(ids, ["dsh-bridle-edit-resend:new-1", "plugin:steer:new-2"]);
 }
 
 #[test]

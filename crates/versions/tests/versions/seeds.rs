@@ -103,7 +103,7 @@ proptest! {
             expected.extend(said(&events[target..=target]).iter().map(|_| "edited".into()));
             expected.extend(said(&events[target + 1..]));
             let mut actual = said(&events[..plan.seed.keep as usize]);
-            actual.extend(plan.messages().filter(|it| it.id.starts_with("new-")).map(|it| it.text()));
+            actual.extend(plan.messages().filter(|it| it.id.contains(":new-")).map(|it| it.text()));
             prop_assert_eq!(actual, expected);
         }
     }
