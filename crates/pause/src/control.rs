@@ -1,4 +1,4 @@
-//! The person's side of a pause: the commands, the button, and whether the host may be closed.
+//! The person's side of a pause: the commands and the button.
 
 use serde::{Deserialize, Serialize};
 
@@ -11,6 +11,8 @@ use crate::{PAUSE, Phase, View};
 pub enum PauseState {
     /// No pause is asked for.
     Off,
+    /// No pause is asked for, but work was left waiting by a Stop, a failure or a restart.
+    Waiting,
     /// The next run takes one step, then pauses.
     Armed,
     /// The current step is finishing.
@@ -26,6 +28,7 @@ impl PauseState {
             (true, Phase::Held) => Self::Paused,
             (true, _) => Self::Draining,
             (false, _) if view.armed.contains(PAUSE) => Self::Armed,
+            (false, _) if view.is_left_waiting() => Self::Waiting,
             (false, _) => Self::Off,
         }
     }
@@ -41,7 +44,7 @@ pub enum Command {
     Pause,
     /// Withdraw a pause that has not taken effect.
     PauseCancel,
-    /// Lift the pause, however far it has got.
+    /// Lift the pause, however far it has got, and start on what waits.
     Resume,
 }
 
@@ -94,35 +97,11 @@ impl Command {
             (Self::Pause, PauseState::Armed | PauseState::Draining) => {
                 Err(Refusal::AlreadyRequested)
             }
-            (Self::PauseCancel, PauseState::Off) => Err(Refusal::NotRequested),
+            (Self::PauseCancel, PauseState::Off | PauseState::Waiting) => {
+                Err(Refusal::NotRequested)
+            }
             (Self::Resume, PauseState::Off) => Err(Refusal::NotPaused),
             _ => Ok(()),
-        }
-    }
-}
-
-/// What closing the host now would do to one session.
-#[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-#[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub enum CloseRisk {
-    /// It is at work, and nothing holds it.
-    Running,
-    /// Its current step would be cut short.
-    Draining,
-    /// It is held, but has subagents that cannot be started again.
-    FragileSubagents,
-}
-
-impl CloseRisk {
-    /// The risk to a session, or `None` if closing is safe. `busy` says whether it or any of its
-    /// subagents runs.
-    pub fn of(view: &View, busy: bool) -> Option<Self> {
-        match view.phase {
-            Phase::Free | Phase::Armed => busy.then_some(Self::Running),
-            Phase::Draining => Some(Self::Draining),
-            Phase::Held => (!view.fragile.is_empty()).then_some(Self::FragileSubagents),
         }
     }
 }

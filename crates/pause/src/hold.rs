@@ -1,78 +1,83 @@
 //! The state machine. Whatever must outlive the process is in the mark; every input edits a copy of
 //! it, and [`Hold::settle`] writes the copy if it differs.
 
+mod custody;
 mod settle;
+mod state;
+mod steps;
 mod view;
 
 use std::collections::BTreeSet;
 
-use bridle_session_log::{Body, Event, Header, InboxTarget, TurnOutcome};
+use bridle_session_log::{Body, Event, Header, TurnOutcome};
 
-use crate::inbox::{is_round_prompt, is_settlement};
-use crate::ledger::{Ledger, PARKED};
-use crate::mark::{Latch, Mark, Owed, is_notice, plain_notice_id};
-use crate::{Action, Input, Surroundings, Verdict};
+use crate::inbox::is_settlement;
+use crate::ledger::{Ending, Ledger};
+use crate::mark::{Latch, Mark, Owed, is_guard, is_notice};
+use crate::{Action, Input, Surroundings};
 
-/// The hold on one session, for any number of named holders.
+/// The hold on one session, for any number of named holders, and the custody of its messages.
 ///
-/// Give it the stored events and [`Input::Loaded`]. From then on, give it every new event before
-/// the next call to [`handle`](Self::handle) or [`handle_step`](Self::handle_step), including the
-/// events that its own actions cause. Streamed chunks, and the content of messages other than
-/// their tool calls, may be left out. Send nothing once the host has begun to shut down.
+/// The crate's documentation gives the order of the calls.
 #[derive(Debug, Clone)]
 pub struct Hold {
     ledger: Ledger,
     /// The number in the latest notice's id.
     issued: u64,
-    /// We cancelled the run, and the host is not idle yet.
-    stopping: bool,
-    /// The agent waits in place before a step.
-    waiting: bool,
-    /// The agent is being disposed of or was replaced, so its log must stay as it is.
-    closed: bool,
+    run: Run,
     /// The log has been flushed since the agent last moved.
-    saved: bool,
+    is_saved: bool,
     /// Marked subagents that were not running when the session loaded.
     orphans: BTreeSet<String>,
+}
+
+/// What is happening to the agent that its log does not show.
+#[derive(Debug, Clone, Copy, PartialEq, Eq)]
+enum Run {
+    Normal,
+    /// We have cancelled its turn, and the host does not call it idle yet.
+    Stopping,
+    /// It waits in place, before a step or a retry.
+    Waiting,
+    /// It is being disposed of, or was replaced.
+    Closed,
 }
 
 impl Hold {
     /// The hold on a session with no events yet.
     pub fn new(header: &Header) -> Self {
-        Self {
-            ledger: Ledger::new(header),
-            issued: 0,
-            stopping: false,
-            waiting: false,
-            closed: false,
-            saved: false,
-            orphans: BTreeSet::new(),
-        }
+        let ledger = Ledger::new(header);
+        Self { ledger, issued: 0, run: Run::Normal, is_saved: false, orphans: BTreeSet::new() }
     }
 
     /// Takes the session's next event.
     pub fn handle_event(&mut self, event: &Event) {
         self.ledger.apply(event);
         match &event.body {
-            Body::TurnStart(_) | Body::StepStart(_) => self.saved = false,
-            Body::TurnEnd(end) => {
-                self.waiting = false;
-                self.closed |= end.reason.outcome() == TurnOutcome::CutOff;
+            Body::TurnStart(_) | Body::StepStart(_) => self.is_saved = false,
+            Body::TurnEnd(end) if end.reason.outcome() == TurnOutcome::CutOff => {
+                self.run = Run::Closed;
             }
+            Body::TurnEnd(_) if self.run == Run::Waiting => self.run = Run::Normal,
             _ => {}
         }
     }
 
-    /// Whether the log holds a mark. While it does, send [`Input::Changed`] after new events, and
-    /// before the host looks at its inbox at the end of a step.
+    /// Whether the log holds a mark.
     pub fn is_marked(&self) -> bool {
         self.ledger.is_marked()
+    }
+
+    /// Whether messages are being kept through a shutdown. With no mark, no guard and nobody
+    /// [holding](Surroundings::holding), the [`view`](Self::view) is the default.
+    pub fn is_guarded(&self) -> bool {
+        self.ledger.is_guarded()
     }
 
     /// Takes something that happened outside the log.
     pub fn handle(&mut self, input: Input, around: &Surroundings) -> Vec<Action> {
         let mut actions = self.take(input, around);
-        if !self.closed {
+        if self.run != Run::Closed {
             let returned = self.ledger.returned.iter().map(|id| Action::Remove { id: id.clone() });
             actions.splice(0..0, returned);
         }
@@ -81,44 +86,56 @@ impl Hold {
 
     fn take(&mut self, input: Input, around: &Surroundings) -> Vec<Action> {
         // An agent that is idle has no open turn, even if the host failed to log its end.
-        if !around.running && !self.stopping && self.ledger.in_turn() {
-            self.ledger.turn_ended(TurnOutcome::Stopped);
+        if !around.running && self.run != Run::Stopping && self.ledger.in_turn() {
+            self.ledger.turn_ended(Ending::Stopped);
         }
-        self.stopping &= around.running;
+        if !around.running && matches!(self.run, Run::Stopping | Run::Waiting) {
+            self.run = Run::Normal;
+        }
         let mut mark = self.draft();
+        let mut actions = Vec::new();
         match input {
-            Input::Loaded => return self.loaded(&mark, around),
+            Input::Loaded => return self.loaded(mark, around),
             Input::RunStarting => return self.run_starting(mark, around),
             Input::Revived => return self.revived(mark),
+            Input::Closing => return self.closing(mark, around),
             Input::Retire => {
-                self.closed = true;
-                return self.write(Mark::default());
+                self.run = Run::Closed;
+                // The mark comes last, so that the guard's removal can't be taken for a sweep.
+                return self.unguard().into_iter().chain(self.write(&Mark::default())).collect();
             }
             Input::Flushed => {
-                self.saved = self.is_still(around);
+                self.is_saved = self.is_still(around);
                 return Vec::new();
             }
             Input::Changed => {}
             Input::Request { holder } => {
-                self.closed = false;
+                self.reopen();
                 mark.latches.entry(holder).or_insert(Latch::Closing);
             }
             Input::Withdraw { .. } if !self.is_marked() => {}
-            Input::Withdraw { holder } => {
-                mark.latches.remove(&holder);
-                // The name stays until the work is under way, as the mark's reason to exist.
-                mark.holders.insert(holder);
-                forget_absent(&mut mark, around);
+            Input::Withdraw { holder } => release(&mut mark, holder, around),
+            Input::Resume { holder } => {
+                if self.has_messages(around) && !around.running {
+                    mark.owed = mark.owed.max(Owed::Wake);
+                } else if !self.is_marked() {
+                    return self.settle(mark, around);
+                }
+                release(&mut mark, holder, around);
+                actions = self.unstall(&mark);
             }
             Input::Inherit { armed, latched } => {
-                self.closed = false;
+                self.reopen();
                 mark.latches = armed.into_iter().map(|name| (name, Latch::Armed)).collect();
                 mark.latches.extend(latched.into_iter().map(|name| (name, Latch::Closed)));
             }
-            Input::DropTask if holders(&mark, around).is_empty() => return Vec::new(),
+            Input::DropTask if holders(&mark, around).is_empty() && !self.ledger.is_stalled => {
+                return Vec::new();
+            }
             Input::DropTask => {
                 close_latches(&mut mark);
-                mark.owed = mark.owed.min(Owed::Wake);
+                let left = if self.ledger.is_stalled { Owed::Nothing } else { Owed::Wake };
+                mark.owed = mark.owed.min(left);
                 mark.goal = false;
                 mark.subagents.clear();
                 self.orphans.clear();
@@ -128,125 +145,63 @@ impl Hold {
                 self.orphans.remove(&id);
             }
         }
-        if self.closed { Vec::new() } else { self.settle(mark, around) }
-    }
-
-    /// Decides on the step that the host proposes, once it has claimed the step's messages.
-    ///
-    /// A caller may leave this call out, and take the [`view`](Self::view) to be the default, while
-    /// the log is not [marked](Self::is_marked), nobody is [holding](Surroundings::holding) and no
-    /// [notice](crate::is_notice) is claimed. The step would pass with no action.
-    pub fn handle_step(&mut self, around: &Surroundings) -> (Verdict, Vec<Action>) {
-        let mut mark = self.draft();
-        let claimed = &self.ledger.claimed;
-        let notices = claimed.iter().filter(|taken| is_notice(&taken.message.id)).count();
-        if notices > 0 && notices == claimed.len() && mark.owed != Owed::Reply {
-            return (Verdict::Skip, Vec::new());
-        }
-        self.waiting = false;
-        if !holders(&mark, around).is_empty() {
-            if !self.waits_in_place(around) {
-                return (Verdict::Park, self.park(mark, around));
-            }
-            self.waiting = true;
-            close_latches(&mut mark);
-            return (Verdict::Wait, self.settle(mark, around));
-        }
-        if !self.is_marked() && notices == 0 {
-            return (Verdict::Pass, Vec::new());
-        }
-        let order = self.ledger.claimed_in_order();
-        let released_by = mark.holders.clone();
-        (Verdict::Resume { order, released_by }, self.admit(mark, around))
+        actions.extend(self.settle(mark, around));
+        actions
     }
 
     fn draft(&self) -> Mark {
         self.ledger.mark().unwrap_or(Mark { owed: self.ledger.owed(), ..Mark::default() })
     }
 
-    fn waits_in_place(&self, around: &Surroundings) -> bool {
-        self.ledger.subagent || around.waits_in_place
+    fn reopen(&mut self) {
+        if self.run == Run::Closed {
+            self.run = Run::Normal;
+        }
     }
 
-    /// Undoes what the shutdown did to the inbox.
-    fn loaded(&mut self, mark: &Mark, around: &Surroundings) -> Vec<Action> {
-        self.closed = false;
-        self.saved = !around.running;
-        if !self.is_marked() || around.running {
+    /// Any new mark lets stalled work be tried again, even one that says the same.
+    fn unstall(&mut self, mark: &Mark) -> Vec<Action> {
+        let was_stalled = std::mem::take(&mut self.ledger.is_stalled);
+        if was_stalled { self.write(mark).into() } else { Vec::new() }
+    }
+
+    /// Undoes what the shutdown did to the inbox, and tells the model what it ended.
+    fn loaded(&mut self, mut mark: Mark, around: &Surroundings) -> Vec<Action> {
+        self.run = Run::Normal;
+        self.is_saved = !around.running;
+        if around.running {
             return Vec::new();
         }
         self.orphans.clone_from(&mark.subagents);
         self.orphans.retain(|id| around.subagents.iter().all(|running| running.id != *id));
-        // The host reports these as stopped, but they will go on.
-        let mut actions = self.ledger.remove_pending(|each| is_settlement(each, &self.orphans));
-        actions.extend(self.ledger.put_back(true, |each| !is_settlement(each, &self.orphans)));
-        let mark = Mark { guard: !self.waits_in_place(around), ..mark.clone() };
-        if !actions.is_empty() || self.differs(&mark) {
-            actions.extend(self.write(mark));
+        let mut actions = self.ledger.remove_pending(|each| {
+            let is_leftover = is_notice(&each.id) && !is_guard(&each.id);
+            is_leftover || is_settlement(each, &self.orphans)
+        });
+        actions.extend(self.put_back(around));
+        if !self.waits_in_place(around) {
+            actions.extend(self.guard(around));
+        }
+        let is_unknown = |id: &String, _: &mut String| around.jobs.iter().all(|job| job.id != *id);
+        let commands: Vec<_> = mark.jobs.extract_if(.., is_unknown).map(|(_, it)| it).collect();
+        if !commands.is_empty() {
+            let id = format!("dsh-bridle-lost-jobs:{}", self.next_number());
+            actions.push(Action::ReportLostJobs { id, commands });
+            actions.extend(self.write(&mark));
         }
         actions
     }
 
-    fn run_starting(&mut self, mut mark: Mark, around: &Surroundings) -> Vec<Action> {
-        self.closed = false;
-        self.stopping = false;
-        if holders(&mark, around).is_empty() || self.waits_in_place(around) {
-            let shields = self.is_marked() && self.ledger.shields_queue();
-            return shields.then(|| self.shield()).into_iter().collect();
+    /// The last chance to write. Nothing may start, since the host is about to stop every agent.
+    fn closing(&mut self, mark: Mark, around: &Surroundings) -> Vec<Action> {
+        if self.run == Run::Closed {
+            return Vec::new();
         }
-        mark.owed = mark.owed.max(Owed::Wake);
-        // Hosts hide a session until it has a turn, so its first prompt is parked at the step.
-        if self.ledger.has_turns { self.park(mark, around) } else { self.settle(mark, around) }
-    }
-
-    /// The message that woke the subagent is ours, and gives way to the step that was cut off.
-    fn revived(&mut self, mut mark: Mark) -> Vec<Action> {
-        let pending = self.ledger.pending().map(|(_, message)| message);
-        let newest = pending.max_by_key(|message| self.ledger.arrival(message));
-        let mut actions = self.ledger.remove_pending(|message| Some(message) == newest);
-        // With no mark it was cut off in the middle of a step.
-        if !self.is_marked() {
-            mark.holders.insert(crate::PAUSE.into());
-            mark.owed = Owed::Reply;
-        }
-        let shields = mark.owed >= Owed::Turn;
-        actions.extend(self.write(mark));
-        actions.extend(shields.then(|| self.shield()));
-        actions
-    }
-
-    /// A notice at the head of the queue stands in for the turn's prompt.
-    fn shield(&mut self) -> Action {
-        Action::Plant { target: InboxTarget::NextTurn, id: plain_notice_id(self.next_number()) }
-    }
-
-    fn park(&mut self, mut mark: Mark, around: &Surroundings) -> Vec<Action> {
-        self.stopping = true;
-        close_latches(&mut mark);
-        // Someone has sent new work since those holders were uninstalled.
-        if !self.ledger.in_turn() {
-            forget_absent(&mut mark, around);
-        }
-        let names = Vec::from_iter(holders(&mark, around)).join("+");
-        let mut actions = self.ledger.remove_pending(is_round_prompt);
-        actions.extend(self.settle(mark, around));
-        actions.push(Action::Cancel { reason: format!("{PARKED}{names}") });
-        if !actions.contains(&Action::Flush) {
-            actions.push(Action::Flush);
-        }
-        actions
-    }
-
-    fn admit(&mut self, mut mark: Mark, around: &Surroundings) -> Vec<Action> {
-        let mut actions = self.restart_helpers(&mark, around);
-        forget_absent(&mut mark, around);
-        // With no latch left, the mark stays until the step starts, which covers a crash till then.
-        if !mark.latches.is_empty() {
-            mark.latches.values_mut().for_each(|latch| *latch = Latch::Closing);
-            mark.holders = mark.latches.keys().cloned().collect();
-            mark.guard = false;
-            actions.extend(self.write(mark));
-        }
+        let is_draining = self.state(&mark, around) == state::State::Draining;
+        let mut actions = if is_draining { self.settle(mark, around) } else { Vec::new() };
+        actions.retain(|action| *action != Action::Flush);
+        actions.extend(self.guard(around));
+        self.run = Run::Closed;
         actions
     }
 
@@ -268,6 +223,13 @@ fn holders(mark: &Mark, around: &Surroundings) -> BTreeSet<String> {
     let latched = mark.latches.iter().filter(|(_, latch)| **latch != Latch::Armed);
     let latched = latched.map(|(name, _)| name).filter(|name| around.installed.contains(*name));
     latched.chain(&around.holding).cloned().collect()
+}
+
+fn release(mark: &mut Mark, holder: String, around: &Surroundings) {
+    mark.latches.remove(&holder);
+    // A mark with no name in it is erased, and this one must last until the work has started.
+    mark.holders.insert(holder);
+    forget_absent(mark, around);
 }
 
 fn close_latches(mark: &mut Mark) {

@@ -1,11 +1,11 @@
-//! Keeping a held inbox whole and in order.
+//! The kinds of message in a held inbox, and their order.
 
 use std::collections::BTreeSet;
 
-use bridle_session_log::{InboxTarget, Message};
+use bridle_session_log::{InboxTarget, Message, Taken};
 
 use crate::Action;
-use crate::ledger::{Ledger, Taken};
+use crate::ledger::Ledger;
 use crate::mark::{Owed, is_notice};
 
 /// A goal's prompt for one round. The goal writes a new one after it is armed again.
@@ -23,26 +23,6 @@ pub(crate) fn is_work(message: &Message) -> bool {
 }
 
 impl Ledger {
-    /// Whether any message still has to reach the model.
-    pub(crate) fn has_messages(&self) -> bool {
-        let taken = self.claimed.iter().chain(&self.swept).map(|taken| &taken.message);
-        self.pending().map(|(_, message)| message).chain(taken).any(is_work)
-    }
-
-    /// Returns what was claimed, and what was swept if `swept`, to the heads of their lists.
-    pub(crate) fn put_back(&self, swept: bool, keep: impl Fn(&Message) -> bool) -> Vec<Action> {
-        let taken = || self.claimed.iter().chain(self.swept.iter().filter(|_| swept));
-        let to_list = |target| {
-            let ids: Vec<_> = taken()
-                .filter(|each| each.target == target && is_work(&each.message))
-                .filter(|each| keep(&each.message))
-                .map(|each| each.message.id.clone())
-                .collect();
-            (!ids.is_empty()).then_some(Action::PutBack { target, ids })
-        };
-        [InboxTarget::NextStep, InboxTarget::NextTurn].into_iter().filter_map(to_list).collect()
-    }
-
     pub(crate) fn remove_pending(&self, unwanted: impl Fn(&Message) -> bool) -> Vec<Action> {
         let messages = self.pending().map(|(_, message)| message).filter(|each| unwanted(each));
         messages.map(|message| Action::Remove { id: message.id.clone() }).collect()
@@ -51,8 +31,9 @@ impl Ledger {
     /// Whether the next turn must leave the queue alone: a new turn takes the first queued prompt,
     /// which an unfinished task, or a steer that was sent first, would not have done.
     pub(crate) fn shields_queue(&self) -> bool {
-        let mut steers = self.inbox.next_step().iter().filter(|message| is_work(message));
-        let prompt = self.inbox.next_turn().iter().find(|message| is_work(message));
+        let inbox = self.messages.inbox();
+        let mut steers = inbox.next_step().iter().filter(|message| is_work(message));
+        let prompt = inbox.next_turn().iter().find(|message| is_work(message));
         match self.owed() {
             Owed::Reply => true,
             Owed::Turn => steers.next().is_some(),
@@ -66,7 +47,7 @@ impl Ledger {
     /// that were sent after it.
     pub(crate) fn claimed_in_order(&self) -> Vec<String> {
         let mut claimed: Vec<&Taken> =
-            self.claimed.iter().filter(|taken| !is_notice(&taken.message.id)).collect();
+            self.messages.claimed().iter().filter(|taken| !is_notice(&taken.message.id)).collect();
         if let Some(prompt) = claimed.iter().find(|taken| taken.target == InboxTarget::NextTurn) {
             let sent = self.arrival(&prompt.message);
             claimed.sort_by_key(|it| it.message.is_human() && self.arrival(&it.message) > sent);

@@ -1,12 +1,20 @@
 //! What a session's log says about its hold. A pure fold: it decides nothing.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
-use bridle_session_log::{Body, Event, Header, Inbox, InboxTarget, Message, Splice, TurnOutcome};
+use bridle_session_log::{
+    Body, EndReason, Event, Header, InboxTarget, Message, Splice, TurnOutcome, Undelivered,
+};
 
 use crate::PAUSE;
 use crate::inbox::is_work;
-use crate::mark::{Latch, Mark, Owed, is_notice, notice_number};
+use crate::mark::{Latch, Mark, Notice, Owed, is_guard, notice_number};
+
+/// Begins the reason of every turn that a hold ends.
+pub(crate) const PARKED: &str = "held by ";
+
+/// How dsh-session-pause ended a turn, always after tool results.
+const PAUSED_BY_PREDECESSOR: &str = "paused";
 
 /// How far the agent is through its turn.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
@@ -21,40 +29,58 @@ pub(crate) enum Position {
 }
 
 impl Position {
-    pub(crate) fn is_in_step(self) -> bool {
-        matches!(self, Self::Requesting | Self::Calling(_))
+    pub(crate) fn has_stepped(self) -> bool {
+        !matches!(self, Self::BetweenTurns | Self::BeforeFirstStep)
     }
 
-    pub(crate) fn has_stepped(self) -> bool {
-        self.is_in_step() || self == Self::AfterStep
+    fn awaiting(calls: usize) -> Self {
+        if calls == 0 { Self::AfterStep } else { Self::Calling(calls) }
     }
 }
 
-/// A message that left the inbox and has not reached the model.
-#[derive(Debug, Clone)]
-pub(crate) struct Taken {
-    pub(crate) target: InboxTarget,
-    pub(crate) message: Message,
+/// How the latest turn ended, as far as a hold cares.
+#[derive(Debug, Clone, Default, PartialEq, Eq)]
+pub(crate) enum Ending {
+    /// It is still open, a hold parked it, or the host went down.
+    #[default]
+    Unfinished,
+    /// A person or another plugin stopped it.
+    Stopped,
+    /// It failed, in the host's words.
+    Failed(String),
+    /// It finished, or a plugin refused its step.
+    Over,
+}
+
+impl Ending {
+    fn of(reason: &EndReason) -> Self {
+        match reason.outcome() {
+            TurnOutcome::CutOff => Self::Unfinished,
+            TurnOutcome::StoppedByPlugin(words) if words.starts_with(PARKED) => Self::Unfinished,
+            TurnOutcome::Stopped | TurnOutcome::StoppedByPlugin(_) => Self::Stopped,
+            TurnOutcome::Failed => Self::Failed(reason.error_message().unwrap_or("error").into()),
+            _ => Self::Over,
+        }
+    }
 }
 
 #[derive(Debug, Clone, Default)]
 pub(crate) struct Ledger {
     pub(crate) session: String,
     pub(crate) subagent: bool,
-    pub(crate) inbox: Inbox,
+    pub(crate) messages: Undelivered,
     pub(crate) position: Position,
+    pub(crate) ending: Ending,
     pub(crate) has_turns: bool,
+    /// The marked work was woken, and failed before its first step.
+    pub(crate) is_stalled: bool,
     /// The highest number in any notice's id.
     pub(crate) last_number: u64,
-    /// Taken for a step that has not started.
-    pub(crate) claimed: Vec<Taken>,
-    /// Cancelled while no notice stood guard, as a shutdown does.
-    pub(crate) swept: Vec<Taken>,
-    /// The notice that carries the mark.
-    pub(crate) carrier: Option<String>,
     /// Notices and goal prompts that were claimed for a step that never started, and that the host
     /// has put back in the queue. They are out of date, and count for nothing until they are removed.
     pub(crate) returned: BTreeSet<String>,
+    /// The messages that have waited beside a guard or under a mark.
+    pub(crate) kept: HashSet<String>,
     seed_length: Option<u64>,
     mark: Option<Mark>,
     marked_in_this_turn: bool,
@@ -68,7 +94,7 @@ impl Ledger {
         Self {
             session: header.id.clone(),
             subagent: header.is_subagent(),
-            inbox: Inbox::new(header),
+            messages: Undelivered::new(header),
             seed_length: header.seed_length,
             ..Self::default()
         }
@@ -98,143 +124,136 @@ impl Ledger {
 
     /// Everything in the inbox, notices too, steers first.
     pub(crate) fn pending(&self) -> impl Iterator<Item = (InboxTarget, &Message)> {
-        let steers = self.inbox.next_step().iter().map(|each| (InboxTarget::NextStep, each));
-        let queue = self.inbox.next_turn().iter().map(|each| (InboxTarget::NextTurn, each));
+        let inbox = self.messages.inbox();
+        let steers = inbox.next_step().iter().map(|each| (InboxTarget::NextStep, each));
+        let queue = inbox.next_turn().iter().map(|each| (InboxTarget::NextTurn, each));
         steers.chain(queue).filter(|(_, message)| !self.returned.contains(&message.id))
     }
 
-    /// Whether the notice that carries the mark is where it was put.
     pub(crate) fn is_guarded(&self) -> bool {
-        let is_in_place = |id: &String| self.inbox.contains(id) && !self.returned.contains(id);
-        self.carrier.as_ref().is_some_and(is_in_place)
+        self.messages.inbox().next_step().iter().any(|message| is_guard(&message.id))
     }
 
     pub(crate) fn apply(&mut self, event: &Event) {
+        for message in self.messages.apply(event) {
+            self.returned.remove(&message.id);
+        }
         match &event.body {
-            Body::InboxSpliced(splice) => {
-                // A host refuses to load a log with a bad splice, so there is no agent to hold.
-                let removed = self.inbox.apply(event).unwrap_or_default();
-                self.spliced(event.seq, splice, removed);
-            }
+            Body::InboxSpliced(splice) => self.spliced(event.seq, splice),
             Body::TurnStart(_) => self.turn_started(),
             Body::TurnEnd(end) if end.reason.kind == PAUSED_BY_PREDECESSOR => {
-                self.turn_ended(TurnOutcome::Refused);
+                self.turn_ended(Ending::Over);
                 let latches = [(PAUSE.into(), Latch::Closed)].into();
-                self.marked(Mark { latches, owed: Owed::Reply, ..Mark::default() }, None);
+                self.marked(Mark { latches, owed: Owed::Reply, ..Mark::default() });
             }
-            Body::TurnEnd(end) => self.turn_ended(end.reason.outcome()),
+            Body::TurnEnd(end) if end.reason.outcome() == TurnOutcome::Finished => {
+                (self.position, self.ending) = (Position::BetweenTurns, Ending::Over);
+                self.owed = Owed::Wake;
+            }
+            Body::TurnEnd(end) => self.turn_ended(Ending::of(&end.reason)),
             Body::StepStart(_) => self.step_started(),
             Body::StepEnd(_) => self.position = Position::AfterStep,
-            // The model read the notice, so nobody was there to hold.
-            Body::UserMessage(message) if self.carrier.as_ref() == Some(&message.id) => {
-                self.erase();
-            }
+            // The model read the guard, so nobody was there to hold.
+            Body::UserMessage(message) if is_guard(&message.id) => self.marked(Mark::default()),
             Body::AssistantMessage(reply) if self.position == Position::Requesting => {
-                self.position = awaiting(reply.message.call_ids().count());
+                self.position = Position::awaiting(reply.message.call_ids().count());
                 if self.position == Position::AfterStep && !reply.is_interrupted() {
                     self.owed = Owed::Turn;
                 }
             }
             Body::ToolResult(_) => {
                 if let Position::Calling(calls) = self.position {
-                    self.position = awaiting(calls - 1);
+                    self.position = Position::awaiting(calls - 1);
                 }
             }
-            _ if event.ends_inheritance(self.seed_length) => self.erase(),
+            _ if event.ends_inheritance(self.seed_length) => {
+                self.marked(Mark::default());
+                self.kept.clear();
+                self.ending = Ending::Over;
+            }
             _ => {}
         }
     }
 
-    fn spliced(&mut self, seq: u64, splice: &Splice, removed: Vec<Message>) {
-        let unguarded = self.carrier.is_some() && !self.is_guarded();
-        for message in removed {
-            self.returned.remove(&message.id);
-            let is_carrier = self.carrier.as_ref() == Some(&message.id);
-            let taken = Taken { target: splice.target, message };
-            if !splice.is_canceled() {
-                if let Some(mark) = self.mark.as_mut().filter(|_| is_carrier) {
-                    mark.guard = false;
-                }
-                self.claimed.push(taken);
-            } else if unguarded && splice.inserted.is_empty() && !is_notice(&taken.message.id) {
-                self.swept.push(taken);
-            }
-        }
+    fn spliced(&mut self, seq: u64, splice: &Splice) {
+        let mut keeps_all = false;
         for message @ Message { id, .. } in &splice.inserted {
-            self.claimed.retain(|taken| taken.message.id != *id);
             if !is_work(message) && self.arrivals.contains_key(id) {
-                self.returned.insert(id.clone());
+                self.returned.extend(self.messages.inbox().contains(id).then(|| id.clone()));
                 continue;
             }
-            self.swept.retain(|taken| taken.message.id != *id);
             self.arrivals.entry(id.clone()).or_insert(seq);
             self.last_number = self.last_number.max(notice_number(id).unwrap_or(0));
-            if let Some(mark) = Mark::from_id(id, &self.session) {
-                self.marked(mark, Some(id));
+            if let Some(notice) = Notice::of(id) {
+                keeps_all = true;
+                notice.into_mark(&self.session).into_iter().for_each(|mark| self.marked(mark));
+            }
+            if self.is_held() || self.is_guarded() {
+                self.kept.insert(id.clone());
             }
         }
-    }
-
-    fn marked(&mut self, mark: Mark, carrier: Option<&str>) {
-        self.erase();
-        if !mark.is_empty() {
-            self.owed = mark.owed;
-            self.mark = Some(mark);
-            self.carrier = carrier.map(Into::into);
-            self.marked_in_this_turn = true;
+        if keeps_all && (self.is_held() || self.is_guarded()) {
+            // What a turn that has ended had claimed was either put back then, or given up.
+            let is_open = self.ending == Ending::Unfinished;
+            let claimed = self.messages.claimed().iter().filter(|_| is_open).map(|it| &it.message);
+            let all = self.pending().map(|(_, message)| message).chain(claimed);
+            let ids: Vec<_> = all.map(|message| message.id.clone()).collect();
+            self.kept.extend(ids);
         }
     }
 
-    fn erase(&mut self) {
-        self.mark = None;
-        self.carrier = None;
-        self.swept.clear();
+    /// A mark that only arms a pause holds nothing yet.
+    fn is_held(&self) -> bool {
+        self.mark.as_ref().is_some_and(|mark| !mark.holders.is_empty())
+    }
+
+    fn marked(&mut self, mark: Mark) {
+        self.is_stalled = false;
+        if !mark.is_empty() {
+            self.owed = mark.owed;
+            self.marked_in_this_turn = true;
+        }
+        self.mark = Some(mark).filter(|mark| !mark.is_empty());
     }
 
     fn turn_started(&mut self) {
         self.owed = self.owed().max(Owed::Wake);
         self.position = Position::BeforeFirstStep;
+        self.ending = Ending::Unfinished;
         self.has_turns = true;
+        self.is_stalled = false;
         self.marked_in_this_turn = false;
-        self.claimed.clear();
     }
 
     fn step_started(&mut self) {
         // A hold that lets a step through writes its mark anew. So an older mark is over: it was
         // released, or its holder has been uninstalled.
         if !self.marked_in_this_turn {
-            self.erase();
+            self.mark = None;
         }
         self.position = Position::Requesting;
         self.owed = Owed::Reply;
-        self.claimed.clear();
-        self.swept.clear();
-        self.arrivals.retain(|id, _| self.inbox.contains(id));
+        let (inbox, claimed) = (self.messages.inbox(), self.messages.claimed());
+        let is_undelivered =
+            |id: &String| inbox.contains(id) || claimed.iter().any(|it| it.message.id == *id);
+        self.arrivals.retain(|id, _| is_undelivered(id));
+        self.kept.retain(is_undelivered);
     }
 
-    pub(crate) fn turn_ended(&mut self, outcome: TurnOutcome) {
-        use TurnOutcome::{CutOff, Finished, Stopped, StoppedByPlugin};
+    /// For every end but that of a turn that finished.
+    pub(crate) fn turn_ended(&mut self, ending: Ending) {
         let has_stepped = self.position.has_stepped();
         self.position = Position::BetweenTurns;
-        if !self.is_marked() || !matches!(outcome, CutOff | Stopped | StoppedByPlugin(_)) {
-            self.claimed.clear();
-        }
-        let is_parked = matches!(outcome, StoppedByPlugin(reason) if reason.starts_with(PARKED));
-        if outcome == CutOff || is_parked {
-            return;
-        }
-        if self.mark.as_ref().is_some_and(|mark| !mark.guard) {
-            self.swept.clear();
-        }
-        if outcome == Finished {
-            self.owed = Owed::Wake;
+        self.is_stalled = self.is_held() && !has_stepped && matches!(ending, Ending::Failed(_));
+        self.ending = ending;
+        if self.ending == Ending::Unfinished || self.is_stalled {
             return;
         }
         // Stopped or failed. The host leaves its queue alone then, and gives up the goal.
         self.owed = Owed::Nothing;
         if let Some(mark) = &mut self.mark {
             mark.goal = false;
-            // What a holder has shown as waiting stays held, or a shutdown would empty it.
+            // What a holder has shown as waiting still goes on when the hold ends.
             let by_rule = mark.holders.iter().any(|name| !mark.latches.contains_key(name));
             let by_latch = mark.latches.values().any(|&latch| latch == Latch::Closed);
             if by_latch || (by_rule && has_stepped) {
@@ -242,14 +261,4 @@ impl Ledger {
             }
         }
     }
-}
-
-/// Begins the reason of every turn that a hold ends.
-pub(crate) const PARKED: &str = "held by ";
-
-/// How dsh-session-pause ended a turn, always after tool results.
-const PAUSED_BY_PREDECESSOR: &str = "paused";
-
-fn awaiting(calls: usize) -> Position {
-    if calls == 0 { Position::AfterStep } else { Position::Calling(calls) }
 }

@@ -10,6 +10,20 @@
 //! withdraws it, or by a rule of its own that the caller reports in [`Surroundings::holding`]. Work
 //! moves only when no holder remains.
 //!
+//! A hold also has *custody* of the messages that wait. It puts back any that the host drops when a
+//! turn ends early or when it shuts down.
+//!
+//! The calls go in this order, and the host carries out the actions of each before it goes on:
+//!
+//! 1. [`Hold::handle_event`] for each stored event, then [`Input::Loaded`].
+//! 2. [`Hold::handle_event`] for each new event, those that the actions cause too. Streamed chunks,
+//!    and the content of messages other than their tool calls, may be left out.
+//! 3. [`Input::Changed`] when the agent comes to rest, when the surroundings change, and after a
+//!    message is added or removed. While the log [is marked](Hold::is_marked), after any event.
+//! 4. [`Input::RunStarting`] before each run, [`Hold::handle_step`] before each step, and
+//!    [`Hold::handle_retry`] before a failed request is made again.
+//! 5. [`Input::Closing`] as soon as the host begins to shut down.
+//!
 //! ```
 //! use bridle_pause::{Action, Hold, Input, PAUSE, Surroundings};
 //! use bridle_session_log::Header;
@@ -22,11 +36,12 @@
 //!
 //! // The request goes into the log as a notice in the inbox, and the log goes to disk.
 //! let actions = hold.handle(Input::Request { holder: PAUSE.into() }, &around);
-//! assert!(matches!(actions[..], [Action::Plant { .. }, Action::Flush]));
+//! assert!(matches!(actions[..], [Action::Plant { .. }, .., Action::Flush]));
 //! ```
 //!
 //! `examples/is_paused.rs` reads a hold out of a stored log.
 
+mod closing;
 mod control;
 mod hold;
 mod inbox;
@@ -36,12 +51,13 @@ mod pause_all;
 mod pause_all_file;
 mod protocol;
 
-pub use control::{CloseRisk, Command, PauseState, Refusal};
+pub use closing::{Activity, CloseRisk};
+pub use control::{Command, PauseState, Refusal};
 pub use hold::Hold;
 pub use mark::is_notice;
 pub use pause_all::PauseAll;
 pub use pause_all_file::PauseAllFile;
-pub use protocol::{Action, Input, Phase, Subagent, Surroundings, Verdict, View};
+pub use protocol::{Action, Input, Job, Phase, Subagent, Surroundings, Verdict, View};
 
 /// The name under which a person's pause holds.
 pub const PAUSE: &str = "dsh-bridle-pause";

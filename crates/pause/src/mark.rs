@@ -1,7 +1,12 @@
-//! The mark: what a hold writes into a session's log.
+//! The notices that a hold writes into a session's log.
 //!
-//! It rides in the id of an inbox notice. An inbox edit is a stock event that needs no turn, and
-//! hosts keep message ids as they are when they migrate a log.
+//! What they say rides in their ids. An inbox edit is a stock event that needs no turn, and hosts
+//! keep message ids as they are when they migrate a log. There are three kinds:
+//!
+//! - A *mark* says who holds, and what the agent owes. It is put in the inbox and taken out again.
+//! - A *guard* stays in the inbox while messages wait. A person removes one message at a time, so
+//!   whatever goes together with the guard was swept away by the host.
+//! - A plain notice wakes the agent, or stands in for a prompt.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -51,19 +56,36 @@ pub(crate) struct Mark {
     /// The goal was armed. Hosts don't store that.
     pub(crate) goal: bool,
     pub(crate) subagents: BTreeSet<String>,
-    /// The notice stays in the inbox, so that a shutdown's sweep can be told from a deletion.
-    pub(crate) guard: bool,
+    /// The background commands that were running, by id. Hosts don't store those either.
+    #[serde(skip_serializing_if = "BTreeMap::is_empty")]
+    pub(crate) jobs: BTreeMap<String, String>,
 }
 
+/// All that a notice's id says, unless it is a plain one.
 #[derive(Serialize, Deserialize)]
-struct Stamped {
+pub(crate) struct Notice {
     v: u32,
     /// Keeps ids apart.
     n: u64,
     /// A fork copies its parent's events, and must not take the parent's mark for its own.
+    #[serde(default)]
     session: String,
     #[serde(flatten)]
     mark: Mark,
+    /// In logs of the first release, one notice is both the mark and the guard.
+    #[serde(default, skip_serializing)]
+    pub(crate) guard: bool,
+}
+
+impl Notice {
+    pub(crate) fn of(id: &str) -> Option<Self> {
+        let notice: Self = serde_json::from_str(id.strip_prefix(NOTICE_PREFIX)?).ok()?;
+        (notice.v == VERSION).then_some(notice)
+    }
+
+    pub(crate) fn into_mark(self, session: &str) -> Option<Mark> {
+        (self.session == session).then_some(self.mark)
+    }
 }
 
 impl Mark {
@@ -73,14 +95,18 @@ impl Mark {
     }
 
     pub(crate) fn to_id(&self, session: &str, n: u64) -> String {
-        let stamped = Stamped { v: VERSION, n, session: session.into(), mark: self.clone() };
-        format!("{NOTICE_PREFIX}{}", serde_json::json!(stamped))
+        let (session, mark) = (session.into(), self.clone());
+        let notice = Notice { v: VERSION, n, session, mark, guard: false };
+        format!("{NOTICE_PREFIX}{}", serde_json::json!(notice))
     }
+}
 
-    pub(crate) fn from_id(id: &str, session: &str) -> Option<Self> {
-        let stamped: Stamped = serde_json::from_str(id.strip_prefix(NOTICE_PREFIX)?).ok()?;
-        (stamped.v == VERSION && stamped.session == session).then_some(stamped.mark)
-    }
+pub(crate) fn guard_id(n: u64) -> String {
+    format!("{NOTICE_PREFIX}{}", serde_json::json!({ "v": VERSION, "n": n, "guard": true }))
+}
+
+pub(crate) fn is_guard(id: &str) -> bool {
+    Notice::of(id).is_some_and(|notice| notice.guard)
 }
 
 /// The number in a notice's id.
@@ -89,7 +115,6 @@ pub(crate) fn notice_number(id: &str) -> Option<u64> {
     rest.get("n").unwrap_or(&rest).as_u64()
 }
 
-/// The id of a notice that carries no mark.
 pub(crate) fn plain_notice_id(n: u64) -> String {
     format!("{NOTICE_PREFIX}{n}")
 }

@@ -15,6 +15,9 @@ pub struct PauseAll {
     active: bool,
     freed: BTreeSet<String>,
     caught: BTreeSet<String>,
+    /// The caught sessions in which the person had set a pause of their own, which must stay.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    armed: BTreeSet<String>,
 }
 
 impl PauseAll {
@@ -43,6 +46,7 @@ impl PauseAll {
     /// Lets one session go.
     pub fn free(&mut self, session: &str) {
         self.caught.remove(session);
+        self.armed.remove(session);
         if self.active {
             self.freed.insert(session.into());
         }
@@ -52,7 +56,27 @@ impl PauseAll {
     pub fn catch(&mut self, session: &str, view: &View) -> bool {
         let latched = view.latched.contains(PAUSE);
         let stopped = view.parked || view.phase == Phase::Draining;
-        self.holds(session) && stopped && !latched && self.caught.insert(session.into())
+        let is_new =
+            self.holds(session) && stopped && !latched && self.caught.insert(session.into());
+        if is_new && view.armed.contains(PAUSE) {
+            self.armed.insert(session.into());
+        }
+        is_new
+    }
+
+    /// Whether the latch of a caught session is this pause's, to withdraw at the end.
+    pub fn owns_latch(&self, session: &str) -> bool {
+        self.caught.contains(session) && !self.armed.contains(session)
+    }
+
+    /// Gives `to` the standing of `from`, when a conversation moves to a new session.
+    pub fn carry(&mut self, from: &str, to: &str) {
+        for sessions in [&mut self.freed, &mut self.caught, &mut self.armed] {
+            sessions.remove(to);
+            if sessions.contains(from) {
+                sessions.insert(to.into());
+            }
+        }
     }
 
     /// The sessions that it latched and that have not been freed.

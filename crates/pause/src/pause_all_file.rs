@@ -24,6 +24,11 @@ impl PauseAllFile {
         Self { file: file.with_lock_name("pause-all.lock") }
     }
 
+    /// Gives the stored state without waiting for anyone, or `None` if the file cannot be read.
+    pub fn peek(&self) -> Option<PauseAll> {
+        self.file.read_without_lock().map(Option::unwrap_or_default).ok()
+    }
+
     /// Gives the stored state, and what was wrong with the file. One that cannot be read counts as
     /// a pause, since the other guess would cost money. A damaged file is kept under another name,
     /// and that of a later release is left as it is.

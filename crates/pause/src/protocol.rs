@@ -15,6 +15,9 @@ pub struct Surroundings {
     pub installed: BTreeSet<String>,
     /// Those that hold the agent now by a rule of their own, such as the time of day.
     pub holding: BTreeSet<String>,
+    /// Whether to keep every message that a person sends or that is queued. Otherwise only those
+    /// that were held are kept, and those whose ids start with `dsh-bridle-`.
+    pub keeps_all: bool,
     /// Whether the host calls the agent running.
     pub running: bool,
     /// Whether its goal would start another round.
@@ -26,6 +29,21 @@ pub struct Surroundings {
     pub waits_in_place: bool,
     /// Its running descendants.
     pub subagents: Vec<Subagent>,
+    /// Its background commands, those that have ended too.
+    pub jobs: Vec<Job>,
+}
+
+/// A command that an agent has started in the background.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(rename = "HoldJob"))]
+#[non_exhaustive]
+pub struct Job {
+    /// The host's name for it.
+    pub id: String,
+    /// The command.
+    pub label: String,
+    /// Whether it is still running.
+    pub running: bool,
 }
 
 /// A running descendant of an agent.
@@ -52,7 +70,7 @@ pub struct Subagent {
 pub enum Input {
     /// The stored events have all been handled. Comes once, before any other input.
     Loaded,
-    /// The surroundings changed, or the log of a marked session grew.
+    /// The surroundings changed, or the log grew.
     Changed,
     /// The host is about to open a turn, and can still be stopped.
     RunStarting,
@@ -66,6 +84,11 @@ pub enum Input {
     /// A holder lifts its latch.
     Withdraw {
         /// Its name.
+        holder: String,
+    },
+    /// As `Withdraw`, and the person also wants whatever was left waiting to go on.
+    Resume {
+        /// The holder's name.
         holder: String,
     },
     /// The session takes over from another.
@@ -86,6 +109,8 @@ pub enum Input {
     },
     /// The latest [`Action::Flush`] is done.
     Flushed,
+    /// The host has begun to shut down, and has not touched the agent yet. It comes last.
+    Closing,
 }
 
 /// Something for the host to do, in the order given.
@@ -132,11 +157,18 @@ pub enum Action {
         /// Its session.
         id: String,
     },
+    /// Add a message that the model will read, without waking the agent: a restart has killed these.
+    ReportLostJobs {
+        /// The id that the message must have.
+        id: String,
+        /// The background commands.
+        commands: Vec<String>,
+    },
     /// Write the log to disk, then send [`Input::Flushed`].
     Flush,
 }
 
-/// What becomes of a step that the host proposes.
+/// What becomes of a step, or a retry, that the host proposes.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(rename = "HoldVerdict"))]
 #[serde(tag = "type", rename_all = "camelCase", rename_all_fields = "camelCase")]
@@ -192,10 +224,19 @@ pub struct View {
     pub latched: BTreeSet<String>,
     /// Whether anything starts when the hold ends.
     pub parked: bool,
-    /// Whether that includes an unfinished task, a goal or a subagent.
+    /// Whether an unfinished task, a goal or a subagent waits.
     pub parked_task: bool,
     /// The ids of the person's messages that wait, in the order that the model will read them.
     pub waiting: Vec<String>,
     /// The subagents that would not outlive a restart.
     pub fragile: Vec<String>,
+    /// The failure that left the work waiting, in the host's words.
+    pub failure: Option<String>,
+}
+
+impl View {
+    /// Whether work waits though nobody holds it, so that only a person can start it.
+    pub fn is_left_waiting(&self) -> bool {
+        self.holders.is_empty() && (self.parked_task || !self.waiting.is_empty())
+    }
 }

@@ -1,114 +1,93 @@
-//! Bringing the mark, the inbox and the agent into line with who holds.
+//! What a hold does in each state, to bring the mark, the inbox and the agent into line.
 
 use bridle_session_log::InboxTarget;
 
+use super::state::State;
 use super::{Hold, holders};
-use crate::mark::{Latch, Mark, Owed, is_notice, plain_notice_id};
+use crate::mark::{Latch, Mark, plain_notice_id};
 use crate::{Action, Surroundings};
+
+/// A command can be a whole script, and its start is enough to know it by.
+const MAX_LABEL_CHARS: usize = 200;
 
 impl Hold {
     pub(super) fn settle(&mut self, mut mark: Mark, around: &Surroundings) -> Vec<Action> {
-        let at_rest = !around.running || self.stopping;
-        let position = self.ledger.position;
-        if self.waits_in_place(around) && at_rest {
-            return Vec::new();
+        self.bring_up_to_date(&mut mark, around);
+        let state = self.state(&mark, around);
+        let mut last = Vec::new();
+        match state {
+            State::Closed | State::Asleep => return Vec::new(),
+            State::Free | State::Stranded | State::Stalled | State::Resuming => {}
+            State::Draining => name_holders(&mut mark, around),
+            State::Parked => {
+                name_holders(&mut mark, around);
+                if mark.latches.is_empty() && mark.jobs.is_empty() && !self.has_work(&mark, around)
+                {
+                    mark = Mark::default();
+                }
+                last.extend(around.goal_armed.then_some(Action::DisarmGoal));
+            }
+            State::Due => last.push(Action::Wake { id: plain_notice_id(self.next_number()) }),
+            State::Spent => {
+                last = self.restart_helpers(&mark, around);
+                mark = Mark { latches: mark.latches, jobs: mark.jobs, ..Mark::default() };
+            }
+            State::Resumed => mark = Mark::default(),
         }
-        // Outside a step, a notice in the inbox would make the host think that it has a steer.
-        mark.guard = !self.waits_in_place(around) && (at_rest || position.is_in_step());
-        // A goal that we disarmed is armed again before the first step.
-        mark.goal = around.goal_armed || (mark.goal && (at_rest || !position.has_stepped()));
-        mark.subagents.extend(around.subagents.iter().map(|subagent| subagent.id.clone()));
-        if !around.running {
-            self.resolve_latches(&mut mark, around);
-        }
-        let holders = holders(&mark, around);
-        let held = !holders.is_empty();
 
         let mut actions = Vec::new();
-        let guarded = self.ledger.mark().is_some_and(|logged| logged.guard);
-        if at_rest && (held || self.is_marked()) {
-            actions = self.ledger.put_back(guarded || !around.running, |_| true);
+        if self.is_at_rest(around) {
+            actions = self.put_back(around);
+            actions.extend(self.guard(around));
         }
-        let mut wake = false;
-        if held {
-            mark.holders.retain(|name| !around.installed.contains(name));
-            mark.holders.extend(holders);
-            if mark.latches.is_empty() && at_rest && !self.has_work(&mark, around) {
-                mark = Mark::default();
-            }
-        } else if !around.running && self.is_marked() && may_go_on(&mark, around) {
-            wake = self.owes_run(&mark);
-            if !wake {
-                actions.extend(self.restart_helpers(&mark, around));
-                mark = Mark { latches: mark.latches, guard: true, ..Mark::default() };
-            }
-        } else if !at_rest && position.has_stepped() && !self.waiting && mark.latches.is_empty() {
-            mark = Mark::default();
+        if self.differs(&mark) {
+            actions.extend(self.write(&mark));
         }
-
-        let restored = actions.iter().any(|action| matches!(action, Action::PutBack { .. }));
-        // The host is still up, so what left the inbox was deleted. A new mark makes that final.
-        let deleted = !at_rest && !guarded && !self.ledger.swept.is_empty();
-        if restored || deleted || self.differs(&mark) {
-            // The first hold on an idle agent shows only once its mark is on disk.
-            self.saved &= self.ledger.mark().is_some_and(|logged| !logged.holders.is_empty());
-            actions.extend(self.write(mark));
-        }
-        if held && at_rest && around.goal_armed {
-            actions.push(Action::DisarmGoal);
-        }
-        if wake {
-            // The step that follows flushes the log.
-            actions.push(Action::Wake { id: plain_notice_id(self.next_number()) });
-        } else if !actions.is_empty() || (held && !self.saved && self.is_still(around)) {
+        actions.extend(last);
+        let is_held = matches!(state, State::Draining | State::Parked);
+        let is_unsaved = is_held && self.is_marked() && !self.is_saved && self.is_still(around);
+        // The step that follows a wake flushes the log.
+        if state != State::Due && (is_unsaved || !actions.is_empty()) {
             actions.push(Action::Flush);
         }
         actions
     }
 
-    /// The run is over: a closing latch closes if it caught something, and is armed otherwise.
-    fn resolve_latches(&self, mark: &mut Mark, around: &Surroundings) {
-        let resolved = if self.has_work(mark, around) { Latch::Closed } else { Latch::Armed };
-        for latch in mark.latches.values_mut().filter(|latch| **latch == Latch::Closing) {
-            *latch = resolved;
+    /// Copies into the mark what the host would forget at a restart.
+    fn bring_up_to_date(&self, mark: &mut Mark, around: &Surroundings) {
+        // A goal that we disarmed is armed again before the first step.
+        let is_still_disarmed = self.is_at_rest(around) || !self.ledger.position.has_stepped();
+        mark.goal = around.goal_armed || (mark.goal && is_still_disarmed);
+        mark.subagents.extend(around.subagents.iter().map(|subagent| subagent.id.clone()));
+        let jobs = around.jobs.iter().filter(|job| job.running);
+        let label = |text: &str| text.chars().take(MAX_LABEL_CHARS).collect();
+        mark.jobs = jobs.map(|job| (job.id.clone(), label(&job.label))).collect();
+        // When the run is over, a closing latch closes if it caught something, and is armed if not.
+        if !around.running {
+            let resolved = if self.has_work(mark, around) { Latch::Closed } else { Latch::Armed };
+            for latch in mark.latches.values_mut().filter(|latch| **latch == Latch::Closing) {
+                *latch = resolved;
+            }
         }
-    }
-
-    pub(super) fn owes_run(&self, mark: &Mark) -> bool {
-        mark.owed == Owed::Reply || (mark.owed != Owed::Nothing && self.ledger.has_messages())
-    }
-
-    pub(super) fn has_helpers(&self, mark: &Mark, around: &Surroundings) -> bool {
-        mark.goal || !around.subagents.is_empty() || !self.orphans.is_empty()
-    }
-
-    fn has_work(&self, mark: &Mark, around: &Surroundings) -> bool {
-        self.owes_run(mark) || self.has_helpers(mark, around)
     }
 
     pub(super) fn differs(&self, mark: &Mark) -> bool {
-        let Some(logged) = self.ledger.mark() else { return !mark.is_empty() };
-        *mark != logged || mark.guard != self.ledger.is_guarded()
+        self.ledger.mark().map_or(!mark.is_empty(), |logged| *mark != logged)
     }
 
-    /// Logs `mark` in a new notice, which takes the place of all earlier ones.
-    pub(super) fn write(&mut self, mark: Mark) -> Vec<Action> {
-        if mark.is_empty() && !self.is_marked() {
-            return Vec::new();
-        }
+    /// Logs `mark`, which takes the place of all earlier ones.
+    pub(super) fn write(&mut self, mark: &Mark) -> [Action; 2] {
+        // The first hold on an idle agent shows only once its mark is on disk.
+        self.is_saved &= self.ledger.mark().is_some_and(|logged| !logged.holders.is_empty());
         let number = self.next_number();
         let id = mark.to_id(&self.ledger.session, number);
-        let mut actions = vec![Action::Plant { target: InboxTarget::NextStep, id: id.clone() }];
-        actions.extend(self.ledger.remove_pending(|message| is_notice(&message.id)));
-        if !mark.guard || mark.is_empty() {
-            actions.push(Action::Remove { id });
-        }
-        actions
+        [Action::Plant { target: InboxTarget::NextStep, id: id.clone() }, Action::Remove { id }]
     }
 }
 
-/// Work that an absent holder parked stays put: that holder may only be late to load.
-fn may_go_on(mark: &Mark, around: &Surroundings) -> bool {
-    let mut names = mark.holders.iter().chain(mark.latches.keys());
-    !around.archived && names.all(|name| around.installed.contains(name))
+/// The name of a holder that is not loaded stays, since it may come back.
+fn name_holders(mark: &mut Mark, around: &Surroundings) {
+    let holders = holders(mark, around);
+    mark.holders.retain(|name| !around.installed.contains(name));
+    mark.holders.extend(holders);
 }

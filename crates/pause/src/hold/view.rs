@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::{Hold, holders};
-use crate::ledger::Position;
+use super::state::State;
+use super::{Hold, Run, holders};
+use crate::ledger::{Ending, Position};
 use crate::mark::{Latch, Owed};
 use crate::{Phase, Surroundings, View};
 
@@ -15,23 +16,35 @@ impl Hold {
         let names = mark.latches.keys().filter(|name| around.installed.contains(*name)).cloned();
         let (armed, latched): (BTreeSet<_>, _) =
             names.partition(|name| mark.latches[name] == Latch::Armed);
+        let helpers = self.has_helpers(&mark, around);
+        let parked_task = helpers || mark.owed == Owed::Reply;
         if holders.is_empty() {
             let phase = if armed.is_empty() { Phase::Free } else { Phase::Armed };
-            return View { phase, armed, ..View::default() };
+            let state = self.state(&mark, around);
+            let is_left = !around.running && state != State::Due && self.ledger.is_guarded();
+            let waiting = if is_left { self.ledger.waiting() } else { Vec::new() };
+            let parked_task = parked_task && state == State::Stalled;
+            let failure = self.failure().filter(|_| parked_task || !waiting.is_empty());
+            return View { phase, armed, parked_task, waiting, failure, ..View::default() };
         }
-        let settled = self.is_still(around) && (self.saved || !self.is_marked());
-        let helpers = self.has_helpers(&mark, around);
+        let settled = self.is_still(around) && (self.is_saved || !self.is_marked());
         let fragile = around.subagents.iter().filter(|each| each.foreground || each.nested);
         View {
             phase: if settled { Phase::Held } else { Phase::Draining },
             holders,
             armed,
             latched,
-            parked: helpers || self.owes_run(&mark),
-            parked_task: helpers || mark.owed == Owed::Reply,
+            parked: helpers || self.owes_run(&mark, around),
+            parked_task,
             waiting: self.ledger.waiting(),
             fragile: fragile.map(|subagent| subagent.id.clone()).collect(),
+            failure: None,
         }
+    }
+
+    fn failure(&self) -> Option<String> {
+        let Ending::Failed(cause) = &self.ledger.ending else { return None };
+        Some(cause.clone())
     }
 
     /// Whether nothing more happens until the hold ends.
@@ -40,7 +53,7 @@ impl Hold {
         let stopped = match self.ledger.position {
             Position::BetweenTurns => true,
             Position::Calling(calls) => calls <= foreground.count(),
-            _ => self.waiting,
+            _ => self.run == Run::Waiting,
         };
         stopped && around.subagents.iter().all(|subagent| subagent.waiting)
     }

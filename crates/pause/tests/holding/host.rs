@@ -1,12 +1,13 @@
 //! A model of the host's agent loop, which moves one stage at a time.
 
-use bridle_pause::{Action, Hold, Input, PAUSE, Surroundings, Verdict, View, is_notice};
+use bridle_pause::{Action, Hold, Input, PAUSE, Subagent, Surroundings, Verdict, View, is_notice};
 use bridle_session_log::{Body, Event, Header, Inbox, InboxTarget, Message};
 use serde_json::{Value, json};
 
 use InboxTarget::{NextStep, NextTurn};
 
 pub(crate) const WINDOW: &str = "window";
+const ROUND: &str = "round-";
 
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Stage {
@@ -15,10 +16,13 @@ pub(crate) enum Stage {
     Proposing,
     /// The gate let the step through, and it has not started.
     Admitted,
+    /// The step has started, and has not logged its messages.
+    Preparing,
     Requesting,
     Calling,
 }
 
+#[derive(Clone)]
 pub(crate) struct Host {
     pub(crate) log: Vec<Event>,
     pub(crate) around: Surroundings,
@@ -30,8 +34,14 @@ pub(crate) struct Host {
     pub(crate) hold: Hold,
     /// Whether a step that never starts gives all that it took to the head of the queue.
     pub(crate) returns_claims: bool,
+    /// Whether the person's messages get back into the inbox after a shutdown has emptied it.
+    pub(crate) refills: bool,
+    pub(crate) goal_rounds: u32,
+    pub(crate) lost_jobs: Vec<String>,
+    /// The length of the log after each of the hold's actions.
+    pub(crate) action_ends: Vec<usize>,
     taken: Vec<Message>,
-    /// An event came while the log held a mark, and the hold has not been told of a change since.
+    /// An event came that the hold asks to look at, and it has not been told of a change since.
     is_look_due: bool,
     header: Header,
     inbox: Inbox,
@@ -40,18 +50,31 @@ pub(crate) struct Host {
     tool_steps: u32,
 }
 
+impl Default for Host {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
 impl Host {
     pub(crate) fn new() -> Self {
         Self::with_log("session", Vec::new())
     }
 
     pub(crate) fn with_log(id: &str, log: Vec<Event>) -> Self {
+        let mut host = Self::stored(id, log);
+        host.load();
+        host
+    }
+
+    fn stored(id: &str, log: Vec<Event>) -> Self {
         let header = Header::new(4, id, 0);
         let mut around = Surroundings::default();
         around.installed = [PAUSE.into(), WINDOW.into()].into();
+        around.keeps_all = true;
         let mut inbox = Inbox::default();
         log.iter().for_each(|event| drop(inbox.apply(event)));
-        let mut host = Self {
+        Self {
             log,
             around,
             stage: Stage::Idle,
@@ -60,15 +83,17 @@ impl Host {
             revived: Vec::new(),
             hold: Hold::new(&header),
             returns_claims: false,
+            refills: false,
+            goal_rounds: 0,
+            lost_jobs: Vec::new(),
+            action_ends: Vec::new(),
             taken: Vec::new(),
             is_look_due: false,
             header,
             inbox,
             cancelled: None,
             tool_steps: 0,
-        };
-        host.load();
-        host
+        }
     }
 
     pub(crate) fn view(&self) -> View {
@@ -91,7 +116,7 @@ impl Host {
     }
 
     pub(crate) fn resume(&mut self) {
-        self.input(Input::Withdraw { holder: PAUSE.into() });
+        self.input(Input::Resume { holder: PAUSE.into() });
     }
 
     pub(crate) fn set_window(&mut self, holds: bool) {
@@ -101,8 +126,9 @@ impl Host {
 
     /// A prompt whose id ends in `!` starts a task of two tool steps and an answer.
     pub(crate) fn send(&mut self, target: InboxTarget, id: &str) {
-        self.splice(target, self.list(target).len(), 0, vec![Message::user(id, id)], true);
+        self.splice(target, self.list(target).len(), 0, vec![message(id)], true);
         self.wake();
+        self.progress();
     }
 
     pub(crate) fn remove(&mut self, id: &str) {
@@ -118,7 +144,44 @@ impl Host {
     }
 
     pub(crate) fn fail(&mut self) {
-        self.end_early(json!({ "kind": "error" }));
+        self.end_early(json!({ "kind": "error", "error": { "code": "X", "message": "it broke" } }));
+    }
+
+    /// The request in flight fails, and the host means to make it again. Gives whether it does.
+    pub(crate) fn retry(&mut self) -> bool {
+        let (verdict, actions) = self.hold.handle_retry(&self.around);
+        self.perform(actions);
+        if verdict == Verdict::Park {
+            self.end_at_gate();
+        }
+        verdict == Verdict::Pass
+    }
+
+    /// The subagents stop before their next steps while the session is held, and go on otherwise.
+    pub(crate) fn step_subagents(&mut self) {
+        let is_held = !self.view().holders.is_empty();
+        self.around.subagents.iter_mut().for_each(|each| each.waiting = is_held);
+        self.input(Input::Changed);
+    }
+
+    /// The host that a crash leaves, if only `length` events were on disk.
+    pub(crate) fn crashed_at(&self, length: usize) -> Self {
+        let mut log = self.log[..length].to_vec();
+        let last_turn = log.iter().rfind(|event| event.kind().starts_with("turn/"));
+        if last_turn.is_some_and(|event| event.kind() == "turn/start") {
+            let end = json!({ "turn": 1, "reason": { "kind": "interrupted" } });
+            log.push(Event::new(length as u64, 0, Body::new("turn/end", end)));
+        }
+        let mut host = Self::stored("session", log);
+        host.around.holding.clone_from(&self.around.holding);
+        host.load();
+        host
+    }
+
+    /// The ids of the messages that are in the history.
+    pub(crate) fn delivered(&self) -> Vec<String> {
+        let shown = self.log.iter().filter(|event| event.kind() == "user/message");
+        shown.filter_map(|event| Some(event.message()?.id.clone())).collect()
     }
 
     fn end_early(&mut self, reason: Value) {
@@ -133,9 +196,16 @@ impl Host {
 
     pub(crate) fn restart(&mut self, clean: bool) {
         if clean {
+            self.input(Input::Closing);
             self.taken.clear();
-            for target in [NextStep, NextTurn] {
-                self.splice(target, 0, self.list(target).len(), Vec::new(), true);
+            let refills = self.refills && self.hold.is_guarded();
+            let lists = [NextStep, NextTurn].map(|target| (target, self.list(target).to_vec()));
+            for (target, messages) in &lists {
+                self.splice(*target, 0, messages.len(), Vec::new(), true);
+            }
+            for (target, mut messages) in lists.into_iter().filter(|_| refills) {
+                messages.retain(Message::is_human);
+                self.splice(target, 0, 0, messages, true);
             }
         }
         if self.stage != Stage::Idle {
@@ -146,6 +216,7 @@ impl Host {
         self.around.running = false;
         self.around.goal_armed = false;
         self.around.subagents.clear();
+        self.around.jobs.clear();
         self.load();
     }
 
@@ -157,12 +228,23 @@ impl Host {
 
     pub(crate) fn tick(&mut self) {
         match self.stage {
+            Stage::Idle if self.around.goal_armed && self.inbox.next_turn().is_empty() => {
+                self.goal_rounds += 1;
+                self.send(NextTurn, &format!("{ROUND}{}", self.goal_rounds));
+            }
             Stage::Idle => {}
             Stage::Proposing => self.gate(),
             Stage::Admitted => {
                 self.append("step/start", json!({ "turn": 1, "step": 1 }));
-                let messages = std::mem::take(&mut self.claimed);
                 self.taken.clear();
+                self.stage = Stage::Preparing;
+                self.progress();
+            }
+            Stage::Preparing => {
+                let messages = std::mem::take(&mut self.claimed);
+                for id in &messages {
+                    self.append("user/message", json!(message(id)));
+                }
                 if messages.iter().any(|id| id.ends_with('!')) {
                     self.tool_steps = 2;
                 }
@@ -197,7 +279,8 @@ impl Host {
     pub(crate) fn append(&mut self, kind: &str, data: Value) {
         let event = Event::new(self.log.len() as u64, 0, Body::new(kind, data));
         self.inbox.apply(&event).expect("the host accepts the edit");
-        self.is_look_due |= self.hold.is_marked();
+        let is_edit = matches!(&event.body, Body::InboxSpliced(it) if it.is_canceled() || !it.inserted.is_empty());
+        self.is_look_due |= is_edit || self.hold.is_marked();
         self.hold.handle_event(&event);
         self.log.push(event);
     }
@@ -209,7 +292,7 @@ impl Host {
     }
 
     pub(crate) fn progress(&mut self) {
-        if std::mem::take(&mut self.is_look_due) || self.hold.is_marked() {
+        while std::mem::take(&mut self.is_look_due) {
             self.input(Input::Changed);
         }
     }
@@ -247,27 +330,28 @@ impl Host {
         let (verdict, actions) = self.hold.handle_step(&self.around);
         if may_skip {
             assert_eq!((&verdict, &actions[..]), (&Verdict::Pass, &[][..]));
-            assert_eq!(self.view(), View::default());
         }
         self.perform(actions);
         match verdict {
             Verdict::Pass => self.stage = Stage::Admitted,
             Verdict::Resume { order, .. } => (self.claimed, self.stage) = (order, Stage::Admitted),
             Verdict::Wait => {}
-            _ => {
-                if self.cancelled.is_some() {
-                    self.return_claims();
-                }
-                self.taken.clear();
-                let reason = self.cancelled.take().map_or(
-                    json!({ "kind": "completed" }),
-                    |text| json!({ "kind": "aborted", "reason": { "kind": "hook", "reason": text } }),
-                );
-                self.abort(reason);
-                self.rest();
-            }
+            _ => self.end_at_gate(),
         }
         assert!(self.stage != Stage::Admitted || !self.claimed.iter().any(|id| is_notice(id)));
+    }
+
+    fn end_at_gate(&mut self) {
+        if self.cancelled.is_some() {
+            self.return_claims();
+        }
+        self.taken.clear();
+        let reason = self.cancelled.take().map_or(
+            json!({ "kind": "completed" }),
+            |text| json!({ "kind": "aborted", "reason": { "kind": "hook", "reason": text } }),
+        );
+        self.abort(reason);
+        self.rest();
     }
 
     fn end_step(&mut self, answered: bool) {
@@ -286,7 +370,7 @@ impl Host {
     }
 
     fn abort(&mut self, reason: Value) {
-        if matches!(self.stage, Stage::Requesting | Stage::Calling) {
+        if matches!(self.stage, Stage::Preparing | Stage::Requesting | Stage::Calling) {
             self.append("step/end", json!({ "turn": 1, "step": 1 }));
         }
         self.claimed.clear();
@@ -303,7 +387,7 @@ impl Host {
         for action in actions {
             match action {
                 Action::PutBack { target, ids } => {
-                    let messages = ids.iter().map(|id| Message::user(id, id)).collect();
+                    let messages = ids.iter().map(|id| message(id)).collect();
                     self.splice(target, 0, 0, messages, true);
                 }
                 Action::Plant { target, id } => {
@@ -317,10 +401,15 @@ impl Host {
                     self.splice(NextStep, 0, 0, vec![Message::notice(4, "hold", id, "held")], true);
                     self.wake();
                 }
-                Action::Revive { id } => self.revived.push(id),
+                Action::Revive { id } => {
+                    self.around.subagents.push(subagent(&id, false, false));
+                    self.revived.push(id);
+                }
+                Action::ReportLostJobs { commands, .. } => self.lost_jobs.extend(commands),
                 Action::Flush => self.input(Input::Flushed),
                 other => panic!("unexpected {other:?}"),
             }
+            self.action_ends.push(self.log.len());
         }
     }
 
@@ -352,4 +441,18 @@ impl Host {
         let message = json!({ "id": "m", "role": "assistant", "content": content, "source": { "kind": "model" } });
         self.append(kind, json!({ "turn": 1, "step": 1, "message": message }));
     }
+}
+
+fn message(id: &str) -> Message {
+    let mut message = Message::user(id, id);
+    if id.starts_with(ROUND) {
+        message.source = serde_json::from_value(json!({ "kind": "goal", "round": 1 })).unwrap();
+    }
+    message
+}
+
+pub(crate) fn subagent(id: &str, waiting: bool, foreground: bool) -> Subagent {
+    let mut subagent = Subagent::default();
+    (subagent.id, subagent.waiting, subagent.foreground) = (id.into(), waiting, foreground);
+    subagent
 }

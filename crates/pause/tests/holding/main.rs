@@ -1,5 +1,7 @@
 //! The state machine, driven by a model of the host.
 
+mod custody;
 mod host;
+mod model;
 mod properties;
 mod scenarios;

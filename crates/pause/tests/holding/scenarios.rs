@@ -1,17 +1,16 @@
 use bridle_pause::{
-    CloseRisk, Command, Input, PAUSE, PauseAll, PauseState, Phase, Subagent, is_notice,
+    Activity, CloseRisk, Command, Input, Job, PAUSE, PauseAll, PauseState, Phase, is_notice,
 };
 use bridle_session_log::InboxTarget::{NextStep, NextTurn};
 use serde_json::json;
 
-use crate::host::{Host, Stage, WINDOW};
+use crate::host::{Host, Stage, WINDOW, subagent};
 
 /// The first request of a three-step task is in flight.
-fn working() -> Host {
+pub(crate) fn working() -> Host {
     let mut host = Host::new();
     host.send(NextTurn, "task!");
-    host.tick();
-    host.tick();
+    (0..3).for_each(|_| host.tick());
     host
 }
 
@@ -36,16 +35,21 @@ fn state(host: &Host) -> PauseState {
     PauseState::of(&host.view())
 }
 
-fn subagent(id: &str, waiting: bool, foreground: bool) -> Subagent {
-    let mut subagent = Subagent::default();
-    (subagent.id, subagent.waiting, subagent.foreground) = (id.into(), waiting, foreground);
-    subagent
+fn risks(host: &Host) -> Vec<CloseRisk> {
+    let mut activity = Activity::default();
+    activity.busy = true;
+    CloseRisk::all(&host.view(), &activity)
 }
 
 #[test]
 fn the_mark_has_a_versioned_format() {
-    let ids = paused().pending();
-    insta::assert_snapshot!(ids.join("\n"), @r#"dsh-bridle-hold:{"v":1,"n":3,"session":"session","holders":["dsh-bridle-pause"],"latches":{"dsh-bridle-pause":"closed"},"owed":"reply","goal":false,"subagents":[],"guard":true}"#);
+    let host = paused();
+    let notices = host
+        .log
+        .iter()
+        .filter_map(|event| event.body.data()["inserted"][0]["id"].as_str().map(String::from));
+    let ids: Vec<_> = notices.filter(|id| is_notice(id)).collect();
+    insta::assert_snapshot!(ids.last().unwrap(), @r#"dsh-bridle-hold:{"v":1,"n":2,"session":"session","holders":["dsh-bridle-pause"],"latches":{"dsh-bridle-pause":"closed"},"owed":"reply","goal":false,"subagents":[]}"#);
 }
 
 #[test]
@@ -208,10 +212,10 @@ fn a_parent_drains_until_its_subagents_wait_and_revives_them_after_a_restart() {
     let mut host = Host::new();
     host.around.subagents = vec![subagent("child", false, false), subagent("done", false, false)];
     host.pause();
-    assert_eq!(CloseRisk::of(&host.view(), true), Some(CloseRisk::Draining));
+    assert_eq!(risks(&host), [CloseRisk::Draining]);
     host.around.subagents = vec![subagent("child", true, false)];
     host.input(Input::SubagentFinished { id: "done".into() });
-    assert_eq!(CloseRisk::of(&host.view(), true), None);
+    assert_eq!(risks(&host), []);
     host.restart(true);
     host.resume();
     assert_eq!(host.revived, ["child"]);
@@ -224,7 +228,7 @@ fn a_foreground_subagent_pauses_its_parent_but_makes_closing_unsafe() {
     host.around.subagents = vec![subagent("child", true, true)];
     host.pause();
     assert_eq!(state(&host), PauseState::Paused);
-    assert_eq!(CloseRisk::of(&host.view(), true), Some(CloseRisk::FragileSubagents));
+    assert_eq!(risks(&host), [CloseRisk::FragileSubagents]);
 }
 
 #[test]
@@ -257,11 +261,72 @@ fn pause_all_resumes_only_what_it_stopped() {
 }
 
 #[test]
+fn pause_all_leaves_a_sessions_own_pause_and_follows_a_conversation() {
+    let mut all = PauseAll::default();
+    all.start();
+    let mut armed = idle_in_window();
+    armed.pause();
+    armed.send(NextTurn, "next");
+    assert!(all.catch("armed", &armed.view()) && !all.owns_latch("armed"));
+    let mut busy = working();
+    busy.set_window(true);
+    all.catch("busy", &busy.view());
+    all.free("freed");
+    all.carry("busy", "edited");
+    all.carry("freed", "edited too");
+    assert!(all.owns_latch("edited") && !all.holds("edited too"));
+}
+
+#[test]
+fn a_hold_stops_a_retry_and_the_request_is_made_when_it_ends() {
+    let mut host = working();
+    assert!(host.retry());
+    host.pause();
+    assert!(!host.retry());
+    assert_eq!((state(&host), host.view().parked_task), (PauseState::Paused, true));
+    host.resume();
+    host.run();
+    assert_eq!(host.steps[..2], [vec!["task!"], vec![]]);
+}
+
+#[test]
+fn the_model_is_told_once_of_a_command_that_a_restart_killed() {
+    let job = |id: &str, running| {
+        let mut job = Job::default();
+        (job.id, job.label, job.running) = (id.into(), format!("make {id}"), running);
+        job
+    };
+    let mut host = working();
+    host.around.jobs = vec![job("all", true), job("clean", true)];
+    host.pause();
+    host.run();
+    host.around.jobs[1].running = false;
+    host.input(Input::Changed);
+    host.restart(false);
+    host.restart(true);
+    assert_eq!(host.lost_jobs, ["make all"]);
+}
+
+#[test]
+fn each_reason_not_to_close_is_named() {
+    let mut draining = working();
+    draining.pause();
+    let mut activity = Activity::default();
+    (activity.busy, activity.asks_question) = (true, true);
+    assert_eq!(CloseRisk::all(&draining.view(), &activity), [CloseRisk::Question]);
+
+    let mut activity = Activity::default();
+    (activity.commands, activity.unsaved) = (vec!["make".into()], true);
+    let expected = [CloseRisk::Command("make".into()), CloseRisk::Unsaved];
+    assert_eq!(CloseRisk::all(&paused().view(), &activity), expected);
+}
+
+#[test]
 fn commands_say_when_they_have_nothing_to_do() {
-    use PauseState::{Armed, Draining, Off, Paused};
+    use PauseState::{Armed, Draining, Off, Paused, Waiting};
     let mut refusals = String::new();
     for command in [Command::Pause, Command::PauseCancel, Command::Resume] {
-        for state in [Off, Armed, Draining, Paused] {
+        for state in [Off, Waiting, Armed, Draining, Paused] {
             if let Err(refusal) = command.check(state) {
                 refusals +=
                     &format!("{command:?} when {state:?}: {refusal} ({})\n", refusal.code());
@@ -273,6 +338,7 @@ fn commands_say_when_they_have_nothing_to_do() {
     Pause when Draining: a pause has already been asked for (already-requested)
     Pause when Paused: the session is already paused (already-paused)
     PauseCancel when Off: no pause has been asked for (not-requested)
+    PauseCancel when Waiting: no pause has been asked for (not-requested)
     PauseCancel when Paused: the session is already paused (already-paused)
     Resume when Off: the session is not paused (not-paused)
     ");

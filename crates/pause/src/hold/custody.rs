@@ -1,0 +1,83 @@
+//! Custody: a message that we accepted or held is ours until the model has read it or the person has
+//! removed it. A host can lose one in two ways, and both leave it in the log, from where it is put
+//! back: a turn claims it and ends before showing it, or the host empties the inbox as it closes.
+
+use bridle_session_log::{InboxTarget, Message, Taken};
+
+use super::Hold;
+use crate::inbox::{is_settlement, is_work};
+use crate::ledger::Ending;
+use crate::mark::{guard_id, is_guard};
+use crate::{Action, Surroundings};
+
+/// Begins the id of each message that one of Bridle's plugins sends.
+const OWN_PREFIX: &str = "dsh-bridle-";
+
+impl Hold {
+    /// Returns what the host has lost to the heads of its lists. The agent must be at rest.
+    pub(super) fn put_back(&self, around: &Surroundings) -> Vec<Action> {
+        let to_list = |target| {
+            let lost = self.lost(around).filter(|taken| taken.target == target);
+            let ids: Vec<_> = lost.map(|taken| taken.message.id.clone()).collect();
+            (!ids.is_empty()).then_some(Action::PutBack { target, ids })
+        };
+        [InboxTarget::NextStep, InboxTarget::NextTurn].into_iter().filter_map(to_list).collect()
+    }
+
+    /// Plants a guard if there is something to keep, and takes it away if there is not.
+    pub(super) fn guard(&mut self, around: &Surroundings) -> Vec<Action> {
+        let is_needed = self.lost(around).next().is_some()
+            || self.ledger.pending().any(|(target, each)| self.keeps(target, each, around));
+        match (is_needed, self.ledger.is_guarded()) {
+            (true, false) => {
+                let id = guard_id(self.next_number());
+                vec![Action::Plant { target: InboxTarget::NextStep, id }]
+            }
+            (false, true) => self.unguard(),
+            _ => Vec::new(),
+        }
+    }
+
+    /// A running agent must have no guard, which its host would take for a steer.
+    pub(super) fn unguard(&self) -> Vec<Action> {
+        self.ledger.remove_pending(|message| is_guard(&message.id))
+    }
+
+    /// Whether any message still has to reach the model.
+    pub(super) fn has_messages(&self, around: &Surroundings) -> bool {
+        self.ledger.pending().any(|(_, message)| is_work(message))
+            || self.lost(around).next().is_some()
+    }
+
+    fn lost(&self, around: &Surroundings) -> impl Iterator<Item = &Taken> {
+        let messages = &self.ledger.messages;
+        let claimed = messages.claimed().iter().filter(|Taken { target, message, .. }| {
+            match self.ledger.ending {
+                Ending::Unfinished | Ending::Failed(_) => self.keeps(*target, message, around),
+                // Stop also takes back a prompt that has only just been sent in the host's own box.
+                Ending::Stopped => self.is_ours(message),
+                // A plugin refused it, and would do so again each time that it headed the queue.
+                Ending::Over => false,
+            }
+        });
+        let was_swept = messages.cleared().iter().any(|taken| is_guard(&taken.message.id));
+        let swept = messages.cleared().iter().filter(move |_| was_swept);
+        // The host reports the subagents that it cut off as stopped, but they will go on.
+        claimed.chain(swept).filter(|Taken { message, .. }| {
+            is_work(message) && !is_settlement(message, &self.orphans)
+        })
+    }
+
+    fn keeps(&self, target: InboxTarget, message: &Message, around: &Surroundings) -> bool {
+        let is_prompt = message.is_human() || target == InboxTarget::NextTurn;
+        is_work(message)
+            && (self.is_ours(message)
+                || self.is_marked()
+                || self.run == super::Run::Stopping
+                || (is_prompt && around.keeps_all))
+    }
+
+    fn is_ours(&self, message: &Message) -> bool {
+        message.id.starts_with(OWN_PREFIX) || self.ledger.kept.contains(&message.id)
+    }
+}

@@ -1,0 +1,126 @@
+//! What becomes of a run, a step or a retry that the host is about to start.
+
+use bridle_session_log::InboxTarget;
+
+use super::{Hold, Run, close_latches, forget_absent, holders};
+use crate::inbox::is_round_prompt;
+use crate::ledger::PARKED;
+use crate::mark::{Latch, Mark, Owed, is_notice, plain_notice_id};
+use crate::{Action, Surroundings, Verdict};
+
+impl Hold {
+    /// Decides on the step that the host proposes, once it has claimed the step's messages.
+    ///
+    /// A caller may leave this call out while the log is not [marked](Self::is_marked), nobody is
+    /// [holding](Surroundings::holding) and no [notice](crate::is_notice) is claimed. The step would
+    /// pass with no action.
+    pub fn handle_step(&mut self, around: &Surroundings) -> (Verdict, Vec<Action>) {
+        let mark = self.draft();
+        let claimed = self.ledger.messages.claimed();
+        let notices = claimed.iter().filter(|taken| is_notice(&taken.message.id)).count();
+        if notices > 0 && notices == claimed.len() && mark.owed != Owed::Reply {
+            return (Verdict::Skip, Vec::new());
+        }
+        if let Some(stop) = self.stop_if_held(around) {
+            return stop;
+        }
+        if !self.is_marked() && notices == 0 {
+            return (Verdict::Pass, Vec::new());
+        }
+        let order = self.ledger.claimed_in_order();
+        let released_by = mark.holders.clone();
+        (Verdict::Resume { order, released_by }, self.admit(mark, around))
+    }
+
+    /// Decides on a failed request that the host is about to make again. A parked one is made anew
+    /// when the hold ends.
+    pub fn handle_retry(&mut self, around: &Surroundings) -> (Verdict, Vec<Action>) {
+        self.stop_if_held(around).unwrap_or((Verdict::Pass, Vec::new()))
+    }
+
+    fn stop_if_held(&mut self, around: &Surroundings) -> Option<(Verdict, Vec<Action>)> {
+        let mut mark = self.draft();
+        if self.run == Run::Waiting {
+            self.run = Run::Normal;
+        }
+        if holders(&mark, around).is_empty() {
+            return None;
+        }
+        if !self.waits_in_place(around) {
+            return Some((Verdict::Park, self.park(mark, around)));
+        }
+        self.run = Run::Waiting;
+        close_latches(&mut mark);
+        Some((Verdict::Wait, self.settle(mark, around)))
+    }
+
+    pub(super) fn run_starting(&mut self, mut mark: Mark, around: &Surroundings) -> Vec<Action> {
+        self.run = Run::Normal;
+        if holders(&mark, around).is_empty() || self.waits_in_place(around) {
+            let mut actions = self.unguard();
+            let shields = self.is_marked() && self.ledger.shields_queue();
+            actions.extend(shields.then(|| self.shield()));
+            return actions;
+        }
+        mark.owed = mark.owed.max(Owed::Wake);
+        // New work is a reason to try again when the hold ends.
+        let mut actions = self.unstall(&mark);
+        // Hosts hide a session until it has a turn, so its first prompt is parked at the step.
+        if self.ledger.has_turns {
+            actions.extend(self.park(mark, around));
+        } else {
+            actions.extend(self.unguard());
+            actions.extend(self.settle(mark, around));
+        }
+        actions
+    }
+
+    /// The message that woke the subagent is ours, and gives way to the step that was cut off.
+    pub(super) fn revived(&mut self, mut mark: Mark) -> Vec<Action> {
+        self.run = Run::Normal;
+        let pending = self.ledger.pending().map(|(_, message)| message);
+        let newest = pending.max_by_key(|message| self.ledger.arrival(message));
+        let mut actions = self.ledger.remove_pending(|message| Some(message) == newest);
+        actions.extend(self.unguard());
+        // With no mark it was cut off in the middle of a step.
+        if !self.is_marked() {
+            mark.holders.insert(crate::PAUSE.into());
+            mark.owed = Owed::Reply;
+        }
+        actions.extend(self.write(&mark));
+        actions.extend((mark.owed >= Owed::Turn).then(|| self.shield()));
+        actions
+    }
+
+    /// A notice at the head of the queue stands in for the turn's prompt.
+    fn shield(&mut self) -> Action {
+        Action::Plant { target: InboxTarget::NextTurn, id: plain_notice_id(self.next_number()) }
+    }
+
+    fn park(&mut self, mut mark: Mark, around: &Surroundings) -> Vec<Action> {
+        self.run = Run::Stopping;
+        close_latches(&mut mark);
+        // Someone has sent new work since those holders were uninstalled.
+        if !self.ledger.in_turn() {
+            forget_absent(&mut mark, around);
+        }
+        let names = Vec::from_iter(holders(&mark, around)).join("+");
+        let mut actions = self.ledger.remove_pending(is_round_prompt);
+        actions.extend(self.settle(mark, around));
+        actions.retain(|action| *action != Action::Flush);
+        actions.extend([Action::Cancel { reason: format!("{PARKED}{names}") }, Action::Flush]);
+        actions
+    }
+
+    fn admit(&mut self, mut mark: Mark, around: &Surroundings) -> Vec<Action> {
+        let mut actions = self.restart_helpers(&mark, around);
+        forget_absent(&mut mark, around);
+        // With no latch left, the mark stays until the step starts, which covers a crash till then.
+        if !mark.latches.is_empty() {
+            mark.latches.values_mut().for_each(|latch| *latch = Latch::Closing);
+            mark.holders = mark.latches.keys().cloned().collect();
+            actions.extend(self.write(&mark));
+        }
+        actions
+    }
+}
