@@ -6,7 +6,20 @@ export interface Services {
     methods: {
       handle(input: HoldCall): Array<HoldAction>
       step(input: HoldMoment): HoldStep
+      retry(input: HoldMoment): HoldStep
       view(input: HoldMoment): HoldReport
+    }
+  }
+  presence: {
+    options: ProcessPlace
+    methods: {
+      others(): Promise<Array<string>>
+    }
+  }
+  closing: {
+    options: null
+    methods: {
+      risks(input: SessionNow): Array<CloseRisk>
     }
   }
   rules: {
@@ -14,7 +27,6 @@ export interface Services {
     methods: {
       state(input: HoldState): PauseState
       check(input: Asked): null
-      closeRisk(input: Activity): CloseRisk | null
       readCommand(input: CommandBody): CommandBody
       readRemoval(input: RemovalBody): RemovalBody
     }
@@ -22,24 +34,24 @@ export interface Services {
   pauseAll: {
     options: string
     methods: {
-      problem(): string | null
       isActive(): boolean
       holds(input: string): boolean
       start(): boolean
       end(): boolean
       free(input: string): boolean
       catch(input: HeldSession): boolean
+      ownsLatch(input: string): boolean
+      carry(input: Moved): boolean
       caught(): Array<string>
       save(): Promise<null>
+      problem(): Promise<string | null>
     }
   }
 }
 
-export type Activity = { view: HoldState, busy: boolean, };
-
 export type Asked = { command: PauseCommand, view: HoldState, };
 
-export type CloseRisk = "running" | "draining" | "fragileSubagents";
+export type CloseRisk = { "risk": "running" } | { "risk": "draining" } | { "risk": "question" } | { "risk": "approval" } | { "risk": "fragileSubagents" } | { "risk": "command", "detail": string } | { "risk": "unsaved" };
 
 export type CommandBody = { sessionId: string, command: PauseCommand, };
 
@@ -77,7 +89,15 @@ id: string, } | { "type": "revive",
 /**
  * Its session.
  */
-id: string, } | { "type": "flush" };
+id: string, } | { "type": "reportLostJobs",
+/**
+ * The id that the message must have.
+ */
+id: string,
+/**
+ * The background commands.
+ */
+commands: Array<string>, } | { "type": "flush" };
 
 export type HoldCall = { now: HoldMoment, input: HoldInput, };
 
@@ -88,6 +108,10 @@ export type HoldInput = { "type": "loaded" } | { "type": "changed" } | { "type":
 holder: string, } | { "type": "withdraw",
 /**
  * Its name.
+ */
+holder: string, } | { "type": "resume",
+/**
+ * The holder's name.
  */
 holder: string, } | { "type": "inherit",
 /**
@@ -101,13 +125,27 @@ latched: Array<string>, } | { "type": "dropTask" } | { "type": "retire" } | { "t
 /**
  * Its session.
  */
-id: string, } | { "type": "flushed" };
+id: string, } | { "type": "flushed" } | { "type": "closing" };
+
+export type HoldJob = {
+/**
+ * The host's name for it.
+ */
+id: string,
+/**
+ * The command.
+ */
+label: string,
+/**
+ * Whether it is still running.
+ */
+running: boolean, };
 
 export type HoldMoment = { events: Array<SessionEvent>, around: HoldSurroundings, };
 
 export type HoldPhase = "free" | "armed" | "draining" | "held";
 
-export type HoldReport = { state: HoldState, marked: boolean, };
+export type HoldReport = { state: HoldState, marked: boolean, guarded: boolean, };
 
 export type HoldState = {
 /**
@@ -131,7 +169,7 @@ latched: Array<string>,
  */
 parked: boolean,
 /**
- * Whether that includes an unfinished task, a goal or a subagent.
+ * Whether an unfinished task, a goal or a subagent waits.
  */
 parkedTask: boolean,
 /**
@@ -141,7 +179,11 @@ waiting: Array<string>,
 /**
  * The subagents that would not outlive a restart.
  */
-fragile: Array<string>, };
+fragile: Array<string>,
+/**
+ * The failure that left the work waiting, in the host's words.
+ */
+failure: string | null, };
 
 export type HoldStep = { verdict: HoldVerdict, actions: Array<HoldAction>, };
 
@@ -173,6 +215,11 @@ installed: Array<string>,
  */
 holding: Array<string>,
 /**
+ * Whether to keep every message that a person sends or that is queued. Otherwise only those
+ * that were held are kept, and those whose ids start with `dsh-bridle-`.
+ */
+keepsAll: boolean,
+/**
  * Whether the host calls the agent running.
  */
 running: boolean,
@@ -192,7 +239,11 @@ waitsInPlace: boolean,
 /**
  * Its running descendants.
  */
-subagents: Array<HoldSubagent>, };
+subagents: Array<HoldSubagent>,
+/**
+ * Its background commands, those that have ended too.
+ */
+jobs: Array<HoldJob>, };
 
 export type HoldVerdict = { "type": "pass" } | { "type": "resume",
 /**
@@ -206,11 +257,37 @@ releasedBy: Array<string>, } | { "type": "skip" } | { "type": "park" } | { "type
 
 export type InboxTarget = "next-turn" | "next-step";
 
+export type Moved = { from: string, to: string, };
+
 export type PauseCommand = "pause" | "pause-cancel" | "resume";
 
-export type PauseState = "off" | "armed" | "draining" | "paused";
+export type PauseState = "off" | "waiting" | "armed" | "draining" | "paused";
+
+export type ProcessPlace = { folder: string, name: string, };
 
 export type RemovalBody = { sessionId: string, messageId: string, };
+
+export type SessionActivity = {
+/**
+ * Whether the host calls any of them running.
+ */
+busy: boolean,
+/**
+ * Whether one waits for the answer to a question.
+ */
+asksQuestion: boolean,
+/**
+ * Whether one waits for an approval.
+ */
+asksApproval: boolean,
+/**
+ * The background commands that are running.
+ */
+commands: Array<string>,
+/**
+ * Whether a log has something that we wrote, and that is not on disk.
+ */
+unsaved: boolean, };
 
 export type SessionEvent = { type: string; seq: number; time: number; data: unknown };
 
@@ -255,3 +332,5 @@ delegationDepth?: number,
  * The agent preset that the session began with.
  */
 agentPreset?: string, };
+
+export type SessionNow = { view: HoldState, activity: SessionActivity, };

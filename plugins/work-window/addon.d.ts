@@ -6,18 +6,32 @@ export interface Services {
     methods: {
       handle(input: HoldCall): Array<HoldAction>
       step(input: HoldMoment): HoldStep
+      retry(input: HoldMoment): HoldStep
       view(input: HoldMoment): HoldReport
+    }
+  }
+  presence: {
+    options: ProcessPlace
+    methods: {
+      others(): Promise<Array<string>>
+    }
+  }
+  closing: {
+    options: null
+    methods: {
+      risks(input: SessionNow): Array<CloseRisk>
     }
   }
   window: {
     options: WindowOptions
     methods: {
       settings(): Settings
-      restore(): Promise<null>
       holds(input: SessionAt): boolean
       handle(input: SessionNews): null
       poll(input: Now): Polled
       held(): Array<[string, string | null]>
+      heldRevision(): number
+      listHeld(input: Array<HeldTask>): HeldTasks
       wakeNotice(input: Now): string | null
       describeWait(input: Wording): string
       question(input: Wording): Question
@@ -25,8 +39,9 @@ export interface Services {
       report(input: StatusQuery): string
       readTarget(input: Target): Target
       dueDownloads(input: Now): Array<Request>
+      restore(input: Owner): Promise<number>
       finishDownload(input: FinishedDownload): Promise<Request | null>
-      remember(input: SessionAt): Promise<null>
+      remember(input: NewlyHeld): Promise<null>
       forget(input: string): Promise<null>
     }
   }
@@ -48,6 +63,8 @@ fetchedAt: string | null,
  */
 summary: string, };
 
+export type CloseRisk = { "risk": "running" } | { "risk": "draining" } | { "risk": "question" } | { "risk": "approval" } | { "risk": "fragileSubagents" } | { "risk": "command", "detail": string } | { "risk": "unsaved" };
+
 export type ComingPause = {
 /**
  * When it starts.
@@ -64,7 +81,7 @@ label: string, };
 
 export type FinishedDownload = { request: Request, reply: Reply, now: Now, };
 
-export type GateAction = "remember" | "forget" | "load" | "wake" | "ask";
+export type GateAction = "remember" | "forget" | "load" | "wake" | "hold" | "ask";
 
 export type GateEvent = { "kind": "provider",
 /**
@@ -98,7 +115,19 @@ sender: Sender, } | { "kind": "held" } | { "kind": "released" } | { "kind": "run
 /**
  * The messages that are waiting.
  */
-messageIds: Array<string>, } | { "kind": "idle",
+messageIds: Array<string>, } | { "kind": "running",
+/**
+ * That agent's id.
+ */
+agent: string,
+/**
+ * Whether it runs now.
+ */
+running: boolean, } | { "kind": "stalled",
+/**
+ * The failure.
+ */
+cause: string, } | { "kind": "recovered" } | { "kind": "idle",
 /**
  * Whether its goal will start another round.
  */
@@ -140,9 +169,11 @@ messages: Array<HeldMessage>,
  */
 alsoPaused: boolean,
 /**
- * Why the session cannot be loaded.
+ * Why the session cannot be loaded, or failed when it was woken.
  */
 problem: string | null, };
+
+export type HeldTasks = { held: Array<HeldTask>, heldCount: number, };
 
 export type HoldAction = { "type": "putBack",
 /**
@@ -176,7 +207,15 @@ id: string, } | { "type": "revive",
 /**
  * Its session.
  */
-id: string, } | { "type": "flush" };
+id: string, } | { "type": "reportLostJobs",
+/**
+ * The id that the message must have.
+ */
+id: string,
+/**
+ * The background commands.
+ */
+commands: Array<string>, } | { "type": "flush" };
 
 export type HoldCall = { now: HoldMoment, input: HoldInput, };
 
@@ -187,6 +226,10 @@ export type HoldInput = { "type": "loaded" } | { "type": "changed" } | { "type":
 holder: string, } | { "type": "withdraw",
 /**
  * Its name.
+ */
+holder: string, } | { "type": "resume",
+/**
+ * The holder's name.
  */
 holder: string, } | { "type": "inherit",
 /**
@@ -200,13 +243,27 @@ latched: Array<string>, } | { "type": "dropTask" } | { "type": "retire" } | { "t
 /**
  * Its session.
  */
-id: string, } | { "type": "flushed" };
+id: string, } | { "type": "flushed" } | { "type": "closing" };
+
+export type HoldJob = {
+/**
+ * The host's name for it.
+ */
+id: string,
+/**
+ * The command.
+ */
+label: string,
+/**
+ * Whether it is still running.
+ */
+running: boolean, };
 
 export type HoldMoment = { events: Array<SessionEvent>, around: HoldSurroundings, };
 
 export type HoldPhase = "free" | "armed" | "draining" | "held";
 
-export type HoldReport = { state: HoldState, marked: boolean, };
+export type HoldReport = { state: HoldState, marked: boolean, guarded: boolean, };
 
 export type HoldState = {
 /**
@@ -230,7 +287,7 @@ latched: Array<string>,
  */
 parked: boolean,
 /**
- * Whether that includes an unfinished task, a goal or a subagent.
+ * Whether an unfinished task, a goal or a subagent waits.
  */
 parkedTask: boolean,
 /**
@@ -240,7 +297,11 @@ waiting: Array<string>,
 /**
  * The subagents that would not outlive a restart.
  */
-fragile: Array<string>, };
+fragile: Array<string>,
+/**
+ * The failure that left the work waiting, in the host's words.
+ */
+failure: string | null, };
 
 export type HoldStep = { verdict: HoldVerdict, actions: Array<HoldAction>, };
 
@@ -272,6 +333,11 @@ installed: Array<string>,
  */
 holding: Array<string>,
 /**
+ * Whether to keep every message that a person sends or that is queued. Otherwise only those
+ * that were held are kept, and those whose ids start with `dsh-bridle-`.
+ */
+keepsAll: boolean,
+/**
  * Whether the host calls the agent running.
  */
 running: boolean,
@@ -291,7 +357,11 @@ waitsInPlace: boolean,
 /**
  * Its running descendants.
  */
-subagents: Array<HoldSubagent>, };
+subagents: Array<HoldSubagent>,
+/**
+ * Its background commands, those that have ended too.
+ */
+jobs: Array<HoldJob>, };
 
 export type HoldVerdict = { "type": "pass" } | { "type": "resume",
 /**
@@ -307,9 +377,15 @@ export type InboxTarget = "next-turn" | "next-step";
 
 export type Language = "en" | "zh";
 
+export type NewlyHeld = { sessionId: string, owner: string, now: Now, };
+
 export type Now = number;
 
+export type Owner = { folder: string, name: string, };
+
 export type Polled = { actions: Array<[string, GateAction]>, timeoutMs: number | null, };
+
+export type ProcessPlace = { folder: string, name: string, };
 
 export type Question = {
 /**
@@ -375,6 +451,28 @@ maxBytes: number, };
 
 export type Sender = "person" | "schedule" | "goal";
 
+export type SessionActivity = {
+/**
+ * Whether the host calls any of them running.
+ */
+busy: boolean,
+/**
+ * Whether one waits for the answer to a question.
+ */
+asksQuestion: boolean,
+/**
+ * Whether one waits for an approval.
+ */
+asksApproval: boolean,
+/**
+ * The background commands that are running.
+ */
+commands: Array<string>,
+/**
+ * Whether a log has something that we wrote, and that is not on disk.
+ */
+unsaved: boolean, };
+
 export type SessionAt = { sessionId: string, now: Now, };
 
 export type SessionEvent = { type: string; seq: number; time: number; data: unknown };
@@ -422,6 +520,8 @@ delegationDepth?: number,
 agentPreset?: string, };
 
 export type SessionNews = { sessionId: string, event: GateEvent, now: Now, };
+
+export type SessionNow = { view: HoldState, activity: SessionActivity, };
 
 export type Settings = { policyText: string, filtersProviders: boolean, syncEveryMs: number | null, };
 

@@ -24,6 +24,9 @@ pub struct HeldSession {
     pub session_id: String,
     /// When it was first held.
     pub since: Instant,
+    /// The process that loads and wakes it, for as long as that runs.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub owner: Option<String>,
 }
 
 #[derive(Default, Serialize, Deserialize)]
@@ -45,14 +48,44 @@ impl HeldList {
         Ok(self.file.read::<Stored>()?.unwrap_or_default().sessions)
     }
 
-    /// Adds a session, unless it is listed. A damaged file is first copied to `<name>.damaged-<number>`.
+    /// Makes `owner` the owner of every session that has none among the `running` processes, and gives the list.
+    /// `running` is called with the list locked, so that two processes never take the same session.
+    ///
+    /// # Errors
+    /// As [`Self::read`] and [`Self::add`], or that of `running`.
+    pub fn take_over(
+        &self,
+        owner: &str,
+        running: impl Fn() -> Result<Vec<String>, StoreError>,
+    ) -> Result<Vec<HeldSession>, StoreError> {
+        let is_orphan = |session: &HeldSession, running: &[String]| {
+            session.owner.as_ref().is_none_or(|other| other != owner && !running.contains(other))
+        };
+        let (listed, others) = (self.read()?, running()?);
+        if !listed.iter().any(|session| is_orphan(session, &others)) {
+            return Ok(listed);
+        }
+        let mut taken = Ok(Vec::new());
+        self.change(|sessions| {
+            taken = running().map(|others| {
+                for session in sessions.iter_mut().filter(|session| is_orphan(session, &others)) {
+                    session.owner = Some(owner.to_owned());
+                }
+                sessions.clone()
+            });
+        })?;
+        taken
+    }
+
+    /// Adds a session of the process `owner`, unless it is listed. A damaged file is first copied to `<name>.damaged-<number>`.
     ///
     /// # Errors
     /// The file cannot be written, stays locked, or is from a later release.
-    pub fn add(&self, session_id: &str, since: Instant) -> Result<(), StoreError> {
+    pub fn add(&self, session_id: &str, owner: &str, since: Instant) -> Result<(), StoreError> {
         self.change(|sessions| {
             if sessions.iter().all(|listed| listed.session_id != session_id) {
-                sessions.push(HeldSession { session_id: session_id.to_owned(), since });
+                let (session_id, owner) = (session_id.to_owned(), Some(owner.to_owned()));
+                sessions.push(HeldSession { session_id, since, owner });
             }
         })
     }

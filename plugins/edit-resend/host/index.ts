@@ -2,6 +2,7 @@
 
 import { join } from 'node:path'
 import { Failure, messageOf } from '../../kit/failure.ts'
+import { installCustody } from '../../kit/holding/index.ts'
 import { holds, PAUSE } from '../../kit/holding/registry.ts'
 import { cancelTurn, findAgent } from '../../kit/host/adapter/agents.ts'
 import { deliveredBy, endsTurn } from '../../kit/host/adapter/event-shapes.ts'
@@ -26,6 +27,8 @@ const PLUGIN: PluginDescription = {
 
 export function apply(ctx: Context): void {
   runPlugin<Services>(ctx, PLUGIN, (plugin) => {
+    // A new version takes over the whole queue, whoever sent it.
+    installCustody(plugin, { keepsAll: true })
     const versions = new Versions(plugin, plugin.open('versions', storageFolder('edit-resend')))
     const { store } = versions
     const mover = new Mover(versions)

@@ -4,6 +4,7 @@ import type { ComponentType } from 'react'
 import type { PluginName } from '../seams.ts'
 import hostMarkup from './adapter/host-markup.css'
 import { fillSlot } from './adapter/slots.ts'
+import { CurrentPage } from './current-page.ts'
 import type { PageContext, SlotEntry } from './dsh.ts'
 import { reportSeam, reportSeamsTo } from './health.ts'
 import { followHostHalf, useIsHostHalfOn } from './host-state.ts'
@@ -37,9 +38,14 @@ export function openPage(ctx: PageContext, { name, css = '' }: { name: PluginNam
   })
 
   fillSlot(ctx, 'shell.overlay', { id: `bridle-${name}-off` }, () => <OffNotice name={name} />)
-  return { ctx, slot: (slot, entry, Component) => fillSlot(ctx, slot, entry, whileOn(Component)) }
+  return { ctx, slot: (slot, entry, Component) => fillSlot(ctx, slot, entry, whileOn(ctx, Component)) }
 }
 
-function whileOn<Props extends object>(Component: ComponentType<Props>): ComponentType<Props> {
-  return (props) => (useIsHostHalfOn() ? <Component {...props} /> : null)
+function whileOn<Props extends object>(ctx: PageContext, Component: ComponentType<Props>): ComponentType<Props> {
+  return (props) =>
+    useIsHostHalfOn() ? (
+      <CurrentPage.Provider value={ctx}>
+        <Component {...props} />
+      </CurrentPage.Provider>
+    ) : null
 }

@@ -6,10 +6,25 @@ export interface Services {
     methods: {
       handle(input: HoldCall): Array<HoldAction>
       step(input: HoldMoment): HoldStep
+      retry(input: HoldMoment): HoldStep
       view(input: HoldMoment): HoldReport
     }
   }
+  presence: {
+    options: ProcessPlace
+    methods: {
+      others(): Promise<Array<string>>
+    }
+  }
+  closing: {
+    options: null
+    methods: {
+      risks(input: SessionNow): Array<CloseRisk>
+    }
+  }
 }
+
+export type CloseRisk = { "risk": "running" } | { "risk": "draining" } | { "risk": "question" } | { "risk": "approval" } | { "risk": "fragileSubagents" } | { "risk": "command", "detail": string } | { "risk": "unsaved" };
 
 export type HoldAction = { "type": "putBack",
 /**
@@ -43,7 +58,15 @@ id: string, } | { "type": "revive",
 /**
  * Its session.
  */
-id: string, } | { "type": "flush" };
+id: string, } | { "type": "reportLostJobs",
+/**
+ * The id that the message must have.
+ */
+id: string,
+/**
+ * The background commands.
+ */
+commands: Array<string>, } | { "type": "flush" };
 
 export type HoldCall = { now: HoldMoment, input: HoldInput, };
 
@@ -54,6 +77,10 @@ export type HoldInput = { "type": "loaded" } | { "type": "changed" } | { "type":
 holder: string, } | { "type": "withdraw",
 /**
  * Its name.
+ */
+holder: string, } | { "type": "resume",
+/**
+ * The holder's name.
  */
 holder: string, } | { "type": "inherit",
 /**
@@ -67,13 +94,27 @@ latched: Array<string>, } | { "type": "dropTask" } | { "type": "retire" } | { "t
 /**
  * Its session.
  */
-id: string, } | { "type": "flushed" };
+id: string, } | { "type": "flushed" } | { "type": "closing" };
+
+export type HoldJob = {
+/**
+ * The host's name for it.
+ */
+id: string,
+/**
+ * The command.
+ */
+label: string,
+/**
+ * Whether it is still running.
+ */
+running: boolean, };
 
 export type HoldMoment = { events: Array<SessionEvent>, around: HoldSurroundings, };
 
 export type HoldPhase = "free" | "armed" | "draining" | "held";
 
-export type HoldReport = { state: HoldState, marked: boolean, };
+export type HoldReport = { state: HoldState, marked: boolean, guarded: boolean, };
 
 export type HoldState = {
 /**
@@ -97,7 +138,7 @@ latched: Array<string>,
  */
 parked: boolean,
 /**
- * Whether that includes an unfinished task, a goal or a subagent.
+ * Whether an unfinished task, a goal or a subagent waits.
  */
 parkedTask: boolean,
 /**
@@ -107,7 +148,11 @@ waiting: Array<string>,
 /**
  * The subagents that would not outlive a restart.
  */
-fragile: Array<string>, };
+fragile: Array<string>,
+/**
+ * The failure that left the work waiting, in the host's words.
+ */
+failure: string | null, };
 
 export type HoldStep = { verdict: HoldVerdict, actions: Array<HoldAction>, };
 
@@ -139,6 +184,11 @@ installed: Array<string>,
  */
 holding: Array<string>,
 /**
+ * Whether to keep every message that a person sends or that is queued. Otherwise only those
+ * that were held are kept, and those whose ids start with `dsh-bridle-`.
+ */
+keepsAll: boolean,
+/**
  * Whether the host calls the agent running.
  */
 running: boolean,
@@ -158,7 +208,11 @@ waitsInPlace: boolean,
 /**
  * Its running descendants.
  */
-subagents: Array<HoldSubagent>, };
+subagents: Array<HoldSubagent>,
+/**
+ * Its background commands, those that have ended too.
+ */
+jobs: Array<HoldJob>, };
 
 export type HoldVerdict = { "type": "pass" } | { "type": "resume",
 /**
@@ -171,6 +225,30 @@ order: Array<string>,
 releasedBy: Array<string>, } | { "type": "skip" } | { "type": "park" } | { "type": "wait" };
 
 export type InboxTarget = "next-turn" | "next-step";
+
+export type ProcessPlace = { folder: string, name: string, };
+
+export type SessionActivity = {
+/**
+ * Whether the host calls any of them running.
+ */
+busy: boolean,
+/**
+ * Whether one waits for the answer to a question.
+ */
+asksQuestion: boolean,
+/**
+ * Whether one waits for an approval.
+ */
+asksApproval: boolean,
+/**
+ * The background commands that are running.
+ */
+commands: Array<string>,
+/**
+ * Whether a log has something that we wrote, and that is not on disk.
+ */
+unsaved: boolean, };
 
 export type SessionEvent = { type: string; seq: number; time: number; data: unknown };
 
@@ -215,3 +293,5 @@ delegationDepth?: number,
  * The agent preset that the session began with.
  */
 agentPreset?: string, };
+
+export type SessionNow = { view: HoldState, activity: SessionActivity, };

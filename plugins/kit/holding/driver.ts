@@ -2,16 +2,22 @@
 
 import { liveAgents } from '../host/adapter/agents.ts'
 import { isShuttingDown } from '../host/adapter/process.ts'
+import { beforeRetry } from '../host/adapter/retries.ts'
+import { senderOf } from '../host/adapter/senders.ts'
+import { onShutdown, refillAfterSweep } from '../host/adapter/shutdown.ts'
 import type { Agent } from '../host/dsh.ts'
+import { hasFailed } from '../host/health.ts'
 import type { HoldInput } from './addon.d.ts'
-import { gate } from './gate.ts'
-import type { HeldAgent, HoldingPlugin } from './held-agent.ts'
+import { gateRetry, gateStep } from './gate.ts'
+import { type HeldAgent, type HoldingPlugin, saving } from './held-agent.ts'
 import { KnownAgents } from './known-agents.ts'
 import { activeDriver, type Driver, freeView, registry } from './registry.ts'
 
-export function startDriver(plugin: HoldingPlugin): Driver & { stop(): void } {
+export function startDriver(plugin: HoldingPlugin, keepsAll: boolean, isHolders: boolean): Driver {
   const { ctx } = plugin
-  const isActive = () => activeDriver() === driver && !isShuttingDown(ctx)
+  // A holder needs no such check, since all of it turns off with the seams that custody needs.
+  const isFirst = () => activeDriver() === driver && (isHolders || !hasFailed('custody'))
+  const isActive = () => isFirst() && !isShuttingDown(ctx)
   const known = new KnownAgents(plugin, isActive)
   const tellRoot = (agent: Agent, input: HoldInput) => known.whenKnown(agent, ({ root }) => root.handle(input))
 
@@ -32,21 +38,22 @@ export function startDriver(plugin: HoldingPlugin): Driver & { stop(): void } {
   // Outermost, so that a held step is not compacted, and no listener copies a resumed step's empty
   // list. Presets add their listeners with each agent, so we step in front again at each run.
   const standAtGate = () =>
-    ctx.on('agent/pre-step', (step, next) => (activeDriver() === driver ? driver.gate(step, next) : next()), {
+    ctx.on('agent/pre-step', (step, next) => (isFirst() ? driver.gate(step, next) : next()), {
       prepend: true,
     })
   let leaveGate = standAtGate()
 
   function statusChanged(self: HeldAgent, status: Agent['status']): void {
     const { id } = self.agent
-    if (status === 'running') self.handle({ type: self.root.reviving.delete(id) ? 'revived' : 'runStarting' })
+    if (status === 'running') self.handle({ type: self.root.actions.reviving.delete(id) ? 'revived' : 'runStarting' })
     else self.handle({ type: 'changed' })
     if (self.root === self) return
     self.root.handle(status === 'idle' ? { type: 'subagentFinished', id } : { type: 'changed' })
   }
 
-  const driver: Driver & { stop(): void } = {
-    load: (agent) => known.load(agent),
+  const driver: Driver = {
+    keepsAll,
+    load: (agent) => (isFirst() ? known.load(agent) : undefined),
     view(agent) {
       if (!isActive()) return freeView()
       if (!known.of(agent.session)) changed(agent)
@@ -55,27 +62,46 @@ export function startDriver(plugin: HoldingPlugin): Driver & { stop(): void } {
     changed,
     request: (agent, holder) => tellRoot(agent, { type: 'request', holder }),
     withdraw: (agent, holder) => tellRoot(agent, { type: 'withdraw', holder }),
+    resume: (agent, holder) => tellRoot(agent, { type: 'resume', holder }),
     dropTask: (agent) => tellRoot(agent, { type: 'dropTask' }),
     carry: (from, to) =>
       known.whenKnown(from, (old) => {
         const { armed, latched } = old.state()
+        for (const holder of registry().holders.values())
+          plugin.attempt('report a move', () => holder.onMove?.(from, to))
         tellRoot(to, { type: 'inherit', armed, latched })
       }),
     retire: (agent) => tellRoot(agent, { type: 'retire' }),
     async gate(step, next) {
       await known.load(step.agent)
       const self = known.of(step.agent.session)
-      return self ? gate(plugin, self, step, next) : next()
+      return self ? gateStep(plugin, self, step, next) : next()
     },
+    async gateRetry(agent, signal) {
+      await known.load(agent)
+      const self = known.of(agent.session)
+      if (self) await gateRetry(plugin, self, signal)
+    },
+    saved: () => Promise.all([...saving].map((saver) => saver.tried())),
     stop() {
       for (const each of known.all()) {
         each.stir()
         known.forget(each.agent)
-        if (each.root !== each || !each.wasHeld) continue
-        for (const listener of registry().listeners) plugin.attempt('report a hold', () => listener(each.agent.id))
+        // Not at once: the driver that takes over may not be ready to be asked.
+        if (!each.reports.isFree) queueMicrotask(() => each.reports.tellListeners())
       }
     },
   }
+
+  onShutdown(plugin, () => {
+    for (const each of isFirst() ? known.all() : []) {
+      plugin.attempt(`keep the messages of ${each.agent.id}`, () => {
+        if (each.close() && each.root === each)
+          refillAfterSweep(each.agent, (message) => senderOf(message) === 'person')
+      })
+    }
+  })
+  if (isHolders) beforeRetry(ctx, (agent, signal) => isFirst() && driver.gateRetry?.(agent, signal))
 
   ctx.on('agent/created', async ({ agent }) => {
     if (!isActive()) return

@@ -1,8 +1,10 @@
-// What a plugin that holds agents calls.
+// What a plugin calls to hold agents, or to have its messages kept.
 
 import { isArchived } from '../host/adapter/archive.ts'
 import { removeMessage } from '../host/adapter/inbox.ts'
 import type { Agent } from '../host/dsh.ts'
+import { ClosingWatch } from './closing.ts'
+import type { Closing } from './closing-text.ts'
 import { startDriver } from './driver.ts'
 import type { HoldingPlugin } from './held-agent.ts'
 import { openSession } from './open-session.ts'
@@ -14,46 +16,68 @@ export interface Holding {
   /** Holds the session until `withdraw`, across restarts. An idle one first takes one step. */
   request(agent: Agent): void
   withdraw(agent: Agent): void
+  /** Withdraws, and also starts on what a Stop, a failure or a restart left waiting. */
+  resume(agent: Agent): void
   /** Loads a stored session, and lets its parked work go on unless something holds it. */
   wake(sessionId: string): Promise<'woken' | 'held' | 'idle' | 'archived'>
   /** Removes a waiting message. Gives `false` if it no longer waits. */
   remove(agent: Agent, messageId: string): boolean
+  /** Whether DSH may be closed now. Every holder gets the same answer. */
+  closing(): Promise<Closing>
 }
 
-/** The plugin needs `agents` and `sessions`, and its addon calls `bridle_holding::register`. */
+/**
+ * Keeps each message whose id starts with `dsh-bridle-` until the model has read it, or with
+ * `keepsAll` every queued one. The plugin needs `agents` and `sessions`, and its addon calls
+ * `bridle_holding::register`.
+ */
+export function installCustody(plugin: HoldingPlugin, { keepsAll }: { keepsAll: boolean }): void {
+  plugin.attempt('keep waiting messages', () => install(plugin, keepsAll, undefined))
+}
+
+/** A holder has custody of every queued message too. */
 export function installHolder(plugin: HoldingPlugin, holder: Holder): Holding {
   const { ctx } = plugin
-  const changed = (agent?: Agent) => activeDriver()?.changed(agent)
-  const driver = startDriver(plugin)
-
-  ctx.effect(() => {
-    const { holders, drivers } = registry()
-    // Not at once: a session may be half loaded, and the caller has yet to get its `Holding`.
-    const lookAgain = () => setImmediate(() => plugin.attempt('look at the held sessions', changed))
-    holders.set(holder.name, holder)
-    drivers.push(driver)
-    lookAgain()
-    return () => {
-      if (holders.get(holder.name) === holder) holders.delete(holder.name)
-      drivers.splice(drivers.indexOf(driver), 1)
-      driver.stop()
-      lookAgain()
-    }
-  })
+  install(plugin, true, holder)
+  const closing = new ClosingWatch(plugin)
 
   return {
-    changed,
+    changed: (agent) => activeDriver()?.changed(agent),
     request: (agent) => activeDriver()?.request(agent, holder.name),
     withdraw: (agent) => activeDriver()?.withdraw(agent, holder.name),
+    resume: (agent) => activeDriver()?.resume?.(agent, holder.name),
     async wake(sessionId) {
       if (isArchived(ctx, sessionId)) return 'archived'
       const agent = await openSession(ctx, sessionId)
-      changed(agent)
+      activeDriver()?.changed(agent)
       // The driver wakes an agent in a microtask.
       await Promise.resolve()
       if (holds.view(agent).holders.length > 0) return 'held'
       return agent.status === 'running' ? 'woken' : 'idle'
     },
     remove: (agent, id) => !isHoldNotice({ id }) && removeMessage(agent, id),
+    closing: () => closing.answer(),
   }
+}
+
+function install(plugin: HoldingPlugin, keepsAll: boolean, holder: Holder | undefined): void {
+  const driver = startDriver(plugin, keepsAll, holder !== undefined)
+  plugin.ctx.effect(() => {
+    const { holders, drivers } = registry()
+    // Not at once: a session may be half loaded, and the caller has yet to get its `Holding`.
+    const lookAgain = () => setImmediate(() => plugin.attempt('look at the sessions', () => activeDriver()?.changed()))
+    // A holder's driver goes first, so that a seam that fails turns off the plugin that promised to hold.
+    if (holder) {
+      holders.set(holder.name, holder)
+      drivers.unshift(driver)
+      drivers[1]?.stop()
+    } else drivers.push(driver)
+    lookAgain()
+    return () => {
+      if (holder && holders.get(holder.name) === holder) holders.delete(holder.name)
+      drivers.splice(drivers.indexOf(driver), 1)
+      driver.stop()
+      lookAgain()
+    }
+  })
 }

@@ -49,7 +49,7 @@ export class KnownAgents {
   forget({ session }: Agent): void {
     const held = this.of(session)
     if (!held) return
-    held.root.descendants.delete(held)
+    held.forget()
     this.#known.delete(session.id)
   }
 

@@ -2,6 +2,7 @@
 // share this one object, so its shapes may gain optional members and must not otherwise change.
 
 import type { Agent, Dispose, InboxTarget, PreStep, PreStepDecision } from '../host/dsh.ts'
+import type { HomeRisk } from './closing-text.ts'
 
 export const PAUSE = 'dsh-bridle-pause'
 export const WORK_WINDOW = 'dsh-bridle-work-window'
@@ -17,14 +18,18 @@ export interface HoldView {
   latched: string[]
   /** Whether anything starts when the hold ends. */
   parked: boolean
-  /** Whether that includes an unfinished task, a goal or a subagent. */
+  /** Whether an unfinished task, a goal or a subagent waits. */
   parkedTask: boolean
-  /** The person's messages, in the order that the model will read them. */
+  /** The person's messages, in the order that the model will read them. With no holder, those that were left waiting. */
   waiting: WaitingMessage[]
   /** The subagents that wait before a step. */
   subagents: string[]
   /** The subagents that would not outlive a restart. */
   fragile: string[]
+  /** The failure that left work waiting, in the host's words. */
+  failure: string | null
+  /** Whether a log has something of ours that is not on disk yet. */
+  unsaved: boolean
 }
 
 export interface WaitingMessage {
@@ -36,7 +41,7 @@ export interface WaitingMessage {
 
 export interface Holder {
   name: string
-  /** Asked at every wake and step, so it must be quick. `agent` is `root` or one of its subagents. */
+  /** Asked at every wake and step, so it must be quick. `agent` is `root` or one of its subagents. Throwing holds. */
   holds(root: Agent, agent: Agent): boolean
   /** A sentence for the person, such as when work goes on. */
   describe?(root: Agent): { en: string; zh: string } | undefined
@@ -48,10 +53,16 @@ export interface Holder {
   onRelease?(root: Agent): void
   /** A subagent or a headless run began to wait before a step. `signal` aborts if it is stopped. */
   onWait?(agent: Agent, signal: AbortSignal): void
+  /** The conversation is moving to another session, which has not been sent anything yet. */
+  onMove?(from: Agent, to: Agent): void
+  /** Its own reasons not to close DSH yet. */
+  closeRisks?(): HomeRisk[] | Promise<HomeRisk[]>
 }
 
-/** A copy of the holding code. Each holder brings one, and only the first in the list acts. */
+/** A copy of the holding code. Each plugin brings one, and only the first in the list acts. */
 export interface Driver {
+  /** Whether its plugin wants every queued message kept, and not just its own. */
+  keepsAll?: boolean
   /** Settles once the agent's log has been read. Until then its view is that of a free agent. */
   load?(agent: Agent): Promise<void> | undefined
   view(agent: Agent): HoldView
@@ -59,16 +70,31 @@ export interface Driver {
   changed(agent?: Agent): void
   request(agent: Agent, holder: string): void
   withdraw(agent: Agent, holder: string): void
+  resume?(agent: Agent, holder: string): void
   dropTask(agent: Agent): void
   carry(from: Agent, to: Agent): void
   retire(agent: Agent): void
   gate(step: PreStep, next: () => Promise<PreStepDecision>): Promise<PreStepDecision>
+  gateRetry?(agent: Agent, signal: AbortSignal): Promise<void>
+  /** Settles once all that it has written to logs is on disk, or has failed to get there. */
+  saved?(): Promise<unknown>
+  /** Forgets every agent, since another driver acts from now on. */
+  stop(): void
+}
+
+export interface ThisProcess {
+  /** Where the processes of this home make themselves known. */
+  folder: string
+  name: string
+  /** The names of the other DSH processes on this home. */
+  others(): Promise<string[]>
 }
 
 interface Registry {
   holders: Map<string, Holder>
   drivers: Driver[]
   listeners: Set<(sessionId: string) => void>
+  process?: ThisProcess
 }
 
 export function registry(): Registry {
@@ -88,10 +114,10 @@ export function isHoldNotice(message: { id: string }): boolean {
 
 export function freeView(): HoldView {
   const lists = { holders: [], armed: [], latched: [], waiting: [], subagents: [], fragile: [] }
-  return { phase: 'free', parked: false, parkedTask: false, ...lists }
+  return { phase: 'free', parked: false, parkedTask: false, failure: null, unsaved: false, ...lists }
 }
 
-/** All of these do nothing when no holder is installed. A subagent stands for its root. */
+/** A subagent stands for its root. */
 export const holds = {
   view: (agent: Agent): HoldView => activeDriver()?.view(agent) ?? freeView(),
 
@@ -101,10 +127,13 @@ export const holds = {
     return () => void registry().listeners.delete(listener)
   },
 
+  /** What shows as held or waiting must outlive a crash, so wait for this before showing it. */
+  saved: async (): Promise<void> => void (await activeDriver()?.saved?.()),
+
   /** Forgets the parked task, and keeps the queue and the holders. Call it before cancelling. */
   dropTask: (agent: Agent): void => activeDriver()?.dropTask(agent),
 
-  /** Gives `to` the pause that `from` has, or lacks. Call it before sending `to` anything. */
+  /** Gives `to` the pause that `from` has, or lacks, and tells the holders. Call it before sending `to` anything. */
   carry: (from: Agent, to: Agent): void => activeDriver()?.carry(from, to),
 
   /** Erases a replaced session's mark, so that it never wakes. Call it before emptying its inbox. */

@@ -2,7 +2,7 @@
 
 import { Failure, messageOf } from '../failure.ts'
 import { whyItIsOff } from '../seam-text.ts'
-import { SEAMS, type Seam, type SeamFailure } from '../seams.ts'
+import { type Feature, SEAMS, type Seam, type SeamFailure } from '../seams.ts'
 
 const failures = new Map<Seam, SeamFailure>()
 let onChange: (failure?: SeamFailure) => void = () => {}
@@ -15,6 +15,14 @@ export function watchHealth(listener: typeof onChange): void {
 
 export function seamFailures(): SeamFailure[] {
   return [...failures.values()]
+}
+
+/** Whether a seam that the feature needs has failed in a way that the next use won't mend. */
+export function hasFailed(feature: Feature): boolean {
+  if (failures.size === 0) return false
+  return seamFailures().some(
+    ({ seam, how }) => SEAMS[seam].features.includes(feature) && !(SEAMS[seam].isRetried && how === 'threw'),
+  )
 }
 
 /** Records a failure, and gives the error to throw for it. */

@@ -3,10 +3,11 @@ import { Icon } from '../../kit/browser/Icon.tsx'
 import { useText } from '../../kit/browser/text.ts'
 import { TEXT } from '../text.ts'
 import { ROUTES } from '../wire.ts'
-import { act, usePause } from './session-pause.ts'
+import { acting, usePause } from './session-pause.ts'
 
 const FACES = {
   off: { icon: 'pause', command: 'pause' },
+  waiting: { icon: 'resume', command: 'resume' },
   armed: { icon: 'pause', command: 'pause-cancel' },
   draining: { icon: 'spinner', command: 'pause-cancel' },
   paused: { icon: 'resume', command: 'resume' },
@@ -27,7 +28,7 @@ export function PauseButton({ sessionId }: SessionSlotProps) {
       title={label}
       // As with Send, a click leaves the caret in the message box.
       onMouseDown={(event) => event.preventDefault()}
-      onClick={() => act(sessionId, ROUTES.command, { command })}
+      onClick={acting(sessionId, ROUTES.command, { command })}
     >
       <Icon name={icon} />
       {command === 'pause-cancel' && <Icon name="cross" />}

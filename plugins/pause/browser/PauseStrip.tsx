@@ -1,12 +1,13 @@
 // Above the message box: that the session is paused, what waits, and whether DSH may be closed.
 
+import { CloseAnswer } from '../../kit/browser/CloseAnswer.tsx'
 import type { SessionSlotProps } from '../../kit/browser/dsh.ts'
 import { Icon } from '../../kit/browser/Icon.tsx'
 import { useRemote } from '../../kit/browser/remote.ts'
 import { useText } from '../../kit/browser/text.ts'
 import { TEXT } from '../text.ts'
 import { type PauseStatus, ROUTES, type SessionPause } from '../wire.ts'
-import { act, dismissFailure, useFailure, usePause } from './session-pause.ts'
+import { acting, dismissFailure, useFailure, usePause } from './session-pause.ts'
 
 export function PauseStrip({ sessionId }: SessionSlotProps) {
   const text = useText(TEXT)
@@ -16,11 +17,11 @@ export function PauseStrip({ sessionId }: SessionSlotProps) {
   if (!isOn && !failure) return null
   return (
     <section className="bridle-pause-strip" aria-label={text.region}>
-      {isOn && <Summary pause={pause} />}
+      {isOn && <Summary sessionId={sessionId} pause={pause} />}
       {isOn && pause.waiting.length > 0 && <Waiting sessionId={sessionId} waiting={pause.waiting} />}
       {failure && (
         <div className="bridle-pause-row" role="alert">
-          <p className="bridle-failure">{failure}</p>
+          <p className="bridle-failure">{failure.message}</p>
           <button
             type="button"
             className="bridle-icon-button"
@@ -35,26 +36,43 @@ export function PauseStrip({ sessionId }: SessionSlotProps) {
   )
 }
 
-function Summary({ pause }: { pause: SessionPause }) {
+function Summary({ sessionId, pause }: { sessionId: string; pause: SessionPause }) {
   const text = useText(TEXT)
-  const status = useRemote<PauseStatus>(pause.state === 'armed' ? undefined : ROUTES.status).value
+  const status = useRemote<PauseStatus>(ROUTES.status).value
+  const isPausing = pause.state === 'draining' || pause.state === 'paused'
   const notes = [
     ...(pause.byPauseAll ? [text.allPaused] : []),
     ...(pause.subagents > 0 ? [text.subagents(pause.subagents)] : []),
     ...pause.otherHolds,
-    ...(status?.safeToClose ? [text.safe] : []),
   ]
   return (
-    <div role="status">
-      <p>
-        <strong>{text.states[pause.state]}</strong> {notes.join(' ')}
-      </p>
-      {status && !status.safeToClose && (
-        <p className="bridle-pause-risks">
-          {text.unsafe} {status.unsafe.map(({ title, risk }) => text.risk(title, text.risks[risk])).join(' ')}
+    <div className="bridle-pause-summary">
+      <div role="status">
+        <p>
+          <strong>{text.states[pause.state]}</strong> {notes.join(' ')}
         </p>
+        {pause.failure && <p className="bridle-failure">{text.failed(pause.failure)}</p>}
+        {status && isPausing && <CloseAnswer closing={status} sessionId={sessionId} />}
+        {status?.problem && <p className="bridle-failure">{status.problem}</p>}
+      </div>
+      {!isPausing && (pause.waiting.length > 0 || pause.failure) && pause.otherHolds.length === 0 && (
+        <button
+          type="button"
+          className="bridle-button"
+          onClick={acting(sessionId, ROUTES.command, { command: 'resume' })}
+        >
+          {text.goOn}
+        </button>
       )}
-      {status?.problem && <p className="bridle-failure">{status.problem}</p>}
+      {status && isPausing && (
+        <button
+          type="button"
+          className="bridle-button"
+          onClick={acting(sessionId, status.pauseAll ? ROUTES.resumeAll : ROUTES.pauseAll, {})}
+        >
+          {status.pauseAll ? text.resumeAll : text.pauseAll}
+        </button>
+      )}
     </div>
   )
 }
@@ -75,7 +93,7 @@ function Waiting({ sessionId, waiting }: { sessionId: string; waiting: SessionPa
               type="button"
               className="bridle-icon-button"
               aria-label={text.remove(preview.slice(0, 80))}
-              onClick={() => act(sessionId, ROUTES.remove, { messageId: id })}
+              onClick={acting(sessionId, ROUTES.remove, { messageId: id })}
             >
               <Icon name="cross" />
             </button>

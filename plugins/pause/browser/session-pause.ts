@@ -1,14 +1,18 @@
 // One session's pause, as the button and the strip share it.
 
+import type { MouseEvent } from 'react'
+import { onHostChange } from '../../kit/browser/host-state.ts'
 import { useRemote } from '../../kit/browser/remote.ts'
 import { post } from '../../kit/browser/request.ts'
 import { sharedState, useShared } from '../../kit/browser/shared-state.ts'
-import { currentLanguage, useLanguage } from '../../kit/browser/text.ts'
+import { useLanguage } from '../../kit/browser/text.ts'
 import type { Failure } from '../../kit/failure.ts'
-import { TEXT } from '../text.ts'
 import { ROUTES, type SessionPause } from '../wire.ts'
 
-const failures = sharedState<Record<string, string | undefined>>({})
+/** These say that the thing was done already, in another tab or by an earlier click. The strip shows how it stands. */
+const NOTHING_TO_DO = ['already-paused', 'already-requested', 'not-requested', 'not-paused']
+
+const failures = sharedState<Record<string, Failure | undefined>>({})
 
 /** Nothing until the host has answered, and for a session that it cannot load. */
 export function usePause(sessionId: string | undefined): SessionPause | undefined {
@@ -18,17 +22,29 @@ export function usePause(sessionId: string | undefined): SessionPause | undefine
 }
 
 /** Why the person's last action in this session failed. */
-export function useFailure(sessionId: string): string | undefined {
+export function useFailure(sessionId: string): Failure | undefined {
   return useShared(failures, (all) => all[sessionId])
 }
 
-export async function act(sessionId: string, path: string, body: object): Promise<void> {
-  dismissFailure(sessionId)
-  await post(path, { sessionId, ...body }).catch(({ code, message }: Failure) => {
-    failures.set({ ...failures.get(), [sessionId]: TEXT[currentLanguage()].refusals[code] ?? message })
-  })
+/** A click handler. The second click of a double click is ignored, since the button may mean the opposite by then. */
+export function acting(sessionId: string, path: string, body: object): (click: MouseEvent) => void {
+  return ({ detail }) => {
+    if (detail > 1) return
+    dismissFailure(sessionId)
+    post(path, { sessionId, ...body }).catch((failure: Failure) => {
+      if (!NOTHING_TO_DO.includes(failure.code)) failures.set({ ...failures.get(), [sessionId]: failure })
+    })
+  }
 }
 
 export function dismissFailure(sessionId: string): void {
   failures.set({ ...failures.get(), [sessionId]: undefined })
+}
+
+/** Word from the host half shows that DSH answers again. */
+export function forgetOutages(): () => void {
+  return onHostChange(() => {
+    const isOutage = (failure?: Failure) => failure?.code === 'unreachable' || failure?.code === 'refused'
+    for (const [sessionId, failure] of Object.entries(failures.get())) if (isOutage(failure)) dismissFailure(sessionId)
+  })
 }

@@ -1,6 +1,8 @@
 // The slash commands, in the language of the page that last spoke to us. A host has no locale of its own.
 
 import { Failure, messageOf } from '../../kit/failure.ts'
+import { describeClosing } from '../../kit/holding/closing-text.ts'
+import { holds } from '../../kit/holding/registry.ts'
 import { addCommand } from '../../kit/host/adapter/commands.ts'
 import type { Agent, CommandResult, Dispose } from '../../kit/host/dsh.ts'
 import type { Plugin } from '../../kit/host/plugin.ts'
@@ -24,10 +26,10 @@ export function registerCommands(plugin: Plugin, pausing: Pausing) {
     return success(command === 'resume' ? text().resumed : text().withdrawn)
   }
 
-  function closing(): string[] {
-    const { unsafe, problem } = pausing.status()
-    const risks = unsafe.map(({ title, risk }) => text().risk(title, text().risks[risk]))
-    return [...(risks.length > 0 ? [text().unsafe, ...risks] : [text().safe]), ...(problem ? [problem] : [])]
+  async function closing(): Promise<string[]> {
+    await holds.saved()
+    const status = await pausing.status()
+    return [describeClosing(language, status), ...(status.problem ? [status.problem] : [])]
   }
 
   const handlers: Record<CommandName, (agent: Agent) => CommandResult | Promise<CommandResult>> = {
@@ -35,15 +37,20 @@ export function registerCommands(plugin: Plugin, pausing: Pausing) {
     'pause-cancel': (agent) => control(agent, 'pause-cancel'),
     resume: (agent) => control(agent, 'resume'),
     'pause-all': async () =>
-      (await pausing.pauseAll()) ? success(text().allPaused, ...closing()) : error(text().allAlreadyPaused),
+      (await pausing.all.start()) ? success(text().allPaused, ...(await closing())) : error(text().allAlreadyPaused),
     async 'resume-all'() {
-      const failures = await pausing.resumeAll()
+      const failures = await pausing.all.end()
       if (!failures) return error(text().allNotPaused)
       return failures.length > 0 ? error(text().notResumed(failures.join('; '))) : success(text().allResumed)
     },
-    'pause-status'(agent) {
+    async 'pause-status'(agent) {
       const { state, byPauseAll, otherHolds } = pausing.describe(agent, language)
-      return success(text().states[state], ...(byPauseAll ? [text().allPaused] : []), ...otherHolds, ...closing())
+      return success(
+        text().states[state],
+        ...(byPauseAll ? [text().allPaused] : []),
+        ...otherHolds,
+        ...(await closing()),
+      )
     },
   }
 

@@ -1,6 +1,6 @@
 import { Failure } from '../../kit/failure.ts'
 import { openSession } from '../../kit/holding/open-session.ts'
-import { flush } from '../../kit/host/adapter/agents.ts'
+import { holds } from '../../kit/holding/registry.ts'
 import type { Context } from '../../kit/host/dsh.ts'
 import { type PluginDescription, runPlugin } from '../../kit/host/plugin.ts'
 import type { Services } from '../addon.d.ts'
@@ -33,8 +33,7 @@ export function apply(root: Context): void {
         const agent = await openSession(plugin.ctx, sessionId).catch(() => undefined)
         if (!agent) return { pause: null }
         const pause = pausing.describe(agent, commands.language())
-        // A message that shows as waiting must outlive a crash.
-        if (pause.waiting.length > 0) await flush(plugin.ctx, agent.session)
+        if (pause.waiting.length > 0) await holds.saved()
         return { pause }
       },
     })
@@ -44,6 +43,14 @@ export function apply(root: Context): void {
         const agent = await openSession(plugin.ctx, sessionId)
         await pausing.run(agent, command)
         return { pause: pausing.describe(agent, commands.language()) }
+      },
+    })
+    plugin.route(ROUTES.pauseAll, { POST: async () => void (await pausing.all.start()) })
+    plugin.route(ROUTES.resumeAll, {
+      async POST() {
+        const failures = (await pausing.all.end()) ?? []
+        if (failures.length === 0) return
+        throw new Failure('not-resumed', TEXT[commands.language()].notResumed(failures.join('; ')), 409)
       },
     })
     plugin.route(ROUTES.remove, {

@@ -1,3 +1,4 @@
+import { installCustody } from '../../kit/holding/index.ts'
 import type { Context } from '../../kit/host/dsh.ts'
 import { type PluginDescription, runPlugin } from '../../kit/host/plugin.ts'
 import type { Services } from '../addon.d.ts'
@@ -14,6 +15,7 @@ const PLUGIN: PluginDescription = {
 
 export function apply(ctx: Context): void {
   runPlugin<Services>(ctx, PLUGIN, (plugin) => {
+    installCustody(plugin, { keepsAll: false })
     const steer = plugin.open('steer', null)
     addRoutes(plugin, steer, followSessions(plugin, steer))
   })

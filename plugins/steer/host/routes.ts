@@ -2,6 +2,7 @@
 
 import { randomUUID } from 'node:crypto'
 import { flush } from '../../kit/host/adapter/agents.ts'
+import { sendDurably } from '../../kit/host/durable-send.ts'
 import type { Plugin } from '../../kit/host/plugin.ts'
 import type { InboxAction, MessageEdit, MessageRef, NewMessage, SessionRef } from '../addon.d.ts'
 import type { ReceiptReply, ReceiptsReply, SessionsReply, SignalReply } from '../replies.ts'
@@ -9,18 +10,17 @@ import { carryOut } from './actions.ts'
 import type { Sessions, Steer } from './sessions.ts'
 
 export function addRoutes(plugin: Plugin, steer: Steer, sessions: Sessions): void {
-  /** Answers only once the host has the change on disk, so a crash cannot lose what was accepted. */
-  async function act<Body extends SessionRef>(body: Body, plan: (body: Body) => InboxAction[]): Promise<void> {
-    const agent = await sessions.agentOf(body)
-    carryOut(agent, plan(body))
-    await flush(plugin.ctx, agent.session)
-  }
+  const { ctx } = plugin
 
+  /** A change that can't be taken back is made only once the log has shown that it can be written. */
   function receiptRoute<Body extends MessageRef>(name: string, plan: (body: Body) => InboxAction[]): void {
     plugin.route(`/api/steer/${name}`, {
-      async POST({ body }): Promise<ReceiptReply> {
-        await act(body as Body, plan)
-        return { ok: true, receipt: steer.receipt(body as Body) }
+      async POST(call): Promise<ReceiptReply> {
+        const body = call.body as Body
+        const agent = await sessions.agentOf(body)
+        const send = () => carryOut(agent, plan(body))
+        if (plan(body).length > 0) await sendDurably(ctx, agent, { send, takeBack: () => false, isFinal: true })
+        return { ok: true, receipt: steer.receipt(body) }
       },
     })
   }
@@ -40,13 +40,31 @@ export function addRoutes(plugin: Plugin, steer: Steer, sessions: Sessions): voi
       const message = { ...(body as NewMessage) }
       message.requestId ??= randomUUID()
       steer.checkMessage(message)
-      await act(message, steer.send)
-      return { ok: true, receipt: steer.acknowledge({ sessionId: message.sessionId, id: message.requestId }) }
+      const sent = { sessionId: message.sessionId, id: message.requestId }
+      const agent = await sessions.agentOf(message)
+      let isNew = false
+      await sendDurably(ctx, agent, {
+        isFinal: message.mode === 'interrupt',
+        send() {
+          const actions = steer.send(message)
+          isNew = actions.length > 0
+          carryOut(agent, actions)
+        },
+        takeBack() {
+          const actions = isNew ? steer.refuse(sent) : []
+          carryOut(agent, actions)
+          return actions.length > 0
+        },
+      })
+      return { ok: true, receipt: steer.acknowledge(sent) }
     },
   })
   plugin.route('/api/steer/cancel', {
     async POST({ body }) {
-      await act(body as SessionRef, steer.cancel)
+      const agent = await sessions.agentOf(body as SessionRef)
+      // Stopping is never refused for a full disk.
+      carryOut(agent, steer.cancel(body as SessionRef))
+      await Promise.allSettled([flush(ctx, agent.session)])
       return { ok: true }
     },
   })

@@ -1,4 +1,5 @@
 import { useState } from 'react'
+import type { SessionSlotProps } from '../../kit/browser/dsh.ts'
 import { Icon } from '../../kit/browser/Icon.tsx'
 import { useText } from '../../kit/browser/text.ts'
 import type { Status } from '../addon.d.ts'
@@ -7,7 +8,7 @@ import { refreshStatus, useCountdown, useStatus } from './status.ts'
 import { dictionaries } from './text.ts'
 
 /** Says whether work runs and for how much longer, and opens the panel. */
-export function Chip() {
+export function Chip({ sessionId }: SessionSlotProps) {
   const { value: status, failure } = useStatus()
   const [anchor, setAnchor] = useState<HTMLElement>()
   if (!status) return null
@@ -20,7 +21,15 @@ export function Chip() {
   return (
     <>
       <ChipButton status={status} isOpen={anchor !== undefined} onOpen={open} />
-      {anchor && <Panel status={status} failure={failure} anchor={anchor} onClose={() => setAnchor(undefined)} />}
+      {anchor && (
+        <Panel
+          sessionId={sessionId}
+          status={status}
+          failure={failure}
+          anchor={anchor}
+          onClose={() => setAnchor(undefined)}
+        />
+      )}
     </>
   )
 }

@@ -23,7 +23,7 @@ function Strip({ task, summary }: { task: HeldTask; summary: string }) {
       <div className="bridle-window-row">
         <Icon name="clock" />
         <div role="status">
-          <p>{summary}</p>
+          {task.problem ? <p className="bridle-failure">{task.problem}</p> : <p>{summary}</p>}
           <p className="bridle-window-waiting">{`${text.held}: ${waiting.join(' · ')}`}</p>
         </div>
         <button type="button" className="bridle-button" onClick={() => actions.runNow(task.sessionId)}>

@@ -1,22 +1,25 @@
 import { useLayoutEffect, useRef } from 'react'
 import { createPortal } from 'react-dom'
 import { OVERLAY } from '../../kit/browser/adapter/overlay.ts'
+import { CloseAnswer } from '../../kit/browser/CloseAnswer.tsx'
 import { Icon } from '../../kit/browser/Icon.tsx'
 import { useText } from '../../kit/browser/text.ts'
 import type { Failure } from '../../kit/failure.ts'
-import type { HeldTask, Status } from '../addon.d.ts'
+import type { HeldTask } from '../addon.d.ts'
+import type { WindowStatus } from '../wire.ts'
 import { type Actions, useActions } from './actions.tsx'
 import { dictionaries } from './text.ts'
 
 interface PanelProps {
-  status: Status
+  sessionId: string
+  status: WindowStatus
   failure: Failure | undefined
   anchor: HTMLElement
   onClose(): void
 }
 
 /** The held tasks, the coming pauses and the calendar's source, in a dialog beside the chip. */
-export function Panel({ status, failure, anchor, onClose }: PanelProps) {
+export function Panel({ sessionId, status, failure, anchor, onClose }: PanelProps) {
   const text = useText(dictionaries)
   const actions = useActions()
   const dialog = useRef<HTMLDialogElement>(null)
@@ -56,6 +59,7 @@ export function Panel({ status, failure, anchor, onClose }: PanelProps) {
         <p>{status.summary}</p>
         {failure && <p className="bridle-failure">{failure.message}</p>}
         {actions.outcome}
+        <CloseAnswer closing={status} sessionId={sessionId} onLeave={close} />
 
         <h3>{text.held}</h3>
         {status.held.length === 0 && <p>{text.nothingHeld}</p>}
@@ -85,7 +89,9 @@ function Task({ task, actions }: { task: HeldTask; actions: Actions }) {
   const text = useText(dictionaries)
   const { sessionId } = task
   const title = task.title ?? (task.problem ? sessionId : text.untitled)
-  const unfinished = task.problem ?? (task.unfinished ? text.unfinished : undefined)
+  // A session that won't load has nothing else to list, and removing its problem gives it up.
+  const isUnloaded = task.problem !== null && !task.unfinished && task.messages.length === 0
+  const unfinished = isUnloaded ? task.problem : task.unfinished && text.unfinished
   const items = [
     ...(unfinished ? [{ messageId: null, label: unfinished }] : []),
     ...task.messages.map((message) => ({ messageId: message.id, label: message.text || text.noText })),
@@ -112,6 +118,7 @@ function Task({ task, actions }: { task: HeldTask; actions: Actions }) {
           </button>
         </div>
       ))}
+      {task.problem && !isUnloaded && <p className="bridle-failure">{task.problem}</p>}
       {task.alsoPaused && <p className="bridle-window-warning">{text.alsoPaused}</p>}
     </fieldset>
   )

@@ -4,6 +4,7 @@ import { useEffect, useState } from 'react'
 import { type Remote, refreshRemote, useRemote } from '../../kit/browser/remote.ts'
 import { currentLanguage, useLanguage, useText } from '../../kit/browser/text.ts'
 import type { Status } from '../addon.d.ts'
+import type { WindowStatus } from '../wire.ts'
 import { dictionaries } from './text.ts'
 
 /** The holiday's name and the calendar's age grow old even while the state stays. */
@@ -15,8 +16,8 @@ function statusPath(language: string): string {
   return `/api/work-window/status?lang=${language}`
 }
 
-export function useStatus(): Remote<Status> {
-  const remote = useRemote<Status>(statusPath(useLanguage()))
+export function useStatus(): Remote<WindowStatus> {
+  const remote = useRemote<WindowStatus>(statusPath(useLanguage()))
   if (remote.value && !receivedAt.has(remote.value)) receivedAt.set(remote.value, Date.now())
   return remote
 }

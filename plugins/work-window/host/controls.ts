@@ -1,36 +1,21 @@
 // What the person sees and does: the routes under /api/work-window, and /work-window.
 
 import { Failure } from '../../kit/failure.ts'
-import { holds, WORK_WINDOW } from '../../kit/holding/registry.ts'
-import { findAgent, flush } from '../../kit/host/adapter/agents.ts'
+import { describeClosing } from '../../kit/holding/closing-text.ts'
+import { holds } from '../../kit/holding/registry.ts'
+import { findAgent } from '../../kit/host/adapter/agents.ts'
 import { addCommand } from '../../kit/host/adapter/commands.ts'
-import { titleOf } from '../../kit/host/adapter/titles.ts'
-import type { Agent, Json } from '../../kit/host/dsh.ts'
+import type { Json } from '../../kit/host/dsh.ts'
 import type { Plugin } from '../../kit/host/plugin.ts'
-import type { HeldTask, Language, StatusQuery, Target } from '../addon.d.ts'
+import type { Target } from '../addon.d.ts'
+import type { WindowStatus } from '../wire.ts'
 import type { Gate } from './gate.ts'
+import { HeldTasks, hasOtherHolder } from './held-tasks.ts'
 
 export function addControls(plugin: Plugin, gate: Gate): void {
   const { window } = gate
   const { ctx } = plugin
-
-  function heldTask([sessionId, problem]: [string, string | null]): HeldTask {
-    const agent = findAgent(ctx, sessionId)
-    if (!agent) return { sessionId, problem, title: null, unfinished: !problem, messages: [], alsoPaused: false }
-    const { parkedTask, waiting } = holds.view(agent)
-    return {
-      sessionId,
-      problem,
-      title: titleOf(ctx, agent.session) ?? null,
-      unfinished: parkedTask,
-      messages: waiting.map(({ id, text }) => ({ id, text })),
-      alsoPaused: hasOtherHolder(agent),
-    }
-  }
-
-  function statusQuery(at: string | null, language: Language): StatusQuery {
-    return { at, language, held: window.held().map(heldTask), now: Date.now() }
-  }
+  const tasks = new HeldTasks(ctx, gate)
 
   function heldTarget(body: Json): Target {
     const target = window.readTarget(body as Target)
@@ -39,14 +24,15 @@ export function addControls(plugin: Plugin, gate: Gate): void {
   }
 
   plugin.route('/api/work-window/status', {
-    async GET({ query }) {
+    async GET({ query }): Promise<WindowStatus> {
       const language = query.get('lang')?.startsWith('zh') ? 'zh' : 'en'
       if (query.has('lang')) gate.language = language
-      const status = window.status(statusQuery(query.get('at'), language))
+      await gate.listed()
+      const status = window.status({ at: query.get('at'), language, held: [], now: Date.now() })
+      const held = tasks.list()
       // What shows as held must outlive a crash.
-      const shown = status.held.flatMap(({ sessionId }) => findAgent(ctx, sessionId) ?? [])
-      await Promise.all([gate.listed(), ...shown.map(({ session }) => flush(ctx, session))])
-      return status
+      await Promise.all([gate.listed(), holds.saved()])
+      return { ...status, ...held, ...(await gate.holding.closing()) }
     },
   })
 
@@ -76,11 +62,11 @@ export function addControls(plugin: Plugin, gate: Gate): void {
     addCommand(withCommands, {
       name: 'work-window',
       description: 'Show the work window and what it holds',
-      handler: () => ({ kind: 'success', text: window.report(statusQuery(null, gate.language)) }),
+      async handler() {
+        const { language } = gate
+        const report = window.report({ at: null, language, held: tasks.list().held, now: Date.now() })
+        return { kind: 'success', text: `${report}\n${describeClosing(language, await gate.holding.closing())}` }
+      },
     })
   })
-}
-
-function hasOtherHolder(agent: Agent): boolean {
-  return holds.view(agent).holders.some((holder) => holder !== WORK_WINDOW)
 }

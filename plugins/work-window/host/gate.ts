@@ -14,6 +14,7 @@ import type { Agent } from '../../kit/host/dsh.ts'
 import type { PluginWith } from '../../kit/host/plugin.ts'
 import type { GateAction, GateEvent, Language, Services } from '../addon.d.ts'
 import { HeadlessWait } from './headless.ts'
+import { HeldList } from './held-list.ts'
 
 export type WindowService = Services['window']['methods']
 
@@ -25,15 +26,16 @@ export class Gate {
 
   readonly #plugin: PluginWith<Services>
   readonly #headless: HeadlessWait
+  readonly #list: HeldList
   readonly #questions = new Map<string, AbortController>()
   #state: 'booting' | 'on' | 'off' = 'booting'
   #timer: NodeJS.Timeout | undefined
-  #lastWrite: Promise<unknown> = Promise.resolve()
 
   constructor(plugin: PluginWith<Services>, window: WindowService) {
     this.#plugin = plugin
     this.window = window
     this.#headless = new HeadlessWait(plugin)
+    this.#list = new HeldList(plugin, window)
     const describeWait = (language: Language) => window.describeWait({ language, now: Date.now() })
     this.holding = installHolder(plugin, {
       name: WORK_WINDOW,
@@ -42,6 +44,8 @@ export class Gate {
       wakeNotice: () => window.wakeNotice(Date.now()) ?? undefined,
       onPark: (root) => plugin.attempt(`hold ${root.id}`, () => this.#parked(root)),
       onRelease: (root) => this.release(root.id),
+      onMove: (from) => this.release(from.id),
+      closeRisks: () => this.#list.saver.closeRisks(),
       onWait: (agent) => {
         this.tell(rootOf(plugin.ctx, agent).id, { kind: 'held' })
         if (isHeadless(plugin.ctx)) this.#headless.begin(describeWait('en'))
@@ -64,6 +68,7 @@ export class Gate {
     const agent = findAgent(this.#plugin.ctx, sessionId)
     const waiting = agent ? waitingIn(agent) : []
     this.tell(sessionId, { kind: 'runNow', messageIds: waiting.map(({ id }) => id) })
+    if (agent && holds.view(agent).failure) this.holding.resume(agent)
   }
 
   release(sessionId: string): void {
@@ -73,15 +78,15 @@ export class Gate {
 
   /** Settles once every session that is held now is on the list for after a restart. */
   async listed(): Promise<void> {
-    if (this.#state === 'on') this.#poll()
-    await this.#lastWrite
+    // A poll that finds a window begun tells holding, whose answer the next poll lists.
+    if (this.#state === 'on' && this.#poll()) this.#poll()
+    await this.#list.saver.tried()
   }
 
-  /** No session wakes before every other holder has started. A headless run must wake none but its own. */
+  /** No session wakes before every other holder has started. */
   async #start(): Promise<void> {
-    const { ctx, attempt } = this.#plugin
-    if (!isHeadless(ctx)) attempt('find the held sessions', () => this.window.restore())
-    if (this.window.held().length > 0) await whenBooted(ctx)
+    await this.#list.takeOver(() => this.#pollIn(0))
+    if (this.window.held().length > 0) await whenBooted(this.#plugin.ctx)
     if (this.#state === 'off') return
     this.#state = 'on'
     this.#pollIn(0)
@@ -91,7 +96,13 @@ export class Gate {
     this.#state = 'off'
     clearTimeout(this.#timer)
     for (const question of this.#questions.values()) question.abort()
-    return this.#lastWrite
+    // The shutdown may have caught a running session in a window, which must be found at the next start.
+    this.#plugin.attempt('list the held sessions', () => {
+      for (const [sessionId, action] of this.window.poll(Date.now()).actions) {
+        if (action === 'remember' || action === 'hold') this.#list.add(sessionId)
+      }
+    })
+    return this.#list.stop()
   }
 
   async #parked(root: Agent): Promise<void> {
@@ -107,21 +118,27 @@ export class Gate {
     this.#timer = setTimeout(() => this.#plugin.attempt('watch the window', () => this.#poll()), milliseconds)
   }
 
-  #poll(): void {
+  /** Gives whether there was anything to do. */
+  #poll(): boolean {
     const { actions, timeoutMs } = this.window.poll(Date.now())
     this.#pollIn(timeoutMs)
     for (const [sessionId, action] of actions) {
       this.#plugin.attempt(`${action} ${sessionId}`, () => this.#perform(sessionId, action))
     }
     if (actions.length > 0) this.#plugin.changed()
+    return actions.length > 0
   }
 
-  #perform(sessionId: string, action: GateAction): Promise<unknown> {
+  #perform(sessionId: string, action: GateAction): unknown {
     switch (action) {
       case 'remember':
-        return this.#write(() => this.window.remember({ sessionId, now: Date.now() }))
+        return this.#list.add(sessionId)
       case 'forget':
-        return this.#write(() => this.window.forget(sessionId))
+        return this.#list.remove(sessionId)
+      case 'hold': {
+        const agent = findAgent(this.#plugin.ctx, sessionId)
+        return agent && this.holding.changed(agent)
+      }
       case 'ask':
         return this.#ask(sessionId)
       case 'load':
@@ -133,21 +150,15 @@ export class Gate {
     }
   }
 
-  /** One at a time, so that a session's changes reach the list in order. */
-  async #write(change: () => Promise<unknown>): Promise<void> {
-    if (isHeadless(this.#plugin.ctx)) return
-    const write = this.#lastWrite.then(change)
-    this.#lastWrite = write.catch(() => this.#plugin.changed())
-    await write
-  }
-
   /** Holding asks the gate whether the session may go on, so loading and waking are one call. */
   async #load(sessionId: string): Promise<void> {
     try {
       const outcome = await this.holding.wake(sessionId)
       this.tell(sessionId, { kind: 'loaded' })
       const agent = findAgent(this.#plugin.ctx, sessionId)
-      if (outcome === 'archived' || !agent || !holds.view(agent).parked) this.release(sessionId)
+      const view = outcome !== 'archived' && agent ? holds.view(agent) : undefined
+      if (view?.failure) this.tell(sessionId, { kind: 'stalled', cause: view.failure })
+      else if (!view?.parked) this.release(sessionId)
     } catch (error) {
       this.tell(sessionId, { kind: 'loadFailed', cause: messageOf(error) })
     }

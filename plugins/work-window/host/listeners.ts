@@ -1,7 +1,7 @@
 // Turns the host's events into the gate's.
 
 import { holds, WORK_WINDOW } from '../../kit/holding/registry.ts'
-import { findAgent } from '../../kit/host/adapter/agents.ts'
+import { findAgent, liveAgents } from '../../kit/host/adapter/agents.ts'
 import { isGoalArmed } from '../../kit/host/adapter/goals.ts'
 import { onClaimed, onQueued } from '../../kit/host/adapter/inbox.ts'
 import { onProvider } from '../../kit/host/adapter/provider.ts'
@@ -20,6 +20,11 @@ export function listen(plugin: Plugin, gate: Gate): void {
     if (!isSubagent(agent.session)) gate.tell(agent.id, event)
   }
 
+  function tellRunning(agent: Agent): void {
+    gate.tell(rootOf(ctx, agent).id, { kind: 'running', agent: agent.id, running: agent.status === 'running' })
+  }
+
+  liveAgents(ctx).forEach(tellRunning)
   onQueued(ctx, (agent, message, steers) => {
     const sender = senderOf(message)
     if (sender) tell(agent, { kind: 'queued', messageId: message.id, sender, steers })
@@ -29,6 +34,7 @@ export function listen(plugin: Plugin, gate: Gate): void {
     if (sender) tell(agent, { kind: 'claimed', messageId: message.id, sender })
   })
   ctx.on('agent/status', ({ agent, status }) => {
+    tellRunning(agent)
     if (status === 'idle') tell(agent, { kind: 'idle', goalGoesOn: isGoalArmed(ctx, agent) })
   })
   ctx.on('agent/disposed', ({ agent }) => tell(agent, { kind: 'unloaded' }))
@@ -48,6 +54,7 @@ export function listen(plugin: Plugin, gate: Gate): void {
       if (view?.phase === 'draining' && view.parked && view.holders.includes(WORK_WINDOW)) {
         gate.tell(sessionId, { kind: 'held' })
       }
+      if (view) gate.tell(sessionId, view.failure ? { kind: 'stalled', cause: view.failure } : { kind: 'recovered' })
       plugin.changed()
     }),
   )

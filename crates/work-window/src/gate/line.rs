@@ -14,6 +14,8 @@ const RETRY_AFTER: TimeDelta = TimeDelta::seconds(30);
 #[derive(Debug, Default)]
 pub(super) struct Line {
     places: Vec<Place>,
+    /// Grows with each change to the places.
+    pub(super) revision: u32,
 }
 
 #[derive(Debug)]
@@ -25,28 +27,52 @@ struct Place {
 #[derive(Debug, PartialEq, Eq)]
 enum Stage {
     Stored,
-    Failed { at: Instant, cause: String },
+    Failed {
+        at: Instant,
+        cause: String,
+    },
+    /// Its work failed when it was woken. It is listed with the cause, and neither held nor woken.
+    Stalled {
+        cause: String,
+    },
     Loading,
     Ready,
     Waking,
-    Starting { since: Instant },
+    Starting {
+        since: Instant,
+    },
 }
 
 impl Line {
-    pub(super) fn is_empty(&self) -> bool {
-        self.places.is_empty()
+    /// Whether any session has a load or a wake ahead of it.
+    pub(super) fn is_moving(&self) -> bool {
+        self.places.iter().any(|place| !matches!(place.stage, Stage::Stalled { .. }))
     }
 
     /// The sessions that still wait, each with the reason why it could not be loaded, if it could not.
     pub(super) fn waiting(&self) -> impl Iterator<Item = (&str, Option<&str>)> {
         self.places.iter().filter(|place| place.stage.waits()).map(|place| match &place.stage {
-            Stage::Failed { cause, .. } => (&*place.session, Some(&**cause)),
+            Stage::Failed { cause, .. } | Stage::Stalled { cause } => {
+                (&*place.session, Some(&**cause))
+            }
             _ => (&*place.session, None),
         })
     }
 
     pub(super) fn holds(&self, session: &str) -> bool {
-        self.stage(session).is_some_and(Stage::waits)
+        self.stage(session).is_some_and(Stage::waits) && !self.is_stalled(session)
+    }
+
+    pub(super) fn is_stalled(&self, session: &str) -> bool {
+        matches!(self.stage(session), Some(Stage::Stalled { .. }))
+    }
+
+    pub(super) fn contains(&self, session: &str) -> bool {
+        self.stage(session).is_some()
+    }
+
+    pub(super) fn stall(&mut self, session: &str, cause: String) {
+        self.advance(session, |_| Some(Stage::Stalled { cause }));
     }
 
     pub(super) fn is_ready(&self, session: &str) -> bool {
@@ -56,6 +82,7 @@ impl Line {
     pub(super) fn restore(&mut self, session: String) {
         if self.stage(&session).is_none() {
             self.places.push(Place { session, stage: Stage::Stored });
+            self.revision += 1;
         }
     }
 
@@ -69,7 +96,8 @@ impl Line {
 
     /// Takes a session out of the line, and says whether it was waiting there.
     pub(super) fn leave(&mut self, session: &str) -> bool {
-        let waited = self.holds(session);
+        let waited = self.stage(session).is_some_and(Stage::waits);
+        self.revision += u32::from(waited);
         self.places.retain(|place| !waited || place.session != session);
         waited
     }
@@ -122,6 +150,7 @@ impl Line {
                 if paused { (Stage::Loading, Action::Load) } else { (Stage::Waking, Action::Wake) };
             place.stage = stage;
             actions.push((place.session.clone(), action));
+            self.revision += 1;
         }
         actions
     }
@@ -143,6 +172,7 @@ impl Line {
         if let Some(place) = self.places.iter_mut().find(|place| place.session == session)
             && let Some(stage) = next(&place.stage)
         {
+            self.revision += u32::from(place.stage != stage);
             place.stage = stage;
         }
     }

@@ -40,6 +40,20 @@ pub enum Event {
         /// The messages that are waiting.
         message_ids: Vec<String>,
     },
+    /// The session's agent, or one of its subagents, has started or stopped running.
+    Running {
+        /// That agent's id.
+        agent: String,
+        /// Whether it runs now.
+        running: bool,
+    },
+    /// A turn has failed, and left work waiting that only a person can start.
+    Stalled {
+        /// The failure.
+        cause: String,
+    },
+    /// No failure leaves any of its work waiting.
+    Recovered,
     /// The session stopped running.
     Idle {
         /// Whether its goal will start another round.
@@ -84,6 +98,9 @@ pub enum Action {
     Load,
     /// Let its work go on, loading it if need be, and report as for [`Action::Load`].
     Wake,
+    /// It is running, and the gate has begun to hold it. Note that before its step ends, in case the
+    /// host is closed first.
+    Hold,
     /// Ask the person whether to run it now. Only a yes needs reporting, as [`Event::RunNow`].
     Ask,
 }

@@ -4,7 +4,8 @@ mod line;
 mod messages;
 mod session;
 
-use std::{collections::HashMap, time::Duration};
+use std::collections::{HashMap, HashSet};
+use std::time::Duration;
 
 use line::Line;
 pub use messages::{Action, Event, Sender};
@@ -38,14 +39,23 @@ const LONGEST_TIMER: Duration = Duration::from_secs(1);
 pub struct Gate {
     config: Config,
     sessions: HashMap<String, Session>,
+    /// The sessions that run, or have a subagent that does.
+    running: HashMap<String, Running>,
     line: Line,
     actions: Vec<(String, Action)>,
+}
+
+#[derive(Debug, Default)]
+struct Running {
+    agents: HashSet<String>,
+    is_held: bool,
 }
 
 impl Gate {
     /// A gate with nothing held.
     pub fn new(config: Config) -> Self {
-        Self { config, sessions: HashMap::new(), line: Line::default(), actions: Vec::new() }
+        let (sessions, running) = Default::default();
+        Self { config, sessions, running, line: Line::default(), actions: Vec::new() }
     }
 
     /// The settings that it follows.
@@ -69,9 +79,14 @@ impl Gate {
             || (self.config.schedule.is_paused(now) && !self.is_exempt(session, now))
     }
 
-    /// The held sessions in the order in which they will wake, each with the reason why it cannot be loaded, if any.
+    /// The held sessions in the order in which they will wake, each with the reason why it cannot go on, if any.
     pub fn held(&self) -> impl Iterator<Item = (&str, Option<&str>)> {
         self.line.waiting()
+    }
+
+    /// Changes whenever [`Self::held`] may have.
+    pub fn held_revision(&self) -> u32 {
+        self.line.revision
     }
 
     /// What to tell the model when held work goes on. Work that goes on inside a window is told nothing.
@@ -116,14 +131,39 @@ impl Gate {
                 }
                 self.wake(id);
             }
+            Event::Running { agent, running: true } => {
+                self.running.entry(id.to_owned()).or_default().agents.insert(agent);
+            }
+            Event::Running { agent, running: false } => {
+                self.running.retain(|_, running| {
+                    running.agents.remove(&agent);
+                    !running.agents.is_empty()
+                });
+            }
+            Event::Stalled { cause } if session.was_woken || self.line.contains(id) => {
+                if !self.line.contains(id) {
+                    self.line.restore(id.to_owned());
+                    self.actions.push((id.to_owned(), Action::Remember));
+                }
+                self.line.stall(id, cause);
+            }
+            Event::Recovered if self.line.is_stalled(id) => {
+                self.line.leave(id);
+                self.actions.push((id.to_owned(), Action::Forget));
+            }
+            Event::Stalled { .. } | Event::Recovered => {}
             Event::Idle { goal_goes_on } => {
+                session.was_woken = false;
                 session.come_to_rest(goal_goes_on);
                 if !self.holds(id, now) {
                     self.sessions.entry(id.to_owned()).and_modify(Session::forget_prompts);
                 }
                 self.line.went_idle(id);
             }
-            Event::Loaded => self.line.loaded(id, now),
+            Event::Loaded => {
+                session.was_woken |= !self.line.holds(id) && self.running.contains_key(id);
+                self.line.loaded(id, now);
+            }
             Event::LoadFailed { cause } => self.line.failed(id, cause, now),
             Event::Unloaded => drop(self.sessions.remove(id)),
         }
@@ -131,18 +171,29 @@ impl Gate {
 
     /// What to do now, and with which session.
     pub fn poll(&mut self, now: Instant) -> Vec<(String, Action)> {
-        if !self.line.is_empty() {
+        for id in Vec::from_iter(self.running.keys().cloned()) {
+            let is_held = self.holds(&id, now);
+            let running = self.running.entry(id.clone()).or_default();
+            if !std::mem::replace(&mut running.is_held, is_held) && is_held {
+                self.actions.push((id, Action::Hold));
+            }
+        }
+        if self.line.is_moving() {
             self.actions.extend(self.line.poll(self.config.schedule.is_paused(now), now));
         }
         std::mem::take(&mut self.actions)
     }
 
-    /// How soon to poll again. With nothing held, there is nothing to wait for.
+    /// How soon to poll again. With nothing held, and nothing running that a window could catch, there is nothing to wait for.
     pub fn timeout(&self, now: Instant) -> Option<Duration> {
-        if self.line.is_empty() {
+        if !self.line.is_moving() && self.running.is_empty() {
             return None;
         }
-        let deadlines = [self.config.schedule.next_change(now), self.line.next_free_place()];
+        let next_change = self.config.schedule.next_change(now);
+        if !self.line.is_moving() && next_change.is_none() {
+            return None;
+        }
+        let deadlines = [next_change, self.line.next_free_place()];
         let waits = deadlines
             .into_iter()
             .flatten()

@@ -13,6 +13,8 @@ pub(super) struct Session {
     pub(super) has_held_subagent: bool,
     /// A task was sent in a window, and nobody has been asked about it.
     pub(super) needs_asking: bool,
+    /// The gate woke it, and it has not come to rest since.
+    pub(super) was_woken: bool,
     /// Prompts queued since the session was last at rest, so that one that is put back does not count as new.
     seen: HashSet<String>,
     leave: Option<Leave>,

@@ -72,7 +72,7 @@ pub struct HeldTask {
     pub messages: Vec<HeldMessage>,
     /// Whether something else holds the session too, so that it will not go on with the window's end alone.
     pub also_paused: bool,
-    /// Why the session cannot be loaded.
+    /// Why the session cannot be loaded, or failed when it was woken.
     pub problem: Option<String>,
 }
 
@@ -178,16 +178,13 @@ impl Status {
         config: &Config,
         at: Instant,
         now: Instant,
-        mut held: Vec<HeldTask>,
+        held: Vec<HeldTask>,
         language: Language,
     ) -> Self {
         let schedule = &config.schedule;
         let (reason, next_change) = (schedule.reason_at(at), schedule.next_change(at));
         let today = schedule.zone.wall_clock(at);
-        held.retain(|task| task.count() > 0);
-        for message in held.iter_mut().flat_map(|task| &mut task.messages) {
-            message.text = preview(&message.text);
-        }
+        let (held, held_count) = HeldTask::list(held);
         let coming = schedule.pauses_after(at).take(COMING_PAUSES).map(|pause| {
             let start = schedule.zone.wall_clock(pause.start);
             let end = local_label(schedule, pause.end, pause.start, language).unwrap_or_default();
@@ -212,7 +209,7 @@ impl Status {
                 schedule.zone,
                 config.providers.as_deref(),
             ),
-            held_count: held.iter().map(HeldTask::count).sum(),
+            held_count,
             held,
             coming: coming.collect(),
             calendar: CalendarStatus::new(schedule, today.year(), now, language),
@@ -231,8 +228,19 @@ impl Status {
 }
 
 impl HeldTask {
+    /// The tasks as a [`Status`] shows them, and how many tasks and messages that makes.
+    pub fn list(mut held: Vec<Self>) -> (Vec<Self>, usize) {
+        held.retain(|task| task.count() > 0);
+        for message in held.iter_mut().flat_map(|task| &mut task.messages) {
+            message.text = preview(&message.text);
+        }
+        let count = held.iter().map(Self::count).sum();
+        (held, count)
+    }
+
     fn count(&self) -> usize {
-        self.messages.len() + usize::from(self.unfinished || self.problem.is_some())
+        let count = self.messages.len() + usize::from(self.unfinished);
+        count.max(usize::from(self.problem.is_some()))
     }
 }
 

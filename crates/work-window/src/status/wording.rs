@@ -61,6 +61,15 @@ impl Language {
         )
     }
 
+    /// Says that another process has held sessions, which this one leaves alone.
+    pub fn held_elsewhere(self, count: usize) -> String {
+        say!(
+            self,
+            "Another DSH on this home has {count} held, and wakes them. This one takes over if that one closes.",
+            "另一个使用同一数据目录的 DSH 有 {count} 个等待中的会话，由它负责继续；它关闭后由本 DSH 接手。"
+        )
+    }
+
     pub(super) fn date(self, date: NaiveDate) -> String {
         let (weekday, month, day) = (date.weekday(), date.month(), date.day());
         let numeral =

@@ -172,3 +172,34 @@ fn only_the_listed_providers_are_held() {
     monday.use_provider("deepseek-official", true);
     assert!(monday.holds(), "a subagent on a held provider waits");
 }
+
+fn running(agent: &str, running: bool) -> Event {
+    Event::Running { agent: agent.into(), running }
+}
+
+#[test]
+fn a_window_that_begins_during_a_step_holds_it_at_once() {
+    let mut day = Monday::at("08:59:00", json!({}));
+    assert_eq!(day.tell("a", running("its subagent", true)), []);
+    assert_eq!(day.gate.timeout(day.now), Some(Duration::from_secs(1)));
+    assert_eq!(day.set_clock("09:00:00"), [("a".to_owned(), Hold)]);
+    assert_eq!(day.set_clock("09:00:01"), []);
+    day.tell("a", running("its subagent", false));
+    assert_eq!(day.gate.timeout(day.now), None);
+}
+
+#[test]
+fn work_that_fails_when_it_is_woken_stays_listed_and_is_not_woken_again() {
+    let stalled = || Event::Stalled { cause: "no folder".into() };
+    let mut day = Monday::at("11:00:00", json!({}));
+    assert_eq!(day.tell("never held", stalled()), []);
+    day.tell("a", Event::Held);
+    day.set_clock("12:00:00");
+    day.tell("a", running("a", true));
+    day.tell("a", Event::Loaded);
+    assert_eq!(day.set_clock("12:00:05"), [("a".to_owned(), Forget)]);
+    assert_eq!(day.tell("a", stalled()), [Remember]);
+    assert_eq!(Vec::from_iter(day.gate.held()), [("a", Some("no folder"))]);
+    assert!(!day.holds() && day.set_clock("13:00:00").is_empty());
+    assert_eq!(day.tell("a", Event::Recovered), [Forget]);
+}

@@ -3,7 +3,7 @@ use bridle_work_window::{HeldList, StoreError};
 use crate::beijing;
 
 fn add(list: &HeldList, id: &str) -> Result<(), StoreError> {
-    list.add(id, beijing("2026-12-28 10:00:00"))
+    list.add(id, "first", beijing("2026-12-28 10:00:00"))
 }
 
 #[test]
@@ -50,4 +50,18 @@ fn a_damaged_list_is_kept_and_a_newer_one_is_left_alone() {
     fs_err::write(&path, r#"{"version":2}"#).unwrap();
     assert_eq!(add(&list, "a").unwrap_err().code(), "store-newer");
     assert_eq!(fs_err::read_to_string(&path).unwrap(), r#"{"version":2}"#);
+}
+
+#[test]
+fn a_session_passes_to_another_process_only_once_its_owner_has_ended() {
+    let folder = tempfile::tempdir().unwrap();
+    let list = HeldList::new(folder.path().join("held.json"));
+    add(&list, "a").unwrap();
+    let owner_after = |taker, running: &[&str]| {
+        let running = || Ok(running.iter().map(ToString::to_string).collect());
+        list.take_over(taker, running).unwrap()[0].owner.clone().unwrap()
+    };
+    assert_eq!(owner_after("second", &["first", "second"]), "first");
+    assert_eq!(owner_after("second", &["second", "third"]), "second");
+    assert_eq!(owner_after("third", &["second", "third"]), "second");
 }

@@ -18,6 +18,7 @@ use wire::{
 bridle_kit::addon!(register);
 
 fn register(addon: &mut impl Addon) {
+    bridle_holding::register(addon);
     addon.service("versions", |folder: String| Ok(Store::new(folder)));
     addon.quick("eventTypes", event_types);
     addon.quick("readWish", |_: &Store, body: Value| read::<Wish>(&body));

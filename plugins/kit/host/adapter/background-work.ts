@@ -3,6 +3,7 @@
 import type { Agent, Context } from '../dsh.ts'
 import { trySeam, useSeam } from '../health.ts'
 import { cancelTurn, findAgent, liveAgents } from './agents.ts'
+import type { Job } from './jobs.ts'
 import { isSubagent } from './subagents.ts'
 
 export interface BackgroundWork {
@@ -12,15 +13,7 @@ export interface BackgroundWork {
 }
 
 type Activity = { kind: string; items?: { id: string; label?: string }[] }
-type Job = { id: string; label: string; status: string; ownerSession?: string }
 type Dispatcher = { waterfall(name: string, request: object, last: () => Promise<Activity[]>): Promise<Activity[]> }
-
-declare module '../dsh.ts' {
-  interface HostServices {
-    /** As older hosts have it. Newer ones are asked through their workspace events instead. */
-    jobs: { list(owner: Agent): Job[]; kill(id: string, owner: Agent, reason: string): unknown }
-  }
-}
 
 export function backgroundWork(ctx: Context, sessionId: string): Promise<BackgroundWork[]> {
   return useSeam('background work', () => findWork(ctx, sessionId))
@@ -56,6 +49,7 @@ function tracksActivity(ctx: Context): boolean {
   return ctx.get('workspaceRegistry')?.unarchiveSession !== undefined
 }
 
+/** As older hosts have them. Newer ones are asked through their workspace events instead. */
 function runningJobs(ctx: Context, agent: Agent): Job[] {
   const jobs = ctx.get('jobs')?.list(agent) ?? []
   return jobs.filter(({ ownerSession, status }) => ownerSession === agent.id && status === 'running')

@@ -10,6 +10,12 @@ export function queuedBy({ type, data }: SessionEvent): UserMessage[] | undefine
   return type === 'agent/inbox/spliced' ? (data as { inserted: UserMessage[] }).inserted : undefined
 }
 
+/** Whether it adds a message to the inbox, or takes one out other than for a step. */
+export function editsInbox(event: SessionEvent): boolean {
+  const queued = queuedBy(event)
+  return queued !== undefined && (queued.length > 0 || 'outcome' in (event.data as object))
+}
+
 /** The message that an event gives to the model. */
 export function deliveredBy({ type, data }: SessionEvent): UserMessage | undefined {
   return type === 'user/message' ? (data as UserMessage) : undefined

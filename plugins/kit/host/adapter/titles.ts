@@ -17,3 +17,7 @@ export function titleIn(events: readonly SessionEvent[]): string | undefined {
   const titled = events.findLast(({ type }) => type === 'session/title')
   return (titled?.data as { title?: string } | undefined)?.title
 }
+
+export function onTitleChange(ctx: Context, listener: (sessionId: string) => void): void {
+  ctx.on('session/event', (session, { type }) => type === 'session/title' && listener(session.id))
+}

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::sync::Mutex;
 
 use bridle_kit::{Addon, Failure};
-use bridle_pause::{CloseRisk, Command, PauseAll, PauseAllFile, PauseState, View};
+use bridle_pause::{Command, PauseAll, PauseAllFile, PauseState, View};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -19,12 +19,10 @@ fn register(addon: &mut impl Addon) {
         let checked = asked.command.check(PauseState::of(&asked.view));
         checked.map_err(|refusal| Failure::new(refusal.code(), refusal).with_status(409))
     });
-    addon.quick("closeRisk", |_: &Rules, it: Activity| Ok(CloseRisk::of(&it.view, it.busy)));
     addon.quick("readCommand", |_: &Rules, body: CommandBody| Ok(body));
     addon.quick("readRemoval", |_: &Rules, body: RemovalBody| Ok(body));
 
     addon.service("pauseAll", StoredPauseAll::open);
-    addon.quick("problem", |it: &StoredPauseAll, ()| Ok(it.problem.clone()));
     addon.quick("isActive", |it: &StoredPauseAll, ()| Ok(it.all.lock()?.is_active()));
     addon.quick("holds", |it: &StoredPauseAll, id: String| Ok(it.all.lock()?.holds(&id)));
     addon.quick("start", |it: &StoredPauseAll, ()| it.change(PauseAll::start));
@@ -33,14 +31,20 @@ fn register(addon: &mut impl Addon) {
     addon.quick("catch", |it: &StoredPauseAll, held: HeldSession| {
         Ok(it.all.lock()?.catch(&held.session_id, &held.view))
     });
+    addon.quick("ownsLatch", |it: &StoredPauseAll, id: String| Ok(it.all.lock()?.owns_latch(&id)));
+    addon.quick("carry", |it: &StoredPauseAll, Moved { from, to }| {
+        it.change(|all| all.carry(&from, &to))
+    });
     addon.quick("caught", |it: &StoredPauseAll, ()| {
         Ok(it.all.lock()?.caught().map(String::from).collect::<Vec<_>>())
     });
     addon.background("save", |it: &StoredPauseAll, ()| {
-        // Taking turns keeps an older state from being written after a newer one.
-        let file = it.file.lock()?;
         let all = it.all.lock()?.clone();
-        file.save(&all).map_err(storage_failure)
+        it.file.save(&all).map_err(storage_failure)
+    });
+    addon.background("problem", |it: &StoredPauseAll, ()| {
+        let load = || it.file.load().map_or_else(|error| Some(error.to_string()), |(_, why)| why);
+        Ok(it.is_unreadable.then(load).flatten())
     });
 }
 
@@ -48,15 +52,20 @@ struct Rules;
 
 struct StoredPauseAll {
     all: Mutex<PauseAll>,
-    file: Mutex<PauseAllFile>,
-    problem: Option<String>,
+    file: PauseAllFile,
+    is_unreadable: bool,
 }
 
 impl StoredPauseAll {
     fn open(folder: PathBuf) -> Result<Self, Failure> {
         let file = PauseAllFile::in_folder(folder);
-        let (all, problem) = file.load().map_err(storage_failure)?;
-        Ok(Self { all: Mutex::new(all), file: Mutex::new(file), problem })
+        let stored = file.peek();
+        let is_unreadable = stored.is_none();
+        let mut all = stored.unwrap_or_default();
+        if is_unreadable {
+            all.start();
+        }
+        Ok(Self { all: Mutex::new(all), file, is_unreadable })
     }
 
     /// Returns whether there is now something to save.
@@ -79,9 +88,9 @@ struct Asked {
 }
 
 #[derive(Deserialize, TS)]
-struct Activity {
-    view: View,
-    busy: bool,
+struct Moved {
+    from: String,
+    to: String,
 }
 
 #[derive(Deserialize, TS)]

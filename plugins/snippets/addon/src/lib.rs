@@ -15,6 +15,7 @@ use ts_rs::TS;
 bridle_kit::addon!(register);
 
 fn register(addon: &mut impl Addon) {
+    bridle_holding::register(addon);
     addon.service("snippets", Snippets::open);
     addon.quick("tools", |_: &Snippets, (): ()| Ok(Toolbox::tools()));
     addon.background("call", Snippets::call);

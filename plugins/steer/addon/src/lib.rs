@@ -12,6 +12,7 @@ use crate::wire::{History, MessageEdit, MessageRef, NewEvent, NewFacts, NewMessa
 bridle_kit::addon!(register);
 
 fn register(addon: &mut impl Addon) {
+    bridle_holding::register(addon);
     addon.service("steer", |()| Ok(Steer::default()));
 
     addon.quick("eventKinds", |_: &Steer, ()| Ok(Session::EVENT_KINDS.to_vec()));
@@ -68,6 +69,9 @@ fn register(addon: &mut impl Addon) {
     });
     addon.quick("withdraw", |steer: &Steer, MessageRef { session_id, id }| {
         steer.with_session(&session_id, |session| session.withdraw(&id))
+    });
+    addon.quick("refuse", |steer: &Steer, MessageRef { session_id, id }| {
+        steer.with_session(&session_id, |session| session.refuse(&id))
     });
     addon.quick("edit", |steer: &Steer, MessageEdit { session_id, id, text }| {
         steer.with_session(&session_id, |session| session.edit(&id, &text))

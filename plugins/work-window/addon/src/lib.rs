@@ -16,6 +16,8 @@ fn register(addon: &mut impl Addon) {
     addon.quick("handle", Window::handle);
     addon.quick("poll", Window::poll);
     addon.quick("held", Window::held);
+    addon.quick("heldRevision", Window::held_revision);
+    addon.quick("listHeld", Window::list_held);
     addon.quick("wakeNotice", Window::wake_notice);
     addon.quick("describeWait", Window::describe_wait);
     addon.quick("question", Window::question);

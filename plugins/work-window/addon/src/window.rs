@@ -1,22 +1,26 @@
 //! The gate, its files and its holiday sync, as one service. No mutex is held while a file is used.
 
-use std::{collections::BTreeMap, sync::Mutex};
+use std::collections::{BTreeMap, HashSet};
+use std::sync::Mutex;
 
 use bridle_kit::Failure;
+use bridle_store::Presence;
 use bridle_work_window::{
-    Config, Gate, HeldList, HolidaySync, Language, Question, Request, Status, StoreError,
+    Config, Gate, HeldList, HeldTask, HolidaySync, Language, Question, Request, Status, StoreError,
     SyncError, parse_instant,
 };
 
 use crate::wire::{
-    FinishedDownload, Now, Polled, SessionAt, SessionNews, Settings, StatusQuery, Target,
-    WindowOptions, Wording,
+    FinishedDownload, HeldTasks, NewlyHeld, Now, Owner, Polled, SessionAt, SessionNews, Settings,
+    StatusQuery, Target, WindowOptions, Wording,
 };
 
 pub(crate) struct Window {
     gate: Mutex<Gate>,
     sync: HolidaySync,
     held_list: HeldList,
+    /// The sessions that the gate has had. One of them may be on the list only because its removal is due.
+    seen: Mutex<HashSet<String>>,
     troubles: Mutex<Troubles>,
 }
 
@@ -24,6 +28,7 @@ pub(crate) struct Window {
 #[derive(Default)]
 struct Troubles {
     held_list: Option<StoreError>,
+    held_elsewhere: usize,
     caches: BTreeMap<i32, StoreError>,
     downloads: BTreeMap<i32, SyncError>,
 }
@@ -39,14 +44,23 @@ impl Window {
             troubles.caches.extend(sync.load_cache(calendar));
         }
         let held_list = HeldList::new(options.held_list);
-        Ok(Self { gate: Mutex::new(gate), sync, held_list, troubles: Mutex::new(troubles) })
+        let (gate, troubles) = (Mutex::new(gate), Mutex::new(troubles));
+        Ok(Self { gate, sync, held_list, seen: Mutex::default(), troubles })
     }
 
-    pub(crate) fn restore(&self, (): ()) -> Result<(), Failure> {
-        let sessions = self.noting_failure(self.held_list.read())?;
-        let mut gate = self.gate.lock()?;
-        sessions.into_iter().for_each(|session| gate.restore(session.session_id));
-        Ok(())
+    /// Gives how many held sessions belong to other processes.
+    pub(crate) fn restore(&self, Owner { folder, name }: Owner) -> Result<usize, Failure> {
+        let listed = self.held_list.take_over(&name, || Presence::list(&folder));
+        let (ours, theirs): (Vec<_>, Vec<_>) = self
+            .noting_failure(listed)?
+            .into_iter()
+            .partition(|session| session.owner.as_ref() == Some(&name));
+        self.troubles.lock()?.held_elsewhere = theirs.len();
+        let (mut gate, mut seen) = (self.gate.lock()?, self.seen.lock()?);
+        for session in ours.into_iter().filter(|session| seen.insert(session.session_id.clone())) {
+            gate.restore(session.session_id);
+        }
+        Ok(theirs.len())
     }
 
     pub(crate) fn settings(&self, (): ()) -> Result<Settings, Failure> {
@@ -86,6 +100,15 @@ impl Window {
             .held()
             .map(|(id, problem)| (id.to_owned(), problem.map(str::to_owned)))
             .collect())
+    }
+
+    pub(crate) fn held_revision(&self, (): ()) -> Result<u32, Failure> {
+        Ok(self.gate.lock()?.held_revision())
+    }
+
+    pub(crate) fn list_held(&self, tasks: Vec<HeldTask>) -> Result<HeldTasks, Failure> {
+        let (held, held_count) = HeldTask::list(tasks);
+        Ok(HeldTasks { held, held_count })
     }
 
     pub(crate) fn wake_notice(&self, now: Now) -> Result<Option<String>, Failure> {
@@ -157,8 +180,12 @@ impl Window {
         Ok(None)
     }
 
-    pub(crate) fn remember(&self, SessionAt { session_id, now }: SessionAt) -> Result<(), Failure> {
-        self.noting_failure(self.held_list.add(&session_id, now.into()))
+    pub(crate) fn remember(
+        &self,
+        NewlyHeld { session_id, owner, now }: NewlyHeld,
+    ) -> Result<(), Failure> {
+        self.seen.lock()?.insert(session_id.clone());
+        self.noting_failure(self.held_list.add(&session_id, &owner, now.into()))
     }
 
     pub(crate) fn forget(&self, session_id: String) -> Result<(), Failure> {
@@ -166,10 +193,13 @@ impl Window {
     }
 
     fn noting_failure<T>(&self, result: Result<T, StoreError>) -> Result<T, Failure> {
-        result.or_else(|error| {
+        let mut troubles = self.troubles.lock()?;
+        // Damage has lost sessions, which a later write does not bring back.
+        troubles.held_list.take_if(|error| !matches!(error, StoreError::Damaged { .. }));
+        result.map_err(|error| {
             let failure = Failure::new(error.code(), &error);
-            self.troubles.lock()?.held_list = Some(error);
-            Err(failure)
+            troubles.held_list = Some(error);
+            failure
         })
     }
 }
@@ -179,6 +209,12 @@ impl Troubles {
         let held_list = self.held_list.iter().map(|error| language.held_list_failure(error));
         let downloads =
             self.downloads.iter().map(|(year, error)| language.sync_failure(*year, error));
-        held_list.chain(self.caches.values().map(ToString::to_string)).chain(downloads).collect()
+        let elsewhere =
+            (self.held_elsewhere > 0).then(|| language.held_elsewhere(self.held_elsewhere));
+        held_list
+            .chain(elsewhere)
+            .chain(self.caches.values().map(ToString::to_string))
+            .chain(downloads)
+            .collect()
     }
 }

@@ -87,3 +87,25 @@ pub(crate) struct FinishedDownload {
     pub(crate) reply: Reply,
     pub(crate) now: Now,
 }
+
+/// This process, and the folder in which all those of the home make themselves known.
+#[derive(Deserialize, TS)]
+pub(crate) struct Owner {
+    pub(crate) folder: PathBuf,
+    pub(crate) name: String,
+}
+
+#[derive(Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct NewlyHeld {
+    pub(crate) session_id: String,
+    pub(crate) owner: String,
+    pub(crate) now: Now,
+}
+
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct HeldTasks {
+    pub(crate) held: Vec<HeldTask>,
+    pub(crate) held_count: usize,
+}

@@ -1,62 +1,27 @@
-//! The hold on a session, as a service for every addon that holds agents.
+//! Holding and custody, as services for every addon.
 
-use std::sync::{Mutex, MutexGuard};
+mod hold;
+mod presence;
 
-use bridle_kit::{Addon, Failure};
-use bridle_pause::{Action, Hold, Input, Surroundings, Verdict, View};
-use bridle_session_log::{Event, Header};
-use serde::{Deserialize, Serialize};
+use bridle_kit::Addon;
+use bridle_pause::{Activity, CloseRisk, View};
+use serde::Deserialize;
 use ts_rs::TS;
 
-/// Adds the service `hold`, which JavaScript opens once for each agent.
+/// Adds the services that `plugins/kit/holding` opens.
 pub fn register(addon: &mut impl Addon) {
-    addon.service("hold", |header: Header| Ok(HoldService(Mutex::new(Hold::new(&header)))));
-    addon.quick("handle", |service: &HoldService, call: HoldCall| {
-        Ok(service.caught_up(&call.now)?.handle(call.input, &call.now.around))
-    });
-    addon.quick("step", |service: &HoldService, now: HoldMoment| {
-        let (verdict, actions) = service.caught_up(&now)?.handle_step(&now.around);
-        Ok(HoldStep { verdict, actions })
-    });
-    addon.quick("view", |service: &HoldService, now: HoldMoment| {
-        let hold = service.caught_up(&now)?;
-        Ok(HoldReport { state: hold.view(&now.around), marked: hold.is_marked() })
-    });
+    hold::register(addon);
+    presence::register(addon);
+    addon.service("closing", |()| Ok(Closing));
+    addon.quick("risks", |_: &Closing, it: SessionNow| Ok(CloseRisk::all(&it.view, &it.activity)));
 }
 
-struct HoldService(Mutex<Hold>);
-
-impl HoldService {
-    fn caught_up(&self, now: &HoldMoment) -> Result<MutexGuard<'_, Hold>, Failure> {
-        let mut hold = self.0.lock()?;
-        now.events.iter().for_each(|event| hold.handle_event(event));
-        Ok(hold)
-    }
-}
-
-/// The events since the last call, and how things stand after them.
-#[derive(Deserialize, TS)]
-struct HoldMoment {
-    events: Vec<Event>,
-    around: Surroundings,
-}
+struct Closing;
 
 #[derive(Deserialize, TS)]
-struct HoldCall {
-    now: HoldMoment,
-    input: Input,
-}
-
-#[derive(Serialize, TS)]
-struct HoldStep {
-    verdict: Verdict,
-    actions: Vec<Action>,
-}
-
-#[derive(Serialize, TS)]
-struct HoldReport {
-    state: View,
-    marked: bool,
+struct SessionNow {
+    view: View,
+    activity: Activity,
 }
 
 #[test]
