@@ -32,8 +32,8 @@ const SAFE_CONFIG: Record<string, object> = { 'work-window': { pauseWindows: [],
 const CLOCK = import.meta.resolve('./clock.ts')
 
 export class Dsh {
-  readonly home = new Home()
-  readonly model = new ScriptedModel()
+  readonly home: Home
+  readonly model: ScriptedModel
   host: Host
   options: DshOptions
   /** The URL that DSH printed, which logs a browser in. */
@@ -41,9 +41,13 @@ export class Dsh {
   cookie = ''
   #port: number | undefined
   #process: HostProcess | undefined
-  #isInstalled = false
+  #isInstalled: boolean
 
-  constructor(host: Host, options: DshOptions = {}) {
+  /** With `first`, it is a second process on the home of that one, and with its model. */
+  constructor(host: Host, options: DshOptions = {}, first?: Dsh) {
+    this.home = first?.home ?? new Home()
+    this.model = first?.model ?? new ScriptedModel()
+    this.#isInstalled = first !== undefined
     this.host = host
     this.options = options
   }

@@ -5,16 +5,22 @@ import { test } from 'node:test'
 import { SEAMS } from '../../../plugins/kit/seams.ts'
 import { ALL_PLUGINS, isOld, onEachHost, realHosts, until } from '../../rig/index.ts'
 import { conversation, spoken, visibleSessions, wish } from '../edit-resend/versions.js'
-import { reaches } from '../pause/pause.js'
+import { reaches, waitingIn } from '../pause/pause.js'
 import { post } from '../steer/steer.js'
-import { playDelegation, succeed } from '../task.js'
+import { playDelegation, startTask, succeed } from '../task.js'
 import { ROUTES } from '../together/routes.js'
 import { beginWindow, endWindow, withWindow } from '../work-window/window.js'
 
 export const HOST_SEAMS = Object.keys(SEAMS).filter((seam) => !SEAMS[seam].isInPage)
 
 /** Nothing says when these events are due, so nobody can tell that they no longer come. */
-const SILENT_WHEN_ABSENT = ['agent/disposed', 'approval/request', 'user-questions/request', 'domain/changed']
+const SILENT_WHEN_ABSENT = [
+  'agent/disposed',
+  'agent/request-error',
+  'approval/request',
+  'user-questions/request',
+  'domain/changed',
+]
 
 const BREAKER = import.meta.resolve('../../rig/broken-seam/load.ts')
 
@@ -63,9 +69,18 @@ async function survives(dsh, seam, how) {
   assert.deepEqual(spoken(await stored.ask('Again')), ['Stored', 'Re: Stored', 'Again'])
   assert.deepEqual(spoken(await edited.ask('C')), ['A', 'Re: A', 'B', 'Re: B', 'C'])
   await noRouteIsOpen(dsh, stored)
+  // This one is used only at a shutdown with messages waiting, by when there is nobody to tell.
+  if (seam === 'agent context') return keepsAQueue(dsh)
   if (how === 'absent' && SILENT_WHEN_ABSENT.includes(seam)) return
   const names = (line) => /^dsh-bridle-\S+ (is off|has turned off)/.test(line) && line.includes(`"${seam}"`)
   await until(`the terminal to name ${seam}`, () => dsh.process.output.split('\n').some(names))
+}
+
+async function keepsAQueue(dsh) {
+  const session = await startTask(dsh)
+  await session.prompt('Queued')
+  await dsh.restart()
+  assert.deepEqual(await waitingIn(session), ['Queued'])
 }
 
 export async function restartWith(dsh, failure) {

@@ -2,7 +2,7 @@
 
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { everyHost, gate, onEachHost, openPage, until } from '../../rig/index.ts'
+import { everyHost, onEachHost, openPage, until } from '../../rig/index.ts'
 import { conversation } from '../edit-resend/versions.js'
 import { rowsOf } from '../steer/steer.js'
 
@@ -62,14 +62,8 @@ onEachHost('the simulation', { plugins: ['pause', 'steer'], probe: true, hosts: 
   })
 
   test('a message from a chat app is a person’s, and a side conversation is not listed', async () => {
-    const session = await dsh.newSession()
-    const slow = gate()
-    session.script(() => slow.opened)
-    await session.prompt('First')
-    await session.request(1)
-    await session.command('/pause')
-    slow.open()
-    await session.idle()
+    const session = await conversation(dsh, ['A'])
+    await session.command('/pause-all')
     const sendFromChat = (ctx, id) => {
       const content = [{ type: 'text', text: 'From a phone' }]
       ctx

@@ -50,7 +50,7 @@ onEachHost('a feature that is off', { plugins: ALL_PLUGINS, hosts: realHosts.fil
     await restartWith(dsh, { seam: 'root context', how: 'threw' })
     const page = await openPage(dsh, { locale: 'zh-CN' })
     await page.getByText('dsh-bridle-pause 已停用：').waitFor()
-    await page.getByText('dsh-bridle-edit-resend 已停用“编辑”：').waitFor()
+    await page.getByText('dsh-bridle-edit-resend 已停用“编辑”').waitFor()
     const { look, faults } = inspector(page, 'zh-CN')
     await look('seams-off', NOTICE, NOTICE)
     assert.deepEqual([...faults], [])

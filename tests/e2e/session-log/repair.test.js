@@ -135,10 +135,8 @@ onEachHost('dsh-log repair', { probe: true }, (dsh) => {
 
   /** Starts a second DSH on the same home, and gives its view of the session. */
   async function openInSecondDsh(t, session) {
-    const second = new Dsh(dsh.host, dsh.options)
-    second.home.remove()
-    second.home = dsh.home
-    t.after(() => second.stop('SIGKILL').then(() => second.model.close()))
+    const second = new Dsh(dsh.host, dsh.options, dsh)
+    t.after(() => second.stop('SIGKILL'))
     await flush(session)
     await second.start()
     await derivedMessages(second, session.id)

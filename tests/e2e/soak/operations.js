@@ -4,8 +4,10 @@ import assert from 'node:assert/strict'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { until } from '../../rig/index.ts'
 import { outlineOf, wish } from '../edit-resend/versions.js'
+import { queueOf } from '../holding/queue.js'
 import { pauseOf } from '../pause/pause.js'
 import { post } from '../steer/steer.js'
+import { succeed } from '../task.js'
 import { beginWindow, endWindow, statusOf } from '../work-window/window.js'
 
 const steerWith = (mode) => ({
@@ -20,24 +22,79 @@ export const OPERATIONS = {
   queue: steerWith('queue'),
   interrupt: steerWith('interrupt'),
   cancel: { weight: 3, needs: 'steer', run: (soak, record) => post(soak.sessionOf(record), 'cancel') },
+  stop: { weight: 2, run: stop },
   withdraw: { weight: 3, needs: 'steer', run: withdraw },
   resend: { weight: 4, needs: 'steer', run: resend },
   pause: { weight: 6, needs: 'pause', run: (soak, record) => soak.sessionOf(record).command('/pause') },
   resume: { weight: 9, needs: 'pause', run: resume },
+  pauseAll: { weight: 2, needs: 'pause', isForAll: true, run: togglePauseAll },
+  runNow: { weight: 3, needs: 'work-window', run: runNow },
+  goal: { weight: 1.5, run: setGoal },
+  subagent: { weight: 2, run: delegate },
   edit: { weight: 5, needs: 'edit-resend', run: edit },
   window: { weight: 4, isForAll: true, run: changeWindow },
   snippet: { weight: 3, needs: 'snippets', run: saveSnippet },
   providerError: { weight: 3, run: (soak) => soak.failures++ },
   rest: { weight: 10, run: (soak) => sleep(soak.random() * 80) },
   toggle: { weight: 0.6, isForAll: true, run: toggle },
-  restart: { weight: 1, isForAll: true, run: (soak) => soak.restart('SIGTERM') },
+  restart: { weight: 2.5, isForAll: true, run: (soak) => soak.restart('SIGTERM') },
   kill: { weight: 4.4, isForAll: true, run: kill },
 }
 
-/** The host's own prompt is Bridle's to keep only while a pause or the window shows it as waiting. */
-async function prompt(soak, record) {
-  const message = Object.assign(soak.newMessage(record, 'queue'), { isHosts: true })
-  await soak.sessionOf(record).prompt(message.text)
+/** The host answers before its log is on disk. From the flush on, a message typed in its own box is owed too. */
+async function type(soak, record, message) {
+  const session = soak.sessionOf(record)
+  await session.prompt(message.text)
+  await soak.dsh.evaluate((ctx, id) => ctx.get('sessions').flush(ctx.get('agents').get(id).session), session.id)
+  Object.assign(message, { isOwed: true, isJustTyped: true })
+}
+
+function prompt(soak, record) {
+  return type(soak, record, soak.newMessage(record, 'queue'))
+}
+
+/** DSH's own Stop also takes back a prompt that its turn has only just taken, unless that was shown as waiting. */
+async function stop(soak, record) {
+  const session = soak.sessionOf(record)
+  const before = await queueOf(session)
+  await session.cancel()
+  const after = await queueOf(session)
+  const candidates = record.outstanding().filter(({ isJustTyped, text }) => isJustTyped && !after.includes(text))
+  const taken = candidates.findLast(({ text }) => !before.includes(text)) ?? candidates[0]
+  for (const message of new Set([taken, candidates.find(({ text }) => before.includes(text))]))
+    if (message) message.isOwed = false
+}
+
+export async function togglePauseAll(soak, record) {
+  soak.isAllPaused = !soak.isAllPaused
+  if (!soak.isAllPaused) for (const { allowances } of soak.records) allowances.delete('pause')
+  await succeed(soak.sessionOf(record), soak.isAllPaused ? '/pause-all' : '/resume-all')
+}
+
+async function runNow(soak, record) {
+  const sessionId = record.sessionIds.at(-1)
+  const task = (await statusOf(soak.dsh)).held.find((held) => held.sessionId === sessionId)
+  if (!task || !soak.isInWindow) return
+  const session = soak.sessionOf(record)
+  const before = session.requests.length
+  record.hasRunNow = true
+  record.allowances.delete('window')
+  assert.equal((await soak.dsh.post('/api/work-window/run-now', { sessionId })).status, 200)
+  if (task.alsoPaused || task.messages.length === 0 || soak.disabled) return
+  await until(`${sessionId} to run now`, () => session.requests.length > before)
+}
+
+/** The model never completes it, so the soak clears it a few operations later. */
+async function setGoal(soak, record) {
+  if (record.goalUntil) return
+  record.goalUntil = soak.counts.operations + 8
+  await soak.sessionOf(record).command('/goal Keep going')
+}
+
+function delegate(soak, record) {
+  const message = soak.newMessage(record, 'delegate')
+  soak.toDelegate.add(message.text)
+  return type(soak, record, message)
 }
 
 async function sendBySteer(soak, record, mode) {
@@ -61,11 +118,13 @@ async function withdraw(soak, record) {
   else assert.equal(body.code, 'too-late')
 }
 
-async function resend(soak, record) {
-  const receipt = soak.pick((await soak.receiptsOf(record)).filter(({ state }) => state === 'failed'))
-  if (!receipt) return
-  Object.assign(record.messages.get(receipt.text), { isOwed: true, keepsPlace: false })
-  assert.equal((await post(soak.sessionOf(record), 'resend', { id: receipt.id })).status, 200)
+/** Sends again all that shows as not delivered. */
+export async function resend(soak, record) {
+  for (const { id, text } of (await soak.receiptsOf(record)).filter(({ state }) => state === 'failed')) {
+    record.messages.get(text).keepsPlace = false
+    soak.counts.resent++
+    assert.equal((await post(soak.sessionOf(record), 'resend', { id })).status, 200)
+  }
 }
 
 export async function resume(soak, record) {
@@ -74,21 +133,22 @@ export async function resume(soak, record) {
   const before = session.requests.length
   record.allowances.delete('pause')
   await session.command('/resume')
-  if (state !== 'paused' || waiting.length === 0 || soak.isInWindow || soak.disabled) return
+  if (!['paused', 'waiting'].includes(state) || waiting.length === 0 || soak.isInWindow || soak.disabled) return
   await until(`${session.id} to go on after /resume`, () => session.requests.length > before)
 }
 
 /** Edits or rerolls the last prompt. What it replaces stays in the old version. */
 async function edit(soak, record) {
-  // So does a message that was not delivered, which only steer can show, and only before the edit.
+  // So would a message that was not delivered, which only steer can show, and only before the edit.
   if (soak.disabled === 'steer') await toggle(soak)
+  await resend(soak, record)
   const session = soak.sessionOf(record)
   const { turns } = await outlineOf(session)
   const turn = turns.pop()
   if (!turn?.promptId) return
-  const message = soak.random() < 0.6 && Object.assign(soak.newMessage(record, 'edit'), { isHosts: true })
+  const message = soak.random() < 0.6 && soak.newMessage(record, 'edit')
   const operation = message ? { action: 'edit', messageId: turn.promptId, text: message.text } : { action: 'reroll' }
-  const { body } = await wish(session, { kind: 'apply', operation })
+  const { body } = await wish(session, { kind: 'apply', operation }, true)
   assert.equal(body.kind, 'moved', JSON.stringify(body))
   record.sessionIds.push(body.sessionId)
   if (message) message.isOwed = true
@@ -112,9 +172,9 @@ export async function changeWindow(soak) {
 }
 
 async function saveSnippet(soak, record) {
-  const message = Object.assign(soak.newMessage(record, 'snippet'), { isHosts: true })
+  const message = soak.newMessage(record, 'snippet')
   soak.snippetsToSave.add(message.text)
-  await soak.sessionOf(record).prompt(message.text)
+  await type(soak, record, message)
 }
 
 export async function toggle(soak) {

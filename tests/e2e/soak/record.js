@@ -17,7 +17,7 @@ export class Record {
   }
 
   /**
-   * `isOwed` turns true once Bridle has accepted or held it, and false while it shows as withdrawn or not delivered.
+   * `isOwed` turns true once it is on disk, and false only if the soak itself takes it back.
    * `aheadOf` lists the messages that it must precede.
    */
   add(text, mode) {
@@ -47,6 +47,10 @@ export class Record {
         .find((earlier) => earlier.keepsPlace && message.aheadOf.includes(earlier.text))
       if (passedBy) fail(`${text} should have come before ${passedBy.text}`)
     }
+  }
+
+  takeSubagentRequest({ sessionId }) {
+    if (this.allowances.get('pause') === 0) this.violations.push(`the subagent ${sessionId} asked while paused`)
   }
 
   /** The messages that are owed, and that no request has held. */

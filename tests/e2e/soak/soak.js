@@ -14,7 +14,7 @@ import { receiptsOf } from '../steer/steer.js'
 import { todo } from '../task.js'
 import { allFive, everySessionTakesAPrompt, uninstall } from '../together/everything.js'
 import { statusOf } from '../work-window/window.js'
-import { changeWindow, OPERATIONS, resume, toggle } from './operations.js'
+import { changeWindow, OPERATIONS, resend, resume, toggle, togglePauseAll } from './operations.js'
 import { Record } from './record.js'
 
 const CONVERSATIONS = 4
@@ -29,12 +29,14 @@ const PROBES = {
 
 export class Soak {
   records = []
-  counts = { operations: 0, kills: 0, messages: 0, requests: 0, memoryByRound: [] }
+  counts = { operations: 0, kills: 0, messages: 0, resent: 0, requests: 0, memoryByRound: [] }
   isInWindow = false
+  isAllPaused = false
   /** The one plugin that is switched off. */
   disabled
   failures = 0
   snippetsToSave = new Set()
+  toDelegate = new Set()
   #savedSnippets = new Set()
 
   constructor(host, seed) {
@@ -74,11 +76,13 @@ export class Soak {
       for (const { trail } of isForAll ? this.records : [record]) trail.push(`, ${name}`)
       await run(this, record)
       await this.#look(record)
+      for (const each of this.records) if (each.goalUntil <= this.counts.operations) await this.#clearGoal(each)
       this.counts.operations++
       for (const { violations } of this.records) assert.ifError(violations[0])
     }
     if (this.disabled) await toggle(this)
     if (this.isInWindow) await changeWindow(this)
+    if (this.isAllPaused) await togglePauseAll(this, this.records[0])
     for (const record of this.records) await this.#finish(record)
     this.counts.memoryByRound.push(Math.round(await this.dsh.evaluate(memory)))
   }
@@ -97,27 +101,32 @@ export class Soak {
     this.counts.requests++
     // A new version may ask before the edit has answered with its id.
     const isIts = (record) => record.sessionIds.includes(sessionId) || said.some((text) => record.messages.has(text))
-    this.records.find(isIts)?.takeRequest(request)
+    const parentId = said[0]?.match(/Subtask of (\S+)/)?.[1]
+    if (parentId) this.records.find(({ sessionIds }) => sessionIds.includes(parentId))?.takeSubagentRequest(request)
+    else this.records.find(isIts)?.takeRequest(request)
     for (const result of results) this.#savedSnippets.add(result.match(/^Saved (m\d+)/)?.[1])
     await sleep(random() * 150)
     if (this.failures > 0 && this.failures--) return { status: 400 }
     const name = said.find((text) => this.snippetsToSave.delete(text))
     if (name) return { calls: [{ name: 'snippet_save', input: { name, text: name } }] }
+    if (said.some((text) => this.toDelegate.delete(text))) {
+      const input = { description: 'Do the subtask', prompt: `Subtask of ${sessionId}` }
+      return { calls: [{ name: 'subagent', input: { ...input, ...(this.dsh.isOld && { run_in_background: true }) } }] }
+    }
     return random() < 0.5 ? { calls: [todo(entries.length)] } : { text: 'Done' }
   }
 
   /** Notes what a person would see of the conversation now. */
   async #look(record) {
-    if (record.allowances.has('window')) {
-      const task = (await statusOf(this.dsh)).held.find(({ sessionId }) => sessionId === record.sessionIds.at(-1))
-      for (const message of task?.messages.flatMap(({ text }) => record.messages.get(text) ?? []) ?? [])
-        Object.assign(message, { isOwed: true, isInWindow: true })
-    }
     if (this.disabled === 'pause') return
     const { state, waiting } = await pauseOf(this.sessionOf(record))
-    if (state !== 'paused') return
-    record.allowances.set('pause', 0)
-    for (const message of waiting.flatMap(({ text }) => record.messages.get(text) ?? [])) message.isOwed = true
+    if (state === 'paused') record.allowances.set('pause', 0)
+    for (const message of waiting.flatMap(({ text }) => record.messages.get(text) ?? [])) message.isJustTyped = false
+  }
+
+  async #clearGoal(record) {
+    record.goalUntil = undefined
+    await this.sessionOf(record).command('/goal clear')
   }
 
   async restart(signal, racing) {
@@ -125,18 +134,13 @@ export class Soak {
     await racing
     if (signal === 'SIGKILL') this.counts.kills++
     await this.dsh.start()
-    for (const record of this.records) {
-      // A message that nothing holds is in the host's own queue, which a restart may empty.
-      if (record.allowances.has('pause')) continue
-      for (const message of record.messages.values()) if (message.isHosts && !message.isInWindow) message.isOwed = false
-    }
     if (this.disabled !== 'steer') for (const record of this.records) await this.receiptsOf(record)
   }
 
   async receiptsOf(record) {
     const receipts = await receiptsOf(this.sessionOf(record))
     for (const { text, state } of receipts)
-      if (state === 'failed' || state === 'withdrawn') record.messages.get(text).isOwed = false
+      assert.ok(state !== 'withdrawn' || record.messages.get(text).isWithdrawn, `${text} was withdrawn by nobody`)
     return receipts
   }
 
@@ -153,14 +157,19 @@ export class Soak {
   }
 
   expectWindow() {
-    for (const { allowances, messages } of this.records) {
-      if (this.isInWindow && this.disabled !== 'work-window') allowances.set('window', allowances.get('window') ?? 1)
-      else if (allowances.delete('window')) for (const message of messages.values()) message.isInWindow = false
+    for (const record of this.records) {
+      const { allowances } = record
+      record.hasRunNow &&= this.isInWindow
+      const holds = this.isInWindow && this.disabled !== 'work-window' && !record.hasRunNow
+      if (holds) allowances.set('window', allowances.get('window') ?? 1)
+      else allowances.delete('window')
     }
   }
 
   async #finish(record) {
     this.failures = 0
+    if (record.goalUntil) await this.#clearGoal(record)
+    await resend(this, record)
     await resume(this, record)
     const session = this.sessionOf(record)
     await session.idle()
@@ -191,7 +200,9 @@ export class Soak {
     await uninstall(dsh)
     await everySessionTakesAPrompt(dsh)
     await dsh.stop()
-    assert.deepEqual(faultsIn(dsh), [])
+    // That is so of every subagent's log on 0.1, with or without us.
+    const isOurs = (fault) => !JSON.stringify(fault).includes('migrate a subagent of this age')
+    assert.deepEqual(faultsIn(dsh).filter(isOurs), [])
     if (!dsh.isOld || hosts.length < 2) return
     await dsh.moveTo(hosts.at(-1))
     await everySessionTakesAPrompt(dsh)

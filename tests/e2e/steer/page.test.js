@@ -75,15 +75,15 @@ onEachHost('the steer panel', { plugins: ['steer'] }, (dsh) => {
     }
   })
 
-  test('a message that a restart cleared is one click from being sent', async () => {
+  test('a message that waits after a restart is one click from being sent', async () => {
     const session = await startTask(dsh, TOOL_STEPS + 1)
     await send(session, '完成后写总结', 'queue')
     await dsh.restart()
     const page = await openPage(dsh, { locale: 'zh-CN', colorScheme: 'dark', viewport: { width: 420, height: 760 } })
     const panel = await openPanel(page)
-    await panel.getByText('未送达：DSH 已重启').waitFor()
+    await panel.getByText('待送达：会话已停止').waitFor()
     await page.snap('steer-chinese')
-    await panel.getByRole('button', { name: '重新发送' }).click()
+    await panel.getByRole('button', { name: '立即运行' }).click()
     await finishes(session, TOOL_STEPS + 2)
     assert.deepEqual(session.requests.at(-1).said, [TASK, '完成后写总结'])
   })

@@ -153,16 +153,14 @@ onEachHost('the steer routes', { plugins: ['steer'], probe: true }, (dsh) => {
   })
 
   for (const signal of ['SIGTERM', 'SIGKILL']) {
-    test(`after ${signal}, an unread message is still shown, and one call sends it`, async () => {
+    test(`after ${signal}, an unread message still waits, and one call sends it`, async () => {
       const session = await thinking()
       const [withdrawn, sent] = [await send(session, 'No', 'queue'), await send(session, 'Remember me', 'queue')]
       await post(session, 'withdraw', { id: withdrawn.id })
       await dsh.restart(signal)
       assert.ok((await rowsOf(dsh)).some(({ sessionId }) => sessionId === session.id))
-      const { state, cause, text } = await receiptOf(session, sent)
-      // A clean shutdown empties the inbox, and a crash leaves it.
-      assert.deepEqual([state, cause], signal === 'SIGTERM' ? ['failed', 'restart'] : ['pending', undefined])
-      assert.equal(text, 'Remember me')
+      const { state, on, text } = await receiptOf(session, sent)
+      assert.deepEqual([state, on.kind, text], ['pending', 'idle', 'Remember me'])
       assert.equal((await receiptOf(session, withdrawn)).state, 'withdrawn')
       await post(session, 'resend', { id: sent.id })
       await until('it to be read', async () => (await receiptOf(session, sent)).state === 'read')

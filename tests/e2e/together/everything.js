@@ -83,7 +83,8 @@ export async function uninstall(dsh) {
 
 /** An archived session only has to open. */
 export async function everySessionTakesAPrompt(dsh) {
-  for (const { sessionId } of await dsh.sessions()) await derivedMessages(dsh, sessionId)
+  const roots = (await dsh.sessions()).filter(({ origin }) => origin !== 'subagent')
+  for (const { sessionId } of roots) await derivedMessages(dsh, sessionId)
   for (const session of (await visibleSessions(dsh)).map((id) => dsh.session(id))) {
     const text = `Still there, ${session.requests.length}?`
     await session.prompt(text)

@@ -6,7 +6,7 @@ import { join } from 'node:path'
 import { test } from 'node:test'
 import { onEachHost, openPage } from '../../rig/index.ts'
 import { conversation, edit } from '../edit-resend/versions.js'
-import { send } from '../steer/steer.js'
+import { post, send } from '../steer/steer.js'
 import { finishes, playQuestion, playTask, succeed, TASK, TOOL_STEPS } from '../task.js'
 import { beginWindow, CONFIG, endWindow, isHeld, reconfigure } from '../work-window/window.js'
 import { allFive } from './everything.js'
@@ -75,12 +75,21 @@ onEachHost('the look of setbacks', allFive(), (dsh) => {
       playQuestion(session)
       await session.prompt(first)
       await page.locator('.bridle-steer-dot[data-signal="waiting"]').waitFor()
-      await send(session, later, 'queue')
+      const { id } = await send(session, later, 'queue')
       await press('.bridle-steer-launcher')
       await press('.bridle-steer-actions button')
       await look('steer-editing', '.bridle-steer-receipts textarea', STEER)
 
-      await dsh.restart()
+      const refuseNextStep = (ctx) => {
+        const stop = ctx.on('agent/pre-step', async () => {
+          stop()
+          return { kind: 'reject' }
+        })
+      }
+      await session.cancel()
+      await session.idle()
+      await dsh.evaluate(refuseNextStep)
+      await post(session, 'resend', { id })
       await page.locator('.bridle-steer-receipts [data-state="failed"]').waitFor()
       await press('.bridle-steer-actions button')
       await look('steer-not-delivered', '.bridle-steer-receipts .bridle-failure', STEER)

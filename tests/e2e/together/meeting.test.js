@@ -110,7 +110,7 @@ onEachHost('when plugins meet', allFive(), (dsh) => {
     await finishes(original, 1)
   })
 
-  test('a steer that a reroll sends again shows as not delivered, if a crash drops it on its way', async () => {
+  test('a steer that a reroll sends again still waits, if a crash drops it on its way', async () => {
     const original = await startTask(dsh)
     await send(original, 'Use tabs')
     original.finishStep()
@@ -133,7 +133,7 @@ onEachHost('when plugins meet', allFive(), (dsh) => {
     const receipts = await receiptsOf(rerolled)
     assert.deepEqual(
       receipts.map(({ text, state }) => [text, state]),
-      [['Use tabs', 'failed']],
+      [['Use tabs', 'pending']],
     )
     await post(rerolled, 'resend', { id: receipts[0].id })
     await finishes(rerolled, 2)

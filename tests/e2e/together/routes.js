@@ -28,6 +28,8 @@ export const ROUTES = {
       'steer/resend',
       'pause/command',
       'pause/remove',
+      'pause/pause-all',
+      'pause/resume-all',
       'work-window/run-now',
       'work-window/remove',
       'edit-resend/move',
