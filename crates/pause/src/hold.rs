@@ -101,8 +101,8 @@ impl Hold {
             Input::Closing => return self.closing(mark, around),
             Input::Retire => {
                 self.run = Run::Closed;
-                // The mark comes last, so that the guard's removal can't be taken for a sweep.
-                return self.unguard().into_iter().chain(self.write(&Mark::default())).collect();
+                let erasure = self.is_marked().then(|| self.write(&Mark::default()));
+                return erasure.into_iter().flatten().collect();
             }
             Input::Flushed => {
                 self.is_saved = self.is_still(around);

@@ -100,7 +100,7 @@ pub enum Input {
     },
     /// The person gave up the parked task. The queue and the holders stay.
     DropTask,
-    /// The session has been replaced, and must keep nothing.
+    /// The session has been replaced, and must never wake. What is left in its queue is still kept.
     Retire,
     /// A descendant ended by itself, or the person stopped it.
     SubagentFinished {
@@ -226,6 +226,8 @@ pub struct View {
     pub parked: bool,
     /// Whether an unfinished task, a goal or a subagent waits.
     pub parked_task: bool,
+    /// Whether its goal will make rounds again when the hold ends.
+    pub goal: bool,
     /// The ids of the person's messages that wait, in the order that the model will read them.
     pub waiting: Vec<String>,
     /// The subagents that would not outlive a restart.

@@ -5,7 +5,7 @@ use bridle_session_log::Message;
 use serde::Serialize;
 
 use crate::ledger::Stage;
-use crate::request::{refusal_note, wake_note, withdrawal_note};
+use crate::request::{refusal_note, undelivered_note, wake_note, withdrawal_note};
 use crate::{Activity, Error, Mode, Request, Session, Status};
 
 /// One call on the host. A list of them is carried out in order, with nothing in between.
@@ -97,6 +97,14 @@ impl Session {
         }
         let remove = Action::Remove { id: entry.request.message_id() };
         Ok([remove].into_iter().chain(log_note(refusal_note(self.header.version, id))).collect())
+    }
+
+    /// Plans what to do in a session that is made from this one and takes its place, so that the
+    /// messages that were not delivered show there too.
+    pub fn pass_on(&self) -> Vec<Action> {
+        let entries = self.ledger.entries().iter();
+        let failed = entries.filter(|it| matches!(it.stage, Stage::Settled(Status::Failed { .. })));
+        failed.flat_map(|it| log_note(undelivered_note(self.header.version, &it.request))).collect()
     }
 
     /// Plans to change the text of a pending message, which keeps its place.

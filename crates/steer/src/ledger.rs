@@ -86,7 +86,10 @@ impl Ledger {
 
     fn handle_insertion(&mut self, message: &Message, target: InboxTarget, time: i64) {
         match Tag::of(message) {
-            Some(Tag::Sent(mode, id)) if !self.index_by_id.contains_key(id) => {
+            Some(tag @ (Tag::Sent(mode, id) | Tag::Undelivered(mode, id)))
+                if !self.index_by_id.contains_key(id) =>
+            {
+                let failed = Stage::Settled(Status::Failed { cause: Cause::Blocked, detail: None });
                 self.index_by_id.insert(id.into(), self.entries.len());
                 self.entries.push(Entry {
                     request: Request { id: id.into(), mode, text: message.text() },
@@ -94,7 +97,7 @@ impl Ledger {
                     first_receipt: None,
                     sent_at: time,
                     target,
-                    stage: Stage::Waiting,
+                    stage: if matches!(tag, Tag::Sent(..)) { Stage::Waiting } else { failed },
                     is_dismissed: false,
                 });
             }
@@ -111,7 +114,7 @@ impl Ledger {
                 }
             }
             Some(Tag::Refused(id)) => self.keep_entries(|entry| entry.request.id != id),
-            None => {}
+            Some(Tag::Undelivered(..)) | None => {}
         }
     }
 
@@ -166,7 +169,7 @@ impl Ledger {
     fn advance(&mut self, message: &Message, stage: Stage) -> Option<usize> {
         match Tag::of(message)? {
             Tag::Sent(_, id) => self.set_stage(id, stage),
-            Tag::Withdrawn(_) | Tag::Refused(_) => None,
+            _ => None,
         }
     }
 

@@ -88,6 +88,8 @@ pub(crate) enum Tag<'a> {
     Sent(Mode, &'a str),
     /// The note that this request was withdrawn on purpose.
     Withdrawn(&'a str),
+    /// The note that this request was not delivered in the session that this one was made from.
+    Undelivered(Mode, &'a str),
     /// The note that this request was refused after all.
     Refused(&'a str),
 }
@@ -97,6 +99,9 @@ impl<'a> Tag<'a> {
         match message.id.strip_prefix(PLUGIN)?.strip_prefix(':')?.split_once(':')? {
             ("withdrawn", id) => Some(Self::Withdrawn(id)),
             ("refused", id) => Some(Self::Refused(id)),
+            ("undelivered", rest) => rest
+                .split_once(':')
+                .and_then(|(mode, id)| Some(Self::Undelivered(mode.parse().ok()?, id))),
             (mode, id) => Some(Self::Sent(mode.parse().ok()?, id)),
         }
     }
@@ -106,6 +111,10 @@ impl<'a> Tag<'a> {
 /// the inbox just like a removal, so this is what tells a withdrawal apart after a restart.
 pub(crate) fn withdrawal_note(format: u32, id: &str) -> Message {
     Message::notice(format, PLUGIN, format!("{PLUGIN}:withdrawn:{id}"), "A message was withdrawn.")
+}
+
+pub(crate) fn undelivered_note(format: u32, Request { id, mode, text }: &Request) -> Message {
+    Message::notice(format, PLUGIN, format!("{PLUGIN}:undelivered:{}:{id}", mode.name()), text)
 }
 
 pub(crate) fn refusal_note(format: u32, id: &str) -> Message {

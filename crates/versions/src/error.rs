@@ -31,12 +31,12 @@ pub enum Error {
     /// A person archived the conversation's last visible version.
     #[error("this conversation is archived")]
     Archived,
-    /// The store has not begun that move.
-    #[error("move {0:?} is not under way")]
-    UnknownMove(String),
-    /// A move's id cannot name a file, or is taken.
-    #[error("move id {0:?} must be unused, and hold only ASCII letters, digits and dashes")]
-    BadMoveId(String),
+    /// The journal does not have that edit.
+    #[error("edit {0:?} is not under way")]
+    UnknownEdit(String),
+    /// An edit's id cannot name a file, or is taken.
+    #[error("edit id {0:?} must be unused, and hold only ASCII letters, digits and dashes")]
+    BadEditId(String),
     /// A later release wrote the file, which is left as it is.
     #[error("{} has format {format}, which needs a newer release", path.display())]
     NewerFormat {
@@ -82,8 +82,8 @@ impl Error {
             Self::NoPrompt => "no-prompt",
             Self::UnknownVersion(_) => "unknown-version",
             Self::Archived => "archived",
-            Self::UnknownMove(_) => "unknown-move",
-            Self::BadMoveId(_) => "bad-move-id",
+            Self::UnknownEdit(_) => "unknown-edit",
+            Self::BadEditId(_) => "bad-edit-id",
             Self::NewerFormat { .. } => "newer-format",
             Self::Import { .. } => "import-failed",
             Self::Io(_) => "store-io",

@@ -2,8 +2,8 @@
 //!
 //! An edit never rewrites a log. It makes a new session from a prefix of the old one, and that
 //! session is a new *version*. This crate reads no clock and talks to no host: a [`Transcript`]
-//! turns an [`Operation`] into a [`Plan`] for the caller to carry out, and a [`Store`] remembers
-//! the [`Tree`] of versions and each [`Move`] between them that is still under way.
+//! turns an [`Operation`] into a [`Plan`] for the new session. A [`Machine`] gives the
+//! steps of the [`Edit`] that gets there, and a [`Store`] keeps its journal and the [`Tree`] of versions.
 //!
 //! ```
 //! use bridle_session_log::{Event, Header};
@@ -25,26 +25,33 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod edit;
 mod error;
 mod files;
 mod import;
 mod journal;
+mod machine;
+mod mentions;
 mod operation;
-mod outline;
 mod plan;
 pub mod predecessor;
 mod rewrite;
 mod seed;
 mod store;
+mod switch;
+mod titles;
 mod transcript;
 mod tree;
 
+pub use edit::{Destination, Edit, Holds, Phase};
 pub use error::Error;
-pub use journal::{Destination, Interrupted, Move, Recovery, Unsent};
+pub use journal::Unsent;
+pub use machine::{Action, Event, Found, Machine};
 pub use operation::{Cascade, Change, ChangeKind, Operation, TextKind};
-pub use outline::{Attachment, Draft, OutlineText, OutlineTurn, OutlineVersion};
-pub use plan::{Ending, EndingKind, Plan, Present, Prompt};
+pub use plan::{Ending, EndingKind, Impact, Plan, Present, Prompt};
+pub use rewrite::is_attachment;
 pub use seed::Seed;
 pub use store::Store;
-pub use transcript::{Transcript, event_types};
+pub use titles::old_title;
+pub use transcript::{Entry, Exchange, Transcript, event_types};
 pub use tree::{Pager, Tree, Version};

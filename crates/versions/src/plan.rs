@@ -3,6 +3,7 @@
 use bridle_session_log::Message;
 use serde::{Deserialize, Serialize};
 
+use crate::mentions::restore_mentions;
 use crate::rewrite::rewrite;
 use crate::seed::SeedBuilder;
 use crate::transcript::{Entry, Exchange};
@@ -54,8 +55,24 @@ pub struct Plan {
     pub keeps_goal: bool,
     /// What leaving the present version ends. Ask the person first.
     pub ends: Vec<Ending>,
+    /// What it drops of the session that it is made from.
+    pub impact: Impact,
     /// What is new in it; `None` for a switch to an existing version.
     pub change: Option<Change>,
+}
+
+/// What a person should know before a version drops a message and all after it.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(rename_all = "camelCase")]
+#[non_exhaustive]
+pub struct Impact {
+    /// Whether that part called tools, whose effects stay, and which may be run again.
+    pub drops_tool_calls: bool,
+    /// Whether it has a compaction, so that the model reads the whole history again.
+    pub undoes_compaction: bool,
+    /// How many later messages of the person only [`Cascade::Preserve`] sends again.
+    pub later_prompts: usize,
 }
 
 /// A message that starts a turn, and those that steer that turn.
@@ -125,10 +142,11 @@ impl Transcript {
             before: None,
             after: None,
         };
-        let mut replacement = target.message.clone();
+        let mut replacement = target.as_typed().clone();
         if let Operation::Edit { block, text, remove, .. } = operation {
             let (block_kind, before) = target.text(*block)?;
-            replacement = rewrite(&target.message, *block, text, remove)?;
+            let with_mentions = restore_mentions(&replacement.text(), text);
+            replacement = rewrite(&replacement, *block, &with_mentions, remove)?;
             change.block_kind = Some(block_kind);
             (change.before, change.after) = (Some(before), Some(text.clone()));
         }
@@ -169,35 +187,22 @@ impl Transcript {
 
         let mut plan = self.carry(seed, prompts, present);
         plan.runs = plan.resent > 0 || (present.working && !plan.prompts.is_empty());
-        plan.change = Some(change);
+        (plan.change, plan.impact) = (Some(change), self.impact(exchange, target));
         Ok(plan)
     }
 
-    /// Plans a switch to this session as it stands. Its seed keeps the whole log, so the events
-    /// to append go straight into the session.
-    pub fn plan_reopening(&self, present: &Present) -> Plan {
-        self.plan_switch(SeedBuilder::new(self, self.length, present.time), present)
-    }
-
-    /// Plans a switch to a copy of this session, for a host that cannot reopen it.
-    pub fn plan_copy(&self, present: &Present) -> Plan {
-        let mut seed = SeedBuilder::new(self, self.length, present.time);
-        seed.empty_inbox();
-        let mut plan = self.plan_switch(seed, present);
-        let (inbox, present_inbox) =
-            (self.undelivered.inbox(), present.transcript.undelivered.inbox());
-        let own = inbox.next_step().iter().chain(inbox.next_turn());
-        let own = own.filter(|it| it.is_human() && !present_inbox.contains(&it.id));
-        plan.prompts.splice(0..0, own.map(Prompt::alone));
-        plan
-    }
-
-    fn plan_switch(&self, seed: SeedBuilder, present: &Present) -> Plan {
-        let mut plan = self.carry(seed, Vec::new(), present);
-        if present.working {
-            plan.ends.insert(0, Ending::new(EndingKind::Task, ""));
+    /// What replacing `target`, a message of `exchange`, would drop.
+    pub fn impact(&self, exchange: &Exchange, target: &Entry) -> Impact {
+        let dropped = || self.entries().filter(|(_, entry)| entry.seq >= target.cut);
+        let later = dropped().filter(|(owner, entry)| {
+            let is_resent_anyway = target.message.is_human() && std::ptr::eq(*owner, exchange);
+            entry.message.is_human() && !is_resent_anyway
+        });
+        Impact {
+            drops_tool_calls: dropped().any(|(_, it)| it.message.call_ids().next().is_some()),
+            undoes_compaction: self.compacted_at.is_some_and(|seq| seq >= target.cut),
+            later_prompts: later.count(),
         }
-        plan
     }
 
     fn resolve(
@@ -220,7 +225,7 @@ impl Transcript {
         Ok((kind, cascade, exchange, exchange.prompt().ok_or(Error::NoPrompt)?))
     }
 
-    /// Adds what goes with the person to whichever session they move to.
+    /// Adds what goes with the person to a new version.
     fn carry(&self, seed: SeedBuilder, mut prompts: Vec<Prompt>, present: &Present) -> Plan {
         let left = present.transcript;
         let seed = seed.finish_with_settings_of(left);
@@ -239,6 +244,12 @@ impl Transcript {
             left.undelivered.inbox().next_turn().iter().filter(|message| message.is_human());
         prompts.extend(claimed.chain(queued).map(Prompt::alone));
 
+        Plan { resent, ..self.arrive(seed, prompts, present) }
+    }
+
+    /// The plan with what leaving the present version ends.
+    pub(crate) fn arrive(&self, seed: Seed, prompts: Vec<Prompt>, present: &Present) -> Plan {
+        let left = present.transcript;
         let goal = left.settings.open_goal(left.length);
         let keeps_goal = goal.is_some() && goal == self.settings.open_goal(seed.keep);
         let lost_goal = goal.filter(|_| !keeps_goal).map(|it| Ending::new(EndingKind::Goal, it.1));
@@ -246,7 +257,8 @@ impl Transcript {
 
         let preset =
             self.settings.preset().or(self.header.agent_preset.as_deref()).map(String::from);
-        Plan { seed, preset, prompts, resent, runs: false, keeps_goal, ends, change: None }
+        let (resent, runs, impact, change) = Default::default();
+        Plan { seed, preset, prompts, resent, runs, keeps_goal, ends, impact, change }
     }
 }
 
@@ -258,7 +270,7 @@ impl Plan {
 }
 
 impl Prompt {
-    fn alone(message: &Message) -> Self {
+    pub(crate) fn alone(message: &Message) -> Self {
         Self { message: message.clone(), steers: Vec::new() }
     }
 }

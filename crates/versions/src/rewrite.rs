@@ -48,6 +48,7 @@ pub(crate) fn rewrite(
     Ok(message)
 }
 
-pub(crate) fn is_attachment(block: &Block) -> bool {
+/// Whether the block is an image or a file.
+pub fn is_attachment(block: &Block) -> bool {
     matches!(block, Block::Image { .. } | Block::Other(_))
 }

@@ -4,6 +4,7 @@ use bridle_session_log::{Body, Event, InboxTarget, Message, Setting};
 use serde::Serialize;
 
 use crate::Transcript;
+use crate::titles::plain_title;
 use crate::transcript::Entry;
 
 /// The first events of a new session: a prefix of the old log, unchanged, then a few more.
@@ -55,13 +56,23 @@ impl<'a> SeedBuilder<'a> {
     /// The place goes along because the files do not go back, and because a host may delete a
     /// worktree once every session that names it is archived.
     pub(crate) fn finish_with_settings_of(mut self, present: &Transcript) -> Seed {
-        use Setting::{Permission, Place, PlanMode, Team, Title};
-        // Plan mode is never lifted: the approval that ended it may be among the dropped turns.
-        let plan_mode = present.settings.is_planning().then_some(PlanMode);
-        for setting in [Permission, Place, Team].into_iter().chain(plan_mode).chain([Title]) {
+        use Setting::{Permission, Place, PlanMode, Team};
+        // The approval of a plan may be among the dropped turns, and then the plan is to be made again.
+        let plan_mode = (!present.settings.was_plan_approved()).then_some(PlanMode);
+        for setting in [Permission, Place, Team].into_iter().chain(plan_mode) {
             for body in self.history.settings.catch_up(self.seed.keep, setting, &present.settings) {
                 self.push(body);
             }
+        }
+        self.finish_with_title_of(present)
+    }
+
+    pub(crate) fn finish_with_title_of(mut self, present: &Transcript) -> Seed {
+        let title = present.settings.title(present.length).map(plain_title);
+        if let Some(title) =
+            title.filter(|&it| Some(it) != self.history.settings.title(self.seed.keep))
+        {
+            self.push(Body::renamed(title));
         }
         self.seed
     }

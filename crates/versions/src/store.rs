@@ -16,9 +16,8 @@ const DAMAGED: &str = ".damaged";
 
 /// The versions of every conversation, kept in one folder that several processes may share.
 ///
-/// A change goes through [`begin`](Self::begin), [`commit`](Self::commit) and
-/// [`finish`](Self::finish). After a crash, [`interrupted`](Self::interrupted) says how to settle
-/// the ones that were cut off.
+/// It is also the journal of each [`Machine`](crate::Machine). After a crash,
+/// [`interrupted`](Self::interrupted) gives the machines of the edits that were cut off.
 ///
 /// ```
 /// let folder = tempfile::tempdir()?;
@@ -29,8 +28,8 @@ const DAMAGED: &str = ".damaged";
 #[derive(Debug)]
 pub struct Store {
     pub(crate) folder: PathBuf,
-    /// The lock of each move that this store is making, which tells others that it is alive.
-    pub(crate) moves: Mutex<HashMap<String, Lock>>,
+    /// The lock of each edit that this store is making, which tells others that it is alive.
+    pub(crate) claims: Mutex<HashMap<String, Lock>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -43,7 +42,7 @@ struct FileHeader {
 impl Store {
     /// A store in `folder`, which is created at the first write.
     pub fn new(folder: impl Into<PathBuf>) -> Self {
-        Self { folder: folder.into(), moves: Mutex::default() }
+        Self { folder: folder.into(), claims: Mutex::default() }
     }
 
     /// The conversation that a session belongs to, or `None` if it has no other version.
@@ -82,6 +81,15 @@ impl Store {
             None => own,
         };
         Ok((history.into(), visible.into()))
+    }
+
+    /// Every conversation that has more than one version, seen from the one that was last shown.
+    ///
+    /// # Errors
+    ///
+    /// As [`tree`](Self::tree).
+    pub fn trees(&self) -> Result<Vec<Tree>, Error> {
+        Ok(Tree::all(self.read()?))
     }
 
     /// The damaged files that were set aside. Each is listed until a person removes it.

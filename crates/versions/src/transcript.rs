@@ -1,5 +1,7 @@
 //! Folds a session's events into the exchanges that a person sees, and the places to cut them.
 
+use std::collections::HashMap;
+
 use bridle_session_log::{
     Block, Body, Event, Header, InboxTarget, Message, Settings, SurfaceOp, Undelivered,
 };
@@ -23,13 +25,16 @@ pub struct Transcript {
     /// The number of events in the log.
     pub(crate) length: u64,
     pub(crate) settings: Settings,
+    /// The seq of the latest summary that took the place of earlier messages.
+    pub(crate) compacted_at: Option<u64>,
+    pub(crate) has_own_turns: bool,
     inbox_growth: Vec<(u64, InboxTarget, isize)>,
 }
 
 /// A prompt and all that followed it up to the next. It spans several turns when its task was
-/// paused, or went on by itself.
+/// paused, or went on by itself. A goal's round or a scheduled task is an exchange with no prompt.
 #[derive(Debug, Clone)]
-pub(crate) struct Exchange {
+pub struct Exchange {
     /// Where it starts, counting the turns without a step that a held prompt leaves before it.
     pub(crate) start: TurnStart,
     pub(crate) last_turn: u32,
@@ -46,8 +51,10 @@ pub(crate) struct TurnStart {
 
 /// A person's message or a reply.
 #[derive(Debug, Clone)]
-pub(crate) struct Entry {
+pub struct Entry {
     pub(crate) message: Message,
+    /// The message as it was queued, if the host changed it on its way to the model.
+    pub(crate) typed: Option<Message>,
     pub(crate) seq: u64,
     pub(crate) time: i64,
     pub(crate) turn: u32,
@@ -64,6 +71,10 @@ struct Cursor {
     step_seq: u64,
     /// The earliest turn since the last message.
     silent_since: Option<TurnStart>,
+    /// A goal or a schedule started this turn.
+    is_unprompted: bool,
+    /// A person's messages that have been queued and not delivered, by id.
+    queued: HashMap<String, Message>,
 }
 
 impl Transcript {
@@ -75,6 +86,8 @@ impl Transcript {
             exchanges: Vec::new(),
             length: 0,
             settings: Settings::default(),
+            compacted_at: None,
+            has_own_turns: false,
             inbox_growth: Vec::new(),
         };
         let mut cursor = Cursor::default();
@@ -82,6 +95,16 @@ impl Transcript {
             transcript.apply(event, &mut cursor);
         }
         transcript
+    }
+
+    /// Its exchanges, oldest first.
+    pub fn exchanges(&self) -> &[Exchange] {
+        &self.exchanges
+    }
+
+    /// Whether it has had a turn since it was forked.
+    pub fn has_own_turns(&self) -> bool {
+        self.has_own_turns
     }
 
     /// Those of `messages` that are neither waiting in this session nor delivered in it.
@@ -95,9 +118,11 @@ impl Transcript {
         let appended = event.surface_op == Some(SurfaceOp::Append);
         self.length = event.seq + 1;
         self.undelivered.apply(event);
+        self.settings.apply(event);
         match &event.body {
             Body::TurnStart(start) => {
-                (cursor.turn, cursor.step) = (start.turn, 0);
+                (cursor.turn, cursor.step, cursor.is_unprompted) = (start.turn, 0, false);
+                self.has_own_turns = true;
                 cursor.silent_since.get_or_insert(TurnStart { turn: start.turn, seq: event.seq });
             }
             Body::StepStart(mark) => (cursor.step, cursor.step_seq) = (mark.step, event.seq),
@@ -111,13 +136,20 @@ impl Transcript {
             Body::UserMessage(message) if appended && message.is_human() => {
                 self.push(event, message, cursor);
             }
+            Body::UserMessage(message) if appended => {
+                cursor.is_unprompted |= message.source.starts_own_task();
+            }
+            Body::UserMessage(_) => self.compacted_at = Some(event.seq),
             Body::AssistantMessage(reply) if appended => self.push(event, &reply.message, cursor),
             Body::InboxSpliced(splice) => {
                 let removed = splice.removed_count.unwrap_or(0);
                 let growth = splice.inserted.len().cast_signed() - removed.cast_signed();
                 self.inbox_growth.push((event.seq, splice.target, growth));
+                let typed = splice.inserted.iter().filter(|message| message.is_human());
+                cursor.queued.extend(typed.map(|message| (message.id.clone(), message.clone())));
             }
-            _ => self.settings.apply(event),
+            _ if event.ends_inheritance(self.header.seed_length) => self.has_own_turns = false,
+            _ => {}
         }
     }
 
@@ -125,7 +157,7 @@ impl Transcript {
         let Cursor { turn, step, .. } = *cursor;
         let in_first_step = message.is_human() && step <= 1;
         if let Some(start) = cursor.silent_since.take()
-            && (in_first_step || self.exchanges.is_empty())
+            && (in_first_step || cursor.is_unprompted || self.exchanges.is_empty())
         {
             self.exchanges.push(Exchange { start, last_turn: turn, end: None, entries: vec![] });
         }
@@ -140,10 +172,28 @@ impl Transcript {
         };
         (exchange.last_turn, exchange.end) = (turn, None);
         let Event { seq, time, .. } = *event;
-        exchange.entries.push(Entry { message: message.clone(), seq, time, turn, step, cut });
+        // An edit names blocks as they were shown, so both must have the same ones.
+        let is_reworded = |it: &Message| {
+            it.content != message.content && it.content.len() == message.content.len()
+        };
+        let typed = cursor.queued.remove(&message.id).filter(is_reworded);
+        exchange.entries.push(Entry {
+            message: message.clone(),
+            typed,
+            seq,
+            time,
+            turn,
+            step,
+            cut,
+        });
     }
 
-    pub(crate) fn find(&self, message_id: &str) -> Result<(&Exchange, &Entry), Error> {
+    /// A message, and the exchange that it is in.
+    ///
+    /// # Errors
+    ///
+    /// When the session has no such message.
+    pub fn find(&self, message_id: &str) -> Result<(&Exchange, &Entry), Error> {
         let found = self.entries().find(|(_, entry)| entry.message.id == message_id);
         found.ok_or_else(|| Error::UnknownMessage(message_id.into()))
     }
@@ -165,20 +215,40 @@ impl Transcript {
 }
 
 impl Exchange {
-    pub(crate) fn prompt(&self) -> Option<&Entry> {
+    /// The number of its first turn.
+    pub fn turn(&self) -> u32 {
+        self.start.turn
+    }
+
+    /// What a person and the model said in it.
+    pub fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    /// The person's message that started it.
+    pub fn prompt(&self) -> Option<&Entry> {
         self.entries.first().filter(|entry| entry.cut == self.start.seq)
     }
 
     /// What a person said in this exchange that a cut at `cut` drops.
     pub(crate) fn said_from(&self, cut: u64) -> impl Iterator<Item = &Message> {
         let dropped = self.entries.iter().filter(move |entry| entry.seq >= cut);
-        dropped.map(|entry| &entry.message).filter(|message| message.is_human())
+        dropped.map(Entry::as_typed).filter(|message| message.is_human())
     }
 }
 
 impl Entry {
+    /// The message, as the model was shown it.
+    pub fn message(&self) -> &Message {
+        &self.message
+    }
+
+    pub(crate) fn as_typed(&self) -> &Message {
+        self.typed.as_ref().unwrap_or(&self.message)
+    }
+
     /// The blocks that can be edited, each with its index.
-    pub(crate) fn texts(&self) -> impl Iterator<Item = (usize, TextKind, &str)> {
+    pub fn texts(&self) -> impl Iterator<Item = (usize, TextKind, &str)> {
         self.message.content.iter().enumerate().filter_map(|(index, block)| match block {
             Block::Text { text, .. } => Some((index, self.text_kind(), text.as_str())),
             Block::Reasoning { text, .. } => Some((index, TextKind::Reasoning, text.as_str())),
@@ -187,7 +257,11 @@ impl Entry {
     }
 
     /// The text of one block, or of the whole message.
-    pub(crate) fn text(&self, block: Option<usize>) -> Result<(TextKind, String), Error> {
+    ///
+    /// # Errors
+    ///
+    /// When there is no such text, or it cannot be edited.
+    pub fn text(&self, block: Option<usize>) -> Result<(TextKind, String), Error> {
         if !self.is_editable() {
             return Err(Error::NoResponse);
         }
@@ -196,7 +270,8 @@ impl Entry {
         found.map(|(_, kind, text)| (kind, text.into())).ok_or(Error::NotText(block))
     }
 
-    pub(crate) fn is_editable(&self) -> bool {
+    /// A reply that only called tools is not.
+    pub fn is_editable(&self) -> bool {
         self.message.is_human() || !self.message.text().trim().is_empty()
     }
 

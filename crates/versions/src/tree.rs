@@ -34,6 +34,7 @@ pub struct Tree {
     versions: Vec<Version>,
     parents: Vec<Option<usize>>,
     current: usize,
+    deleted: BTreeSet<u32>,
 }
 
 /// The alternatives at one message.
@@ -44,6 +45,8 @@ pub struct Tree {
 pub struct Pager {
     /// The reply, if that is all that differs, or else the prompt.
     pub message_id: String,
+    /// The turn at which they differ.
+    pub turn: u32,
     /// The index of the alternative in view.
     pub at: usize,
     /// For each alternative, oldest first, the version that was last seen with it.
@@ -63,16 +66,49 @@ impl Version {
 impl Tree {
     /// Picks the conversation that `session` belongs to out of every stored version.
     pub(crate) fn of(session: &str, all: Vec<Version>) -> Option<Self> {
-        let mut roots = HashMap::new();
-        for version in &all {
-            let root = version.parent.and_then(|parent| roots.get(&parent)).copied();
-            roots.insert(version.id, root.unwrap_or(version.id));
+        Self::all(all)
+            .into_iter()
+            .find_map(|tree| Some(Self { current: position(&tree.versions, session)?, ..tree }))
+    }
+
+    /// Sorts every stored version into conversations, each seen from the version last shown.
+    pub(crate) fn all(all: Vec<Version>) -> Vec<Self> {
+        let (mut trees, mut places) = (Vec::<Self>::new(), HashMap::new());
+        for version in all {
+            let parent = version.parent.and_then(|parent| places.get(&parent).copied());
+            let at = parent.map_or(trees.len(), |(tree, _)| tree);
+            if at == trees.len() {
+                let (versions, parents, current, deleted) = Default::default();
+                trees.push(Self { versions, parents, current, deleted });
+            }
+            let tree = &mut trees[at];
+            let index = tree.versions.len();
+            if tree.versions.get(tree.current).is_some_and(|it| it.shown_at <= version.shown_at) {
+                tree.current = index;
+            }
+            places.insert(version.id, (at, index));
+            tree.parents.push(parent.map(|(_, index)| index));
+            tree.versions.push(version);
         }
-        let id = all[position(&all, session)?].id;
-        let versions: Vec<_> = all.into_iter().filter(|it| roots[&it.id] == roots[&id]).collect();
-        let indexes: HashMap<_, _> = versions.iter().map(|it| it.id).zip(0..).collect();
-        let parents = versions.iter().map(|it| indexes.get(&it.parent?).copied()).collect();
-        Some(Self { current: indexes[&id], versions, parents })
+        trees
+    }
+
+    /// Keeps the versions whose sessions are gone out of the pagers.
+    pub fn mark_deleted(&mut self, is_deleted: impl Fn(&str) -> bool) {
+        let deleted = self.versions.iter().filter(|version| is_deleted(&version.session));
+        self.deleted = deleted.map(|version| version.id).collect();
+    }
+
+    /// Whether [`mark_deleted`](Self::mark_deleted) found its session gone.
+    pub fn is_deleted(&self, version: &Version) -> bool {
+        self.deleted.contains(&version.id)
+    }
+
+    /// The version to show in place of the current one, if that is deleted and the rest are archived.
+    pub fn successor(&self, is_archived: impl Fn(&str) -> bool) -> Option<&Version> {
+        let left = || self.versions.iter().filter(|version| !self.is_deleted(version));
+        let is_lost = self.is_deleted(self.current()) && left().all(|it| is_archived(&it.session));
+        left().filter(|_| is_lost).max_by_key(|version| version.shown_at)
     }
 
     /// Every version, in order of creation.
@@ -108,13 +144,16 @@ impl Tree {
         let alternatives: Vec<usize> = (0..self.versions.len())
             .filter(|&index| authors[index] == index && earlier[index] == earlier[self.current])
             .collect();
+        let last_seen = |&author: &usize| {
+            let heirs = self.versions.iter().zip(&authors).filter(|(_, it)| **it == author);
+            let heirs = heirs.filter(|(version, _)| !self.is_deleted(version));
+            heirs.map(|(version, _)| (version.shown_at, version.id)).max().map(|(_, id)| id)
+        };
+        let alternatives =
+            Vec::from_iter(alternatives.into_iter().filter(|it| last_seen(it).is_some()));
         if alternatives.len() < 2 {
             return None;
         }
-        let last_seen = |&author: &usize| {
-            let heirs = self.versions.iter().zip(&authors).filter(|(_, it)| **it == author);
-            heirs.map(|(version, _)| (version.shown_at, version.id)).max().map(|(_, id)| id)
-        };
         let mut changes = alternatives[1..].iter().flat_map(|&it| &self.versions[it].change);
         let same_prompt = changes.all(|change| change.block_kind != Some(TextKind::User));
         let reply = exchange.entries.last().filter(|last| {
@@ -122,6 +161,7 @@ impl Tree {
         });
         Some(Pager {
             message_id: reply.or(exchange.entries.first())?.message.id.clone(),
+            turn,
             at: alternatives.iter().position(|&index| index == authors[self.current])?,
             versions: alternatives.iter().filter_map(last_seen).collect(),
         })
@@ -137,7 +177,8 @@ impl Tree {
         authors
     }
 
-    pub(crate) fn parent_of(&self, index: usize) -> Option<usize> {
+    /// The index of the version that the one at `index` was made from.
+    pub fn parent_of(&self, index: usize) -> Option<usize> {
         self.parents[index]
     }
 
@@ -148,7 +189,7 @@ impl Tree {
     }
 
     /// Each version's index and depth, with children after their parent, oldest first.
-    pub(crate) fn depth_first(&self) -> Vec<(usize, usize)> {
+    pub fn depth_first(&self) -> Vec<(usize, usize)> {
         let (mut order, mut stack) = (Vec::new(), vec![(0, 0)]);
         while let Some((index, depth)) = stack.pop() {
             order.push((index, depth));

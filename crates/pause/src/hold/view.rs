@@ -36,6 +36,7 @@ impl Hold {
             latched,
             parked: helpers || self.owes_run(&mark, around),
             parked_task,
+            goal: mark.goal,
             waiting: self.ledger.waiting(),
             fragile: fragile.map(|subagent| subagent.id.clone()).collect(),
             failure: None,

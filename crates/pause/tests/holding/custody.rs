@@ -87,7 +87,7 @@ fn work_that_fails_as_it_is_woken_waits_with_the_cause() {
 }
 
 #[test]
-fn a_retired_session_gets_nothing_back() {
+fn a_retired_session_does_not_get_back_what_was_carried_away() {
     let mut host = working();
     host.send(NextTurn, "carried");
     host.stop();

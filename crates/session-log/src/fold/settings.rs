@@ -1,6 +1,6 @@
-use serde_json::{Value, json};
+use serde_json::Value;
 
-use crate::{Body, Event};
+use crate::{Block, Body, Event};
 
 /// Something about a session that its last event of some types decides.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -14,8 +14,6 @@ pub enum Setting {
     Team,
     /// Whether it only plans.
     PlanMode,
-    /// Its name in the sidebar.
-    Title,
 }
 
 impl Setting {
@@ -25,7 +23,6 @@ impl Setting {
             Self::Place => &["environment/change", "workspace-root/change"],
             Self::Team => &["team/mode"],
             Self::PlanMode => &["plan/mode"],
-            Self::Title => &["session/title"],
         }
     }
 }
@@ -34,19 +31,35 @@ impl Setting {
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Settings {
     changes: Vec<(u64, &'static str, Value)>,
+    /// The latest reply asked the person to approve a plan, and its turn has not ended.
+    is_plan_offered: bool,
+    was_plan_approved: bool,
 }
 
 impl Settings {
-    /// The types of event that it reads.
+    /// The types of event that it reads, apart from replies and the ends of turns.
     pub fn event_types() -> impl Iterator<Item = &'static str> {
-        use Setting::{Permission, Place, PlanMode, Team, Title};
-        let settings = [Permission, Place, Team, PlanMode, Title].into_iter();
+        use Setting::{Permission, Place, PlanMode, Team};
+        let settings = [Permission, Place, Team, PlanMode].into_iter();
         let types = settings.flat_map(Setting::event_types).copied();
-        types.chain(["agent-preset/selected", "goal/change"])
+        types.chain(["agent-preset/selected", "goal/change", "session/title"])
     }
 
     /// Takes the next event.
     pub fn apply(&mut self, event: &Event) {
+        let offers_plan =
+            |it: &Block| matches!(it, Block::ToolCall { name, .. } if name == "exit_plan_mode");
+        match &event.body {
+            Body::AssistantMessage(reply) => {
+                self.is_plan_offered = reply.message.content.iter().any(offers_plan);
+            }
+            Body::TurnEnd(_) => self.is_plan_offered = false,
+            _ if event.kind() == "plan/mode" => {
+                self.was_plan_approved =
+                    self.is_plan_offered && event.body.data()["active"] == false;
+            }
+            _ => {}
+        }
         if let Some(kind) = Self::event_types().find(|kind| *kind == event.kind()) {
             self.changes.push((event.seq, kind, event.body.data()));
         }
@@ -58,21 +71,19 @@ impl Settings {
         let change = |kind: &&str| {
             let now =
                 other.last(kind, u64::MAX).filter(|now| Some(*now) != self.last(kind, length))?;
-            let data = match setting {
-                // Only a person's title may cite no messages, and the cited ones may be gone.
-                Setting::Title => {
-                    json!({ "title": now["title"], "messageSeqs": [], "source": { "kind": "user" } })
-                }
-                _ => now.clone(),
-            };
-            Some(Body::new(kind, data))
+            Some(Body::new(kind, now.clone()))
         };
         setting.event_types().iter().filter_map(change).collect()
     }
 
-    /// Whether plan mode is on.
-    pub fn is_planning(&self) -> bool {
-        self.last("plan/mode", u64::MAX).is_some_and(|data| data["active"] == true)
+    /// Whether plan mode last changed because a plan was approved, and not by the person's command.
+    pub fn was_plan_approved(&self) -> bool {
+        self.was_plan_approved
+    }
+
+    /// The title after `length` events.
+    pub fn title(&self, length: u64) -> Option<&str> {
+        self.last("session/title", length)?["title"].as_str()
     }
 
     /// The agent preset that was picked after the session began, if one was.

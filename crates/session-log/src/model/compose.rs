@@ -20,6 +20,12 @@ impl Event {
 }
 
 impl Body {
+    /// A new title. It counts as a person's, since only those may cite no messages.
+    pub fn renamed(title: &str) -> Self {
+        let data = json!({ "title": title, "messageSeqs": [], "source": { "kind": "user" } });
+        Self::new("session/title", data)
+    }
+
     /// The end of a step.
     pub fn step_ended(turn: u32, step: u32) -> Self {
         Self::new("step/end", json!({ "turn": turn, "step": step }))

@@ -49,6 +49,13 @@ impl Source {
         self.kind == "goal" && self.extra.get("round").and_then(|round| round.as_u64()) > Some(0)
     }
 
+    /// Whether it starts work that follows from no prompt: a goal's round, or a scheduled task.
+    pub fn starts_own_task(&self) -> bool {
+        self.starts_goal_round()
+            || self.kind == "schedule"
+            || self.plugin_name() == Some("schedule")
+    }
+
     /// For the host's report that a subagent has ended, that subagent's session.
     pub fn settled_subagent(&self) -> Option<&str> {
         self.extra.get("senderSessionId")?.as_str().filter(|_| self.kind == "subagent-settled")

@@ -1,7 +1,9 @@
 //! Writes small logs the way that a host does. A message's id is its text.
 
 use bridle_session_log::{Body, Event, Header, Message};
-use bridle_versions::{Destination, Move, Operation, Plan, Present, Store, Transcript};
+use bridle_versions::{
+    Action, Destination, Edit, Machine, Operation, Plan, Present, Store, Transcript,
+};
 use serde_json::{Value, json};
 
 #[derive(Clone, Default)]
@@ -93,16 +95,22 @@ impl Log {
     }
 }
 
-/// A move from `from` to a new session `to`, which applies `operation` to `log`.
-pub(crate) fn branch(log: &Log, from: &str, to: &str, time: i64, operation: Operation) -> Move {
+/// An edit from `from` to a new session `to`, which applies `operation` to `log`.
+pub(crate) fn branch(log: &Log, from: &str, to: &str, time: i64, operation: Operation) -> Edit {
     let change = Box::new(log.plan(&operation).unwrap().change.unwrap());
     let parent_session = from.into();
     let destination = Destination::New { parent_session, parent_created_at: 0, operation, change };
-    Move::new(&format!("move-{time}"), time, from, to, destination)
+    Edit::new(&format!("move-{time}"), time, from, to, destination)
 }
 
-pub(crate) fn carry_out(store: &Store, r#move: &Move) {
-    store.begin(r#move).unwrap();
-    store.commit(&r#move.id).unwrap();
-    store.finish(&r#move.id).unwrap();
+/// Runs an edit on a host that does all that it is asked, up to the action `until`.
+pub(crate) fn run(store: &Store, mut machine: Machine, until: Option<Action>) {
+    while machine.action() != until {
+        store.carry_out(&machine).transpose().unwrap();
+        machine.handle(bridle_versions::Event::Done);
+    }
+}
+
+pub(crate) fn carry_out(store: &Store, edit: &Edit) {
+    run(store, Machine::new(edit.clone()), None);
 }

@@ -1,5 +1,5 @@
-use bridle_session_log::Message;
-use bridle_versions::{Cascade, Ending, EndingKind, Operation, Plan, Present};
+use bridle_session_log::{Body, Message, SurfaceOp};
+use bridle_versions::{Cascade, Ending, EndingKind, Operation, Plan, Present, old_title};
 use serde_json::{Value, json};
 
 use crate::log::Log;
@@ -136,7 +136,41 @@ fn settings_chosen_after_the_cut_are_part_of_the_seed() {
     let plan = log.plan(&Operation::Reroll).unwrap();
     let data: Vec<Value> = plan.seed.append[1..].iter().map(|event| event.body.data()).collect();
     let title = json!({ "title": "T", "messageSeqs": [], "source": { "kind": "user" } });
-    assert_eq!(data, [json!({ "mode": "read-only" }), title]);
+    assert_eq!(data, [json!({ "mode": "read-only" }), json!({ "active": false }), title]);
+}
+
+#[test]
+fn plan_mode_comes_back_when_the_approval_that_ended_it_is_dropped() {
+    let offer =
+        json!([{ "type": "tool-call", "id": "c", "name": "exit_plan_mode", "arguments": "" }]);
+    let log = Log::default().event("plan/mode", json!({ "active": true })).ask("A");
+    let log = log.reply_with("a", offer).event("plan/mode", json!({ "active": false })).end();
+    assert_eq!(appended(&log.plan(&Operation::Reroll).unwrap()), ["agent/inbox/spliced"]);
+}
+
+#[test]
+fn a_message_is_sent_again_with_its_mentions() {
+    let typed = r"See @[Plan \[2\]](dsh-session:YQ) and @[Plan](dsh-session:Yg)";
+    let splice =
+        json!({ "target": "next-turn", "start": 0, "inserted": [Message::user("A", typed)] });
+    let log = Log::default().event("agent/inbox/spliced", splice).start().claim("next-turn").step();
+    let log = log.event("user/message", json!(Message::user("A", "See @Plan [2] and @Plan"))).end();
+    assert_eq!(queued(&log.plan(&Operation::Reroll).unwrap()), [typed]);
+    let edited = log.plan(&Operation::edit("A", "a@b, @Plan, then @Plan [2]")).unwrap();
+    assert_eq!(
+        queued(&edited),
+        [r"a@b, @[Plan](dsh-session:Yg), then @[Plan \[2\]](dsh-session:YQ)"]
+    );
+}
+
+#[test]
+fn a_goals_round_has_no_prompt_to_send_again() {
+    let round = json!({ "id": "r", "role": "user", "content": [], "source": { "kind": "goal", "round": 1 } });
+    let log = Log::chat(&["A"]).start().step().event("user/message", round).reply("worked").end();
+    let retry = Operation::Retry { message_id: "worked".into(), cascade: Cascade::Truncate };
+    for operation in [retry, Operation::Reroll] {
+        assert_eq!(log.plan(&operation).unwrap_err().code(), "no-prompt");
+    }
 }
 
 #[test]
@@ -168,24 +202,33 @@ fn a_goal_is_kept_if_set_before_the_cut_and_asked_about_if_after() {
 }
 
 #[test]
-fn a_switch_moves_the_queue_starts_nothing_and_asks_about_a_running_task() {
-    let (old, left) = (Log::chat(&["A"]), Log::default().ask("B").queue("next-turn", "Q"));
-    let left = left.transcript();
+fn a_switch_takes_only_the_title_starts_nothing_and_asks_about_a_running_task() {
+    let titled = |log: Log, title: &str| log.event("session/title", Body::renamed(title).data());
+    let old = titled(Log::chat(&["A"]), &old_title("T", 1)).queue("next-turn", "Own");
+    let left = titled(Log::default(), "T").event("plan/mode", json!({ "active": true }));
+    let left = left.ask("B").queue("next-turn", "Q").transcript();
     let mut present = Present::new(&left, "new", 9);
     present.working = true;
     let plan = old.transcript().plan_copy(&present);
-    assert_eq!((plan.seed.keep as usize, queued(&plan)), (old.events.len(), vec!["Q".into()]));
+    assert_eq!((plan.seed.keep as usize, queued(&plan)), (old.events.len(), vec!["Own".into()]));
     assert_eq!((plan.runs, plan.ends), (false, vec![Ending::new(EndingKind::Task, "")]));
+    let reopening = old.transcript().plan_reopening(&present);
+    let titles: Vec<_> = reopening.seed.append.iter().map(|event| event.title()).collect();
+    assert_eq!((titles, reopening.prompts), (vec![Some("T")], vec![]));
 }
 
 #[test]
-fn a_draft_warns_of_tool_calls_only_when_they_are_dropped() {
-    let log = with_image().reply_with("a", thought_and_called()).end().ask("B").reply("b").end();
-    let (first, last) = (log.transcript().draft("A", None), log.transcript().draft("B", None));
-    let (first, last) = (first.unwrap(), last.unwrap());
-    assert_eq!((first.drops_tool_calls, first.later_prompts), (true, 1));
-    assert_eq!((last.drops_tool_calls, last.later_prompts), (false, 0));
-    assert_eq!(first.attachments[0].name.as_deref(), Some("猫.png"));
+fn tool_calls_and_a_compaction_are_told_of_only_when_they_are_dropped() {
+    let mut log = with_image().reply_with("a", thought_and_called()).end();
+    log = log.event("user/message", json!(Message::notice(4, "compact", "summary", "So far")));
+    log.events.last_mut().unwrap().surface_op =
+        Some(SurfaceOp::Replace { start: 4, end: 5, seq_keys: true });
+    let log = log.ask("B").reply("b").end();
+    let impact = |id| {
+        let impact = log.plan(&Operation::edit(id, "X")).unwrap().impact;
+        (impact.drops_tool_calls, impact.undoes_compaction, impact.later_prompts)
+    };
+    assert_eq!([impact("A"), impact("B")], [(true, true, 1), (false, false, 0)]);
 }
 
 #[test]

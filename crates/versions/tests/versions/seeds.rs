@@ -5,19 +5,23 @@ use bridle_versions::{Cascade, Operation, Plan, Present, Transcript, event_types
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-/// Every edit and retry that the outline offers.
+/// Every edit and retry that there is.
 fn operations(transcript: &Transcript, cascade: Cascade) -> Vec<Operation> {
     let mut operations = Vec::new();
-    for turn in transcript.outline() {
-        operations
-            .extend(turn.prompt_id.map(|message_id| Operation::Retry { message_id, cascade }));
-        operations.extend(turn.texts.into_iter().map(|row| Operation::Edit {
-            message_id: row.message_id,
-            block: row.block,
-            text: "edited".into(),
-            remove: Vec::new(),
-            cascade,
-        }));
+    for exchange in transcript.exchanges() {
+        let prompt = exchange.prompt().map(|prompt| prompt.message().id.clone());
+        operations.extend(prompt.map(|message_id| Operation::Retry { message_id, cascade }));
+        for entry in exchange.entries().iter().filter(|entry| entry.is_editable()) {
+            let blocks = entry.texts().map(|(block, ..)| Some(block)).collect();
+            let blocks = if entry.message().is_human() { vec![None] } else { blocks };
+            operations.extend(blocks.into_iter().map(|block| Operation::Edit {
+                message_id: entry.message().id.clone(),
+                block,
+                text: "edited".into(),
+                remove: Vec::new(),
+                cascade,
+            }));
+        }
     }
     operations
 }

@@ -1,27 +1,26 @@
 use std::fs;
 
-use bridle_versions::{Move, Operation, Recovery, Store};
+use bridle_versions::{Action, Edit, Machine, Operation, Store};
 use tempfile::tempdir;
 
-use crate::log::{Log, branch, carry_out};
+use crate::log::{Log, branch, carry_out, run};
 
-fn edit(from: &str, to: &str, time: i64) -> Move {
+fn edit(from: &str, to: &str, time: i64) -> Edit {
     branch(&Log::chat(&["A"]), from, to, time, Operation::edit("A", "typed 文字"))
 }
 
-fn recoveries(store: &Store, archived: &[&str]) -> Vec<Recovery> {
+fn recoveries(store: &Store, archived: &[&str]) -> Vec<Action> {
     let interrupted = store.interrupted(|session| archived.contains(&session)).unwrap();
-    interrupted.iter().map(|it| it.recovery).collect()
+    interrupted.iter().flat_map(Machine::action).collect()
 }
 
 #[test]
-fn a_crash_before_the_commit_undoes_the_edit_and_offers_it_until_it_is_sent() {
+fn an_edit_that_a_crash_undid_is_offered_until_it_is_sent() {
     let folder = tempdir().unwrap();
-    Store::new(folder.path()).begin(&edit("old", "new", 1)).unwrap();
+    run(&Store::new(folder.path()), Machine::new(edit("old", "new", 1)), Some(Action::Commit));
 
     let store = Store::new(folder.path());
-    assert_eq!(recoveries(&store, &[]), [Recovery::Undo]);
-    store.abandon("move-1").unwrap();
+    run(&store, store.interrupted(|_| false).unwrap().remove(0), None);
     assert_eq!(store.unsent("old").unwrap()[0].operation, Operation::edit("A", "typed 文字"));
     assert_eq!(store.unsent("other").unwrap(), []);
     assert!(store.tree("old").unwrap().is_none());
@@ -31,25 +30,25 @@ fn a_crash_before_the_commit_undoes_the_edit_and_offers_it_until_it_is_sent() {
 }
 
 #[test]
-fn a_crash_after_the_commit_completes_the_edit_unless_the_conversation_moved_on() {
+fn a_journal_of_the_first_release_has_no_phase_and_goes_by_the_tree() {
     let folder = tempdir().unwrap();
-    let crashed = Store::new(folder.path());
-    crashed.begin(&edit("old", "new", 1)).unwrap();
-    crashed.commit("move-1").unwrap();
-    drop(crashed);
+    let path = folder.path().join("moves/move-1.json");
+    run(&Store::new(folder.path()), Machine::new(edit("old", "new", 1)), Some(Action::Stop));
+    let mut journal: serde_json::Value = serde_json::from_slice(&fs::read(&path).unwrap()).unwrap();
+    let fields = journal.as_object_mut().unwrap();
+    fields.retain(|key, _| !["phase", "holds", "goal", "runs"].contains(&key.as_str()));
+    fs::write(&path, journal.to_string()).unwrap();
 
-    assert_eq!(recoveries(&Store::new(folder.path()), &[]), [Recovery::Complete]);
-    assert_eq!(recoveries(&Store::new(folder.path()), &["new"]), []);
-    assert_eq!(recoveries(&Store::new(folder.path()), &[]), []);
+    assert_eq!(recoveries(&Store::new(folder.path()), &[]), [Action::Commit]);
+    assert_eq!(recoveries(&Store::new(folder.path()), &["new"]), [Action::Finish]);
 }
 
 #[test]
-fn a_move_that_another_store_is_making_is_left_alone() {
+fn an_edit_that_another_store_is_making_is_left_alone() {
     let folder = tempdir().unwrap();
     let busy = Store::new(folder.path());
-    busy.begin(&edit("old", "new", 1)).unwrap();
+    run(&busy, Machine::new(edit("old", "new", 1)), Some(Action::Fork));
     assert_eq!(recoveries(&Store::new(folder.path()), &[]), []);
-    busy.commit("move-1").unwrap();
 }
 
 #[test]
@@ -111,9 +110,10 @@ fn files_of_a_newer_release_are_refused_and_untouched() {
 #[test]
 fn an_id_cannot_name_a_file_elsewhere() {
     let folder = tempdir().unwrap();
-    let mut r#move = edit("old", "new", 1);
-    r#move.id = "../versions".into();
-    assert_eq!(Store::new(folder.path()).begin(&r#move).unwrap_err().code(), "bad-move-id");
+    let mut edit = edit("old", "new", 1);
+    edit.id = "../versions".into();
+    let recorded = Store::new(folder.path()).carry_out(&Machine::new(edit)).unwrap();
+    assert_eq!(recorded.unwrap_err().code(), "bad-edit-id");
 }
 
 #[test]

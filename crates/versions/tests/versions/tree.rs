@@ -1,6 +1,6 @@
 use std::collections::BTreeSet;
 
-use bridle_versions::{Cascade, Destination, Move, Operation, Store};
+use bridle_versions::{Cascade, Destination, Edit, Operation, Store};
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 use tempfile::tempdir;
@@ -37,21 +37,28 @@ fn paging_leads_to_the_version_last_seen_on_that_side() {
     assert_eq!(pagers(&store, "v3"), [("A".into(), 1, vec![2, 3])]);
     assert_eq!(pagers(&store, "v2"), [("A".into(), 0, vec![2, 3]), ("C".into(), 1, vec![1, 2])]);
 
-    carry_out(&store, &Move::new("back", 0, "v3", "copy", Destination::Existing { version: 1 }));
+    carry_out(&store, &Edit::new("back", 0, "v3", "copy", Destination::Existing { version: 1 }));
     assert_eq!(pagers(&store, "v3"), [("A".into(), 1, vec![1, 3])]);
     let tree = store.tree("v1").unwrap().unwrap();
     assert_eq!((tree.versions().len(), tree.current().session.as_str()), (3, "copy"));
 }
 
 #[test]
-fn the_outline_shows_where_long_texts_differ() {
+fn a_deleted_version_leaves_the_pager_and_strands_no_other() {
     let folder = tempdir().unwrap();
     let store = Store::new(folder.path());
-    let (before, after) = ("长".repeat(300) + "old", "长".repeat(300) + "new");
-    let operation = Operation::edit(&before, after);
-    carry_out(&store, &branch(&Log::chat(&[&before]), "v1", "v2", 1, operation));
-    let change = store.tree("v2").unwrap().unwrap().outline().remove(1).change.unwrap();
-    assert_eq!(change.after.unwrap(), format!("…{}new", "长".repeat(40)));
+    edit(&store, "v1", "v2", 1, "C");
+    edit(&store, "v2", "v3", 2, "C");
+    let mut tree = store.tree("v3").unwrap().unwrap();
+    tree.mark_deleted(|session| session == "v2");
+    let pager = tree.pagers(&Log::chat(&PROMPTS).transcript()).remove(0);
+    assert_eq!((pager.at, pager.versions), (1, vec![1, 3]));
+
+    let mut tree = store.trees().unwrap().remove(0);
+    assert_eq!(tree.successor(|_| true), None, "the person archived it");
+    tree.mark_deleted(|session| session == "v3");
+    assert_eq!(tree.successor(|_| true).unwrap().session, "v2");
+    assert_eq!(tree.successor(|session| session != "v1"), None, "one is visible");
 }
 
 proptest! {
@@ -77,19 +84,19 @@ proptest! {
             let picked = &tree.versions()[pick % made];
             let existing = Destination::Existing { version: picked.id };
             let retry = Operation::Retry { message_id: prompt.into(), cascade: Cascade::Preserve };
-            let r#move = match kind {
+            let edit = match kind {
                 0 => branch(&Log::chat(&PROMPTS), &shown, &fresh, time, Operation::edit(prompt, "X")),
                 1 => branch(&Log::chat(&PROMPTS), &shown, &fresh, time, retry),
-                2 => Move::new("copy", time, &shown, &fresh, existing),
-                _ => Move::new("reopen", time, &shown, &picked.session, existing),
+                2 => Edit::new("copy", time, &shown, &fresh, existing),
+                _ => Edit::new("reopen", time, &shown, &picked.session, existing),
             };
-            carry_out(&store, &r#move);
+            carry_out(&store, &edit);
             made += usize::from(kind < 2);
-            shown = r#move.to;
+            shown = edit.to;
         }
 
         let tree = store.tree(&shown).unwrap().unwrap();
-        prop_assert_eq!(tree.outline().len(), made);
+        prop_assert_eq!(tree.depth_first().len(), made);
         let (mut reached, mut frontier) = (BTreeSet::new(), vec![tree.current().id]);
         while let Some(id) = frontier.pop() {
             if reached.insert(id) {

@@ -1,0 +1,106 @@
+//! One edit, as its journal records it. A switch between versions is an edit that changes no text.
+
+use std::collections::BTreeSet;
+
+use bridle_session_log::Message;
+use serde::{Deserialize, Serialize};
+
+use crate::{Change, Operation};
+
+/// A conversation's passage from one visible session to another.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[non_exhaustive]
+pub struct Edit {
+    /// Names it among all edits: ASCII letters, digits and dashes.
+    pub id: String,
+    /// When it began, in epoch milliseconds.
+    pub time: i64,
+    /// The session to archive.
+    pub from: String,
+    /// The session to show.
+    pub to: String,
+    /// The version that `to` holds.
+    pub destination: Destination,
+    /// The messages that must end up in `to`. If any is sent again, it comes first.
+    pub messages: Vec<Message>,
+    /// How far it has got.
+    #[serde(default)]
+    pub phase: Phase,
+    /// What held `from` before it was stopped.
+    #[serde(default)]
+    pub holds: Holds,
+    /// Whether `to` has the goal of `from`, and that was making rounds or would after a hold.
+    #[serde(default)]
+    pub goal: bool,
+    /// Whether `to` starts on its queue at once.
+    #[serde(default)]
+    pub runs: bool,
+}
+
+/// Which way an edit that is cut off is settled.
+#[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(rename = "EditPhase"))]
+#[serde(rename_all = "lowercase")]
+pub enum Phase {
+    /// Nothing of `from` has been touched, and the edit is undone.
+    #[default]
+    Preparing,
+    /// `to` is whole and on disk, and the edit is completed.
+    Committed,
+}
+
+/// The pauses that are set on a session, by the name of their holder.
+#[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+pub struct Holds {
+    /// Those that hold after the next run's first step.
+    pub armed: BTreeSet<String>,
+    /// Those that hold now.
+    pub latched: BTreeSet<String>,
+}
+
+/// The version that an [`Edit`] arrives at.
+#[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(tag = "kind", rename_all = "camelCase", rename_all_fields = "camelCase")]
+#[non_exhaustive]
+pub enum Destination {
+    /// A version that the edit makes.
+    New {
+        /// The session that it is made from.
+        parent_session: String,
+        /// When that session was created, in epoch milliseconds.
+        parent_created_at: i64,
+        /// What the person asked for.
+        operation: Operation,
+        /// What came of it.
+        change: Box<Change>,
+    },
+    /// A stored version, in its own session or in a copy.
+    Existing {
+        /// See [`Version::id`](crate::Version::id).
+        version: u32,
+    },
+}
+
+impl Edit {
+    /// An edit that takes no messages along, of a session that nothing holds.
+    pub fn new(id: &str, time: i64, from: &str, to: &str, destination: Destination) -> Self {
+        let (id, from, to) = (id.into(), from.into(), to.into());
+        let (messages, phase, holds) = Default::default();
+        Self { id, time, from, to, destination, messages, phase, holds, goal: false, runs: false }
+    }
+
+    /// The message that it sends in place of an earlier one.
+    pub fn prompt(&self) -> Option<&Message> {
+        let first_copy = format!("{}-1", self.id);
+        self.messages.first().filter(|message| message.id.ends_with(&first_copy))
+    }
+
+    /// What the person typed for it.
+    pub(crate) fn typed_text(&self) -> Option<&str> {
+        let Destination::New { change, .. } = &self.destination else { return None };
+        change.after.as_deref()
+    }
+}

@@ -1,0 +1,11 @@
+//! A host's list of sessions to mention has the archived ones too, so each old version says that it is one.
+
+/// The title for the version `number` while another is shown.
+pub fn old_title(title: &str, number: usize) -> String {
+    format!("[v{number}] {}", plain_title(title))
+}
+
+pub(crate) fn plain_title(title: &str) -> &str {
+    let parts = title.strip_prefix("[v").and_then(|rest| rest.split_once("] "));
+    parts.filter(|(number, _)| number.parse::<usize>().is_ok()).map_or(title, |(_, plain)| plain)
+}
