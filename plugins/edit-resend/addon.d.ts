@@ -26,26 +26,29 @@ export interface Services {
     options: string
     methods: {
       eventTypes(): Array<string>
-      readWish(input: JsonValue): Wish
-      readScripted(input: JsonValue): Wish
+      import(input: string): Promise<number>
+      discardUnsent(input: string): Promise<null>
+      readRequest(input: JsonValue): EditRequest
+      readScripted(input: JsonValue): EditRequest
       locate(input: Locate): Promise<Sessions>
-      prepare(input: Prepare): Promise<Prepared>
-      begin(input: Move): Promise<null>
-      commit(input: string): Promise<null>
-      finish(input: string): Promise<null>
-      abandon(input: string): Promise<null>
+      plan(input: Situation): Promise<PlannedEdit>
+      begin(input: Edit): Promise<EditStep>
+      advance(input: ActionOutcome): Promise<EditStep>
       interrupted(input: Array<string>): Promise<Array<Interrupted>>
       missing(input: FindMissing): Promise<Array<Message>>
-      discardUnsent(input: string): Promise<null>
-      import(input: string): Promise<number>
+      oldTitle(input: Titled): Promise<NewEvent | null>
       status(input: string): Promise<Status>
-      pagers(input: Log): Promise<Array<Pager>>
+      pagers(input: Conversation): Promise<Array<Pager>>
+      outline(input: Conversation): Promise<Outline>
       draft(input: OpenDraft): Promise<Draft>
-      outline(input: Log): Promise<Outline>
       timeline(input: Log): Promise<JsonValue>
+      sessions(): Promise<Array<string>>
+      successors(input: HiddenSessions): Promise<Array<Successor>>
     }
   }
 }
+
+export type ActionOutcome = { id: string, event: EditEvent, };
 
 export type Attachment = {
 /**
@@ -93,6 +96,12 @@ export type ChangeKind = "edit" | "reroll" | "retry";
 
 export type CloseRisk = { "risk": "running" } | { "risk": "draining" } | { "risk": "question" } | { "risk": "approval" } | { "risk": "fragileSubagents" } | { "risk": "command", "detail": string } | { "risk": "unsaved" };
 
+export type Conversation = { log: Log,
+/**
+ * The sessions that are known to be gone.
+ */
+deleted: Array<string>, };
+
 export type Destination = { "kind": "new",
 /**
  * The session that it is made from.
@@ -111,7 +120,7 @@ operation: Operation,
  */
 change: Change, } | { "kind": "existing",
 /**
- * See [`Version::id`].
+ * See [`Version::id`](crate::Version::id).
  */
 version: number, };
 
@@ -129,13 +138,93 @@ text: string,
  */
 attachments: Array<Attachment>,
 /**
- * Whether the part that an edit drops called tools, whose effects stay.
+ * Whether that part called tools, whose effects stay, and which may be run again.
  */
 dropsToolCalls: boolean,
 /**
- * How many later messages of the person only [`crate::Cascade::Preserve`] sends again.
+ * Whether it has a compaction, so that the model reads the whole history again.
+ */
+undoesCompaction: boolean,
+/**
+ * How many later messages of the person only [`Cascade::Preserve`] sends again.
  */
 laterPrompts: number, };
+
+export type Edit = {
+/**
+ * Names it among all edits: ASCII letters, digits and dashes.
+ */
+id: string,
+/**
+ * When it began, in epoch milliseconds.
+ */
+time: number,
+/**
+ * The session to archive.
+ */
+from: string,
+/**
+ * The session to show.
+ */
+to: string,
+/**
+ * The version that `to` holds.
+ */
+destination: Destination,
+/**
+ * The messages that must end up in `to`. If any is sent again, it comes first.
+ */
+messages: Array<Message>,
+/**
+ * How far it has got.
+ */
+phase: EditPhase,
+/**
+ * What held `from` before it was stopped.
+ */
+holds: Holds,
+/**
+ * Whether `to` has the goal of `from`, and that was making rounds or would after a hold.
+ */
+goal: boolean,
+/**
+ * Whether `to` starts on its queue at once.
+ */
+runs: boolean, };
+
+export type EditAction = "record" | "fork" | "verify" | "queue" | "commit" | "stop" | "carry" | "carryRecorded" | "start" | "archive" | "watch" | "undo" | "offer" | "finish";
+
+export type EditEvent = "done" | "failed" | "promptDropped";
+
+export type EditPhase = "preparing" | "committed";
+
+export type EditRequest = { sessionId: string, intent: Intent,
+/**
+ * Whether they have been told what it ends or repeats, and go ahead.
+ */
+confirmed: boolean,
+/**
+ * Whether to ask before tools are run again or a compaction is undone. An editor says that itself.
+ */
+warns: boolean,
+/**
+ * Whether a page is showing the session, and will go to the new one.
+ */
+follows: boolean, };
+
+export type EditStep = {
+/**
+ * With none, the edit has ended.
+ */
+action: EditAction | null, isCommitted: boolean,
+/**
+ * The id of the message that the edit sends in place of an earlier one.
+ */
+promptId: string | null,
+/**
+ * Why the journal could not be written since the last step.
+ */
+failure: string | null, };
 
 export type Ending = {
 /**
@@ -150,6 +239,8 @@ label: string, };
 export type EndingKind = "task" | "goal" | "job" | "subagent" | "schedule" | "other";
 
 export type FindMissing = { log: Log, messages: Array<Message>, };
+
+export type HiddenSessions = { archived: Array<string>, deleted: Array<string>, };
 
 export type HoldAction = { "type": "putBack",
 /**
@@ -267,6 +358,10 @@ parked: boolean,
  */
 parkedTask: boolean,
 /**
+ * Whether its goal will make rounds again when the hold ends.
+ */
+goal: boolean,
+/**
  * The ids of the person's messages that wait, in the order that the model will read them.
  */
 waiting: Array<string>,
@@ -349,23 +444,39 @@ order: Array<string>,
  */
 releasedBy: Array<string>, } | { "type": "skip" } | { "type": "park" } | { "type": "wait" };
 
+export type Holds = {
+/**
+ * Those that hold after the next run's first step.
+ */
+armed: Array<string>,
+/**
+ * Those that hold now.
+ */
+latched: Array<string>, };
+
+export type Impact = {
+/**
+ * Whether that part called tools, whose effects stay, and which may be run again.
+ */
+dropsToolCalls: boolean,
+/**
+ * Whether it has a compaction, so that the model reads the whole history again.
+ */
+undoesCompaction: boolean,
+/**
+ * How many later messages of the person only [`Cascade::Preserve`] sends again.
+ */
+laterPrompts: number, };
+
 export type InboxTarget = "next-turn" | "next-step";
 
 export type Intent = { "kind": "apply", operation: Operation, } | { "kind": "switch", version: number, } | { "kind": "scripted", request: JsonValue, };
 
-export type Interrupted = {
-/**
- * The move.
- */
-move: Move,
-/**
- * What is left to do.
- */
-recovery: Recovery, };
+export type Interrupted = { edit: Edit, step: EditStep, };
 
 export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
 
-export type Locate = { wish: Wish, archived: Array<string>, };
+export type Locate = { request: EditRequest, archived: Array<string>, };
 
 export type Log = { header: SessionHeader, events: Array<SessionEvent>, };
 
@@ -401,31 +512,7 @@ kind: string,
  */
 callId?: string, };
 
-export type Move = {
-/**
- * Names it among all moves: ASCII letters, digits and dashes.
- */
-id: string,
-/**
- * When it began, in epoch milliseconds.
- */
-time: number,
-/**
- * The session to archive.
- */
-from: string,
-/**
- * The session to show.
- */
-to: string,
-/**
- * The version that `to` holds.
- */
-destination: Destination,
-/**
- * The messages that must end up in `to`.
- */
-messages: Array<Message>, };
+export type NewEvent = { type: string, data: JsonValue, };
 
 export type OpenDraft = { log: Log, messageId: string, block: number | null, };
 
@@ -493,11 +580,7 @@ promptId: string | null,
  */
 texts: Array<OutlineText>, };
 
-export type OutlineVersion = {
-/**
- * See [`crate::Version::id`].
- */
-id: number,
+export type OutlineVersion = { id: number,
 /**
  * Its place in order of creation, from 1.
  */
@@ -515,6 +598,10 @@ depth: number,
  */
 current: boolean,
 /**
+ * Whether its session is gone.
+ */
+deleted: boolean,
+/**
  * When it was made, in epoch milliseconds.
  */
 createdAt: number,
@@ -528,6 +615,10 @@ export type Pager = {
  * The reply, if that is all that differs, or else the prompt.
  */
 messageId: string,
+/**
+ * The turn at which they differ.
+ */
+turn: number,
 /**
  * The index of the alternative in view.
  */
@@ -567,21 +658,23 @@ keepsGoal: boolean,
  */
 ends: Array<Ending>,
 /**
+ * What it drops of the session that it is made from.
+ */
+impact: Impact,
+/**
  * What is new in it; `None` for a switch to an existing version.
  */
 change: Change | null, };
 
-export type Prepare = { intent: Intent, present: Log,
+export type PlannedEdit = { plan: Plan, edit: Edit,
 /**
- * Left out when it is the present session.
+ * Whether the person must go ahead first.
  */
-history?: Log, id: string, time: number,
+asks: boolean,
 /**
- * The session to end up in: a new one, or that of `history` to reopen it.
+ * Whether `history` is a copy that was only looked at, so that the new copy has all of it.
  */
-to: string, working: boolean, background: Array<Ending>, };
-
-export type Prepared = { plan: Plan, move: Move, };
+replacesCopy: boolean, };
 
 export type ProcessPlace = { folder: string, name: string, };
 
@@ -594,8 +687,6 @@ message: Message,
  * The messages to deliver in the step after it.
  */
 steers: Array<Message>, };
-
-export type Recovery = "complete" | "undo";
 
 export type Seed = {
 /**
@@ -686,22 +777,46 @@ history: string,
  */
 present: string, };
 
+export type Situation = { request: EditRequest, present: Log,
+/**
+ * Left out when it is the present session.
+ */
+history?: Log, id: string, time: number,
+/**
+ * The session to archive. It is that of `present`, unless that stands in for a deleted one.
+ */
+from: string,
+/**
+ * The session to end up in: a new one, or that of `history` to reopen it.
+ */
+to: string, working: boolean, background: Array<Ending>, holds: Holds,
+/**
+ * Whether the present session's goal makes rounds, or would after a hold.
+ */
+goal: boolean, };
+
 export type Status = { hasVersions: boolean, unsent: Array<Unsent>, damagedFiles: Array<string>, };
+
+export type Successor = { deleted: string, version: number, session: string, };
 
 export type TextKind = "user" | "assistant.reasoning" | "assistant.response";
 
+export type Titled = { sessionId: string, title: string, };
+
 export type Unsent = {
 /**
- * The id of its move.
+ * The edit's id.
  */
 id: string,
 /**
- * The edit, with the typed text.
+ * The session to apply the operation to.
  */
-operation: Operation, };
-
-export type Wish = { sessionId: string, intent: Intent,
+sessionId: string,
 /**
- * Whether they agreed to end the work that cannot come along.
+ * What the person asked for.
  */
-confirmed: boolean, };
+operation: Operation,
+/**
+ * The text that it would have sent.
+ */
+text: string, };

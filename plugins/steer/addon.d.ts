@@ -42,6 +42,8 @@ export interface Services {
       send(input: NewMessage): Array<InboxAction>
       cancel(input: SessionRef): Array<InboxAction>
       withdraw(input: MessageRef): Array<InboxAction>
+      passOn(input: string): Array<InboxAction>
+      passOnStored(input: History): Promise<Array<InboxAction>>
       refuse(input: MessageRef): Array<InboxAction>
       edit(input: MessageEdit): Array<InboxAction>
       resend(input: MessageRef): Array<InboxAction>
@@ -196,6 +198,10 @@ parked: boolean,
  * Whether an unfinished task, a goal or a subagent waits.
  */
 parkedTask: boolean,
+/**
+ * Whether its goal will make rounds again when the hold ends.
+ */
+goal: boolean,
 /**
  * The ids of the person's messages that wait, in the order that the model will read them.
  */

@@ -291,6 +291,10 @@ parked: boolean,
  */
 parkedTask: boolean,
 /**
+ * Whether its goal will make rounds again when the hold ends.
+ */
+goal: boolean,
+/**
  * The ids of the person's messages that wait, in the order that the model will read them.
  */
 waiting: Array<string>,

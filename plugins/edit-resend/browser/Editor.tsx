@@ -4,9 +4,10 @@ import { useRemote } from '../../kit/browser/remote.ts'
 import { useText } from '../../kit/browser/text.ts'
 import type { Draft } from '../addon.d.ts'
 import { discardDraft, draftKey, type Target, updateDraft, useTyped } from './drafts.ts'
+import { clearSetback, requestEdit, useIsBusy, useSetback } from './edits.ts'
 import { IconButton } from './IconButton.tsx'
-import { clearSetback, move, routeOf, useIsBusy, useSessionState, useSetback } from './moves.ts'
 import { FailureLine, Question } from './Setback.tsx'
+import { routeOf, useSessionState } from './state.ts'
 import { dictionaries } from './text.ts'
 
 interface Props {
@@ -30,14 +31,19 @@ export function Editor({ sessionId, target, onClosed }: Props) {
 
   useEffect(() => {
     if (!isLoaded) return
-    box.current?.focus()
+    box.current?.focus({ preventScroll: true })
+    box.current?.closest('fieldset')?.scrollIntoView({ block: 'nearest' })
     box.current?.setSelectionRange(box.current.value.length, box.current.value.length)
   }, [isLoaded])
 
   function send(): void {
     if (typed === undefined) return
     const operation = { action: 'edit' as const, messageId, block, text: typed, remove, cascade }
-    move(sessionId, { kind: 'apply', operation }, draftKey(target), () => discardDraft(target))
+    requestEdit(
+      sessionId,
+      { kind: 'apply', operation },
+      { place: draftKey(target), onDone: () => discardDraft(target) },
+    )
   }
 
   function close({ keepText }: { keepText: boolean }): void {
@@ -93,6 +99,7 @@ export function Editor({ sessionId, target, onClosed }: Props) {
         onChange={({ target: { value } }) => change({ text: value })}
       />
       {draft?.dropsToolCalls && <p className="bridle-edit-note">{text.toolsRan}</p>}
+      {draft?.undoesCompaction && <p className="bridle-edit-note">{text.compacted}</p>}
       {isPaused && <p className="bridle-edit-note">{text.paused}</p>}
       {draft && draft.laterPrompts > 0 && (
         <label>

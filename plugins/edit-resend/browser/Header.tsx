@@ -3,15 +3,15 @@
 import { type ReactNode, useState } from 'react'
 import { OVERLAY } from '../../kit/browser/adapter/overlay.ts'
 import type { SessionSlotProps } from '../../kit/browser/dsh.ts'
-import { Icon } from '../../kit/browser/Icon.tsx'
 import { sharedState, useShared } from '../../kit/browser/shared-state.ts'
 import { useText } from '../../kit/browser/text.ts'
 import type { Unsent } from '../addon.d.ts'
 import { discardDraft } from './drafts.ts'
+import { clearSetback, discardUnsent, HEADER, requestEdit, stop, useIsBusy, useSetback } from './edits.ts'
 import { IconButton } from './IconButton.tsx'
 import { TypedRowControls } from './MessageControls.tsx'
-import { clearSetback, discardUnsent, HEADER, move, stop, useIsBusy, useSessionState, useSetback } from './moves.ts'
 import { FailureLine, Question } from './Setback.tsx'
+import { useSessionState } from './state.ts'
 import { dictionaries } from './text.ts'
 
 /** The lines about files that the person has closed since the page loaded. */
@@ -21,24 +21,15 @@ export function Header({ sessionId, useSession }: SessionSlotProps) {
   const text = useText(dictionaries)
   const isRunning = useSession(({ running }) => running)
   const isBusy = useIsBusy()
-  const regenerate = () => move(sessionId, { kind: 'apply', operation: { action: 'reroll' } })
-  const button = (icon: 'stop' | 'retry', label: string, onClick: () => void) => (
-    <button
-      type="button"
-      className="bridle-button"
-      aria-label={label}
-      title={label}
-      disabled={isBusy}
-      onClick={onClick}
-    >
-      <Icon name={icon} />
-      <span>{label}</span>
-    </button>
-  )
+  const state = useSessionState(sessionId).value
+  if (!state || state.isSubagent) return <Notices key={sessionId} sessionId={sessionId} />
+  const regenerate = () => requestEdit(sessionId, { kind: 'apply', operation: { action: 'reroll' } })
   return (
     <div className="bridle-edit-header">
-      {isRunning && button('stop', text.stop, () => stop(sessionId))}
-      {button('retry', text.regenerate, regenerate)}
+      {isRunning && <IconButton icon="stop" label={text.stop} onClick={() => stop(sessionId)} />}
+      {state.hasReply && (
+        <IconButton icon="retry" label={text.regenerate} twin="regenerate" isOff={isBusy} onClick={regenerate} />
+      )}
       <Notices key={sessionId} sessionId={sessionId} />
       <TypedRowControls sessionId={sessionId} />
     </div>
@@ -95,15 +86,16 @@ function Closable({ onClose, children }: { onClose(): void; children: ReactNode 
   )
 }
 
-function UnsentEdit({ sessionId, unsent: { id, operation } }: { sessionId: string; unsent: Unsent }) {
+function UnsentEdit({ sessionId, unsent }: { sessionId: string; unsent: Unsent }) {
   const text = useText(dictionaries)
-  if (operation.action !== 'edit') return null
-  const target = { messageId: operation.messageId, block: operation.block ?? null }
-  const send = () => move(sessionId, { kind: 'apply', operation }, HEADER, () => discardDraft(target))
+  const { id, operation } = unsent
+  const onDone = () =>
+    operation.action === 'edit' && discardDraft({ messageId: operation.messageId, block: operation.block ?? null })
+  const send = () => requestEdit(sessionId, { kind: 'apply', operation }, { history: unsent.sessionId, onDone })
   return (
     <div className="bridle-edit-stack">
       <p>{text.unsent}</p>
-      <textarea className="bridle-textarea" aria-label={text.unsent} value={operation.text} readOnly />
+      <textarea className="bridle-textarea" aria-label={text.unsent} value={unsent.text} readOnly />
       <div className="bridle-edit-buttons">
         <button type="button" className="bridle-button" onClick={() => discardUnsent(sessionId, id)}>
           {text.discard}

@@ -8,8 +8,9 @@ import { useText } from '../../kit/browser/text.ts'
 import type { Pager } from '../addon.d.ts'
 import { updateDraft, useTyped } from './drafts.ts'
 import { Editor } from './Editor.tsx'
+import { requestEdit, retry, useIsBusy } from './edits.ts'
 import { IconButton } from './IconButton.tsx'
-import { move, retry, useIsBusy, useSessionState } from './moves.ts'
+import { useSessionState } from './state.ts'
 import { dictionaries } from './text.ts'
 
 export function TypedRowControls({ sessionId }: { sessionId: string }) {
@@ -34,15 +35,17 @@ function Controls({ sessionId, messageId, findRow }: Props) {
   const target = { messageId, block: null }
   const { isOpen } = useTyped(target)
   const isBusy = useIsBusy()
-  const pager = useSessionState(sessionId).value?.pagers.find((pager) => pager.messageId === messageId)
+  const state = useSessionState(sessionId).value
+  const pager = state?.pagers.find((pager) => pager.messageId === messageId)
   const [controls, setControls] = useState<HTMLElement | null>(null)
   const editButton = useRef<HTMLElement>()
   const row = isOpen && controls && findRow(controls)
   // The button is hidden with its row until the editor is gone.
   const refocus = () => requestAnimationFrame(() => editButton.current?.focus())
 
+  if (state?.isSubagent) return null
   return (
-    <span className="bridle-edit-controls" ref={setControls}>
+    <span className="bridle-edit-controls bridle-wraps" ref={setControls}>
       <IconButton
         icon="edit"
         label={text.edit}
@@ -51,26 +54,27 @@ function Controls({ sessionId, messageId, findRow }: Props) {
           updateDraft(target, { isOpen: true })
         }}
       />
-      <IconButton icon="retry" label={text.retry} disabled={isBusy} onClick={() => retry(sessionId, messageId)} />
+      <IconButton icon="retry" label={text.retry} isOff={isBusy} onClick={() => retry(sessionId, messageId)} />
       {pager && <VersionPager sessionId={sessionId} pager={pager} />}
       {row && createPortal(<Editor sessionId={sessionId} target={target} onClosed={refocus} />, row)}
     </span>
   )
 }
 
-function VersionPager({ sessionId, pager: { at, versions } }: { sessionId: string; pager: Pager }) {
+function VersionPager({ sessionId, pager: { turn, at, versions } }: { sessionId: string; pager: Pager }) {
   const text = useText(dictionaries)
   const isBusy = useIsBusy()
   const arrow = (icon: 'previous' | 'next', version: number | undefined) => (
     <IconButton
       icon={icon}
       label={text[icon]}
-      disabled={isBusy || version === undefined}
-      onClick={() => version !== undefined && move(sessionId, { kind: 'switch', version })}
+      twin={`${icon}-${turn}`}
+      isOff={isBusy || version === undefined}
+      onClick={() => version !== undefined && requestEdit(sessionId, { kind: 'switch', version })}
     />
   )
   return (
-    <fieldset className="bridle-edit-pager" aria-label={text.position(at + 1, versions.length)}>
+    <fieldset className="bridle-edit-pager bridle-always-shown" aria-label={text.position(at + 1, versions.length)}>
       {arrow('previous', versions[at - 1])}
       {`${at + 1}/${versions.length}`}
       {arrow('next', versions[at + 1])}

@@ -1,6 +1,6 @@
 import { useText } from '../../kit/browser/text.ts'
 import type { Failure } from '../../kit/failure.ts'
-import { clearSetback, type Setback } from './moves.ts'
+import { clearSetback, type Setback } from './edits.ts'
 import { dictionaries } from './text.ts'
 
 export function FailureLine({ failure }: { failure: Failure | undefined }) {
@@ -13,18 +13,24 @@ export function FailureLine({ failure }: { failure: Failure | undefined }) {
   )
 }
 
-/** Asks before a move ends work that cannot come along. */
+/** Asks before an edit ends work that cannot come along, or repeats some. */
 export function Question({ question }: Required<Pick<Setback, 'question'>>) {
   const text = useText(dictionaries)
   const lines = question.ends.map(({ kind, label }) => [text.endings[kind], label].filter(Boolean).join(' · '))
   return (
     <div className="bridle-edit-stack" role="alert">
-      <p>{text.wouldEnd}</p>
-      <ul>
-        {[...new Set(lines)].map((line) => (
-          <li key={line}>{line}</li>
-        ))}
-      </ul>
+      {question.impact?.dropsToolCalls && <p>{text.toolsAgain}</p>}
+      {question.impact?.undoesCompaction && <p>{text.compacted}</p>}
+      {lines.length > 0 && (
+        <>
+          <p>{text.wouldEnd}</p>
+          <ul>
+            {[...new Set(lines)].map((line) => (
+              <li key={line}>{line}</li>
+            ))}
+          </ul>
+        </>
+      )}
       <div className="bridle-edit-buttons">
         <button type="button" className="bridle-button" onClick={clearSetback}>
           {text.cancel}

@@ -7,8 +7,9 @@ import { useLanguage, useText } from '../../kit/browser/text.ts'
 import type { Outline, OutlineText, OutlineTurn, OutlineVersion } from '../addon.d.ts'
 import { updateDraft, useTyped } from './drafts.ts'
 import { Editor } from './Editor.tsx'
-import { move, retry, routeOf, useIsBusy } from './moves.ts'
+import { requestEdit, retry, useIsBusy } from './edits.ts'
 import { FailureLine } from './Setback.tsx'
+import { routeOf } from './state.ts'
 import { dictionaries } from './text.ts'
 
 /** Deeper versions stay at this indent, and still say which version they were made from. */
@@ -99,7 +100,7 @@ function TextRow({ sessionId, row }: { sessionId: string; row: OutlineText }) {
 function VersionRow({ sessionId, version }: { sessionId: string; version: OutlineVersion }) {
   const text = useText(dictionaries)
   const isBusy = useIsBusy()
-  const { id, number, parentNumber, depth, current, createdAt, change } = version
+  const { id, number, parentNumber, depth, current, deleted, createdAt, change } = version
   const facts = [
     change ? `${text.turn(change.targetTurn)} ${text.changes[change.operation]}` : text.original,
     change?.blockKind && change.blockKind !== 'user' && text.kinds[change.blockKind],
@@ -119,10 +120,10 @@ function VersionRow({ sessionId, version }: { sessionId: string; version: Outlin
         <button
           type="button"
           className="bridle-button"
-          disabled={isBusy || current}
-          onClick={() => move(sessionId, { kind: 'switch', version: id })}
+          disabled={isBusy || current || deleted}
+          onClick={() => requestEdit(sessionId, { kind: 'switch', version: id })}
         >
-          {current ? text.current : text.open}
+          {current ? text.current : deleted ? text.deleted : text.open}
         </button>
       </div>
       <p className="bridle-edit-note">{facts.filter(Boolean).join(' · ')}</p>

@@ -1,13 +1,12 @@
-// Sends what a person asks for to the host half, and follows the conversation to its new session.
+// Sends what a person asks for to the host half.
 
-import { openSession } from '../../kit/browser/adapter/open-session.ts'
-import type { PageContext } from '../../kit/browser/dsh.ts'
-import { type Remote, useRemote } from '../../kit/browser/remote.ts'
-import { post } from '../../kit/browser/request.ts'
+import { get, post } from '../../kit/browser/request.ts'
 import { sharedState, useShared } from '../../kit/browser/shared-state.ts'
 import type { Failure } from '../../kit/failure.ts'
-import type { Cascade, Ending, Intent, Wish } from '../addon.d.ts'
-import type { Outcome, SessionState } from '../page-state.ts'
+import type { Cascade, EditRequest, Intent } from '../addon.d.ts'
+import type { Outcome, Question, SessionState } from '../page-state.ts'
+import { follow } from './Follower.tsx'
+import { routeOf } from './state.ts'
 
 /** Where a failure or a question is shown: in the header, or in the editor with that key. */
 export const HEADER = 'header'
@@ -16,23 +15,10 @@ export interface Setback {
   sessionId: string
   place: string
   failure?: Failure
-  question?: { ends: Ending[]; goAhead(): void }
+  question?: Question & { goAhead(): void }
 }
 
 const progress = sharedState<{ isBusy: boolean; setback?: Setback }>({ isBusy: false })
-let page: PageContext
-
-export function navigateWith(ctx: PageContext): void {
-  page = ctx
-}
-
-export function routeOf(name: string, query: Record<string, string>): string {
-  return `/api/edit-resend/${name}?${new URLSearchParams(query)}`
-}
-
-export function useSessionState(sessionId: string): Remote<SessionState> {
-  return useRemote(routeOf('state', { sessionId }))
-}
 
 export function useIsBusy(): boolean {
   return useShared(progress, ({ isBusy }) => isBusy)
@@ -48,20 +34,51 @@ export function clearSetback(): void {
   progress.set({ isBusy: progress.get().isBusy })
 }
 
-export function move(sessionId: string, intent: Intent, place = HEADER, onMoved?: () => void): void {
+interface Options {
+  /** Where a failure or a question is shown. */
+  place?: string
+  /** The version to edit, if that is not the one on screen. */
+  history?: string
+  onDone?(): void
+}
+
+export function requestEdit(
+  sessionId: string,
+  intent: Intent,
+  { place = HEADER, history, onDone }: Options = {},
+): void {
   const send = (confirmed: boolean) =>
     attempt(sessionId, place, async () => {
-      const outcome = await post<Outcome>('/api/edit-resend/move', { sessionId, intent, confirmed } satisfies Wish)
-      if (outcome.kind === 'ask') return { ends: outcome.ends, goAhead: () => send(true) }
-      onMoved?.()
-      await openSession(page, outcome.sessionId)
+      // An editor says what its edit repeats before it is sent.
+      const request: EditRequest = {
+        sessionId: history ?? sessionId,
+        intent,
+        confirmed,
+        warns: place === HEADER,
+        follows: true,
+      }
+      const outcome = await post<Outcome>('/api/edit-resend/move', request).catch((failure: Failure) =>
+        outcomeOfLostReply(sessionId, failure),
+      )
+      if (outcome.kind === 'ask') return { ...outcome, goAhead: () => send(true) }
+      const arrival = follow(sessionId, outcome.sessionId)
+      onDone?.()
+      await arrival
       return undefined
     })
   send(false)
 }
 
+/** The edit may have been made all the same. */
+async function outcomeOfLostReply(sessionId: string, failure: Failure): Promise<Outcome> {
+  const state = failure.code === 'unreachable' && get<SessionState>(routeOf('state', { sessionId }))
+  const movedTo = state && (await state.catch(() => undefined))?.movedTo
+  if (!movedTo) throw failure
+  return { kind: 'moved', sessionId: movedTo, queuedTurns: 0 }
+}
+
 export function retry(sessionId: string, messageId: string, cascade: Cascade = 'truncate'): void {
-  move(sessionId, { kind: 'apply', operation: { action: 'retry', messageId, cascade } })
+  requestEdit(sessionId, { kind: 'apply', operation: { action: 'retry', messageId, cascade } })
 }
 
 export function stop(sessionId: string): void {

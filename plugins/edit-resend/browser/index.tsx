@@ -3,9 +3,9 @@
 import type { PageContext } from '../../kit/browser/dsh.ts'
 import { openPage } from '../../kit/browser/plugin.tsx'
 import { currentLanguage } from '../../kit/browser/text.ts'
+import { Follower } from './Follower.tsx'
 import { Header } from './Header.tsx'
 import { ReplyControls } from './MessageControls.tsx'
-import { navigateWith } from './moves.ts'
 import css from './style.css'
 import { Tab } from './Tab.tsx'
 import { dictionaries } from './text.ts'
@@ -15,7 +15,7 @@ export { inject } from '../../kit/browser/plugin.tsx'
 export function apply(ctx: PageContext): void {
   const id = 'bridle-edit-resend'
   const page = openPage(ctx, { name: 'edit-resend', css })
-  navigateWith(ctx)
+  page.slot('conversation.input.right', { id }, Follower)
   page.slot('conversation.session.header.actions', { id }, Header)
   page.slot('conversation.chat.assistant-actions', { id, order: 50 }, ReplyControls)
   page.slot('conversation.view', { id, order: 50, label: () => dictionaries[currentLanguage()].tab }, Tab)

@@ -1,8 +1,8 @@
-// Queues a plan's messages in the session that it made.
+// Follows an edit's messages from the new session's queue to the model.
 
-import { whenIdle } from '../../kit/host/adapter/agents.ts'
-import { deliveredBy } from '../../kit/host/adapter/event-shapes.ts'
-import { putLast, removeMessage, send, waitingIn } from '../../kit/host/adapter/inbox.ts'
+import { flush, whenIdle } from '../../kit/host/adapter/agents.ts'
+import { deliveredBy, endsTurn, isStopByPerson } from '../../kit/host/adapter/event-shapes.ts'
+import { putLast, removeMessage, waitingIn } from '../../kit/host/adapter/inbox.ts'
 import type { Agent, UserMessage } from '../../kit/host/dsh.ts'
 import type { Plugin } from '../../kit/host/plugin.ts'
 import type { Plan } from '../addon.d.ts'
@@ -10,38 +10,51 @@ import type { Plan } from '../addon.d.ts'
 /**
  * A steer waits in the queue behind its prompt, where it is visible and stored, and moves into the
  * turn once that prompt is delivered. If the plugin is gone by then, it runs as a turn of its own.
- *
- * Resolves when the first message is out of the gap between the inbox and the history, in which a
- * crash would lose it: with true, or with false if the agent was shut down first.
  */
-export async function deliver(plugin: Plugin, agent: Agent, { prompts, runs }: Plan): Promise<boolean> {
-  const steersOf = new Map(prompts.map(({ message, steers }) => [message.id, steers as UserMessage[]]))
-  const firstDelivered = Promise.withResolvers<void>()
+export class Delivery {
+  readonly #plugin: Plugin
+  readonly #agent: Agent
+  /** By the id of each prompt that has not been delivered. */
+  readonly #steers: Map<string, UserMessage[]>
+  readonly #firstNews = Promise.withResolvers<void>()
+  #wasStopped = false
 
-  const listeners = [
-    plugin.ctx.on('session/event', (session, event) => {
-      const id = session === agent.session ? deliveredBy(event)?.id : undefined
-      const steers = id && steersOf.get(id)
-      if (!steers) return
-      firstDelivered.resolve()
-      steersOf.delete(id)
-      if (steersOf.size === 0) stopListening()
-      // A log takes no event while it announces one.
-      queueMicrotask(() => plugin.attempt('replay a steer', () => promote(agent, steers)))
-    }),
-    plugin.ctx.on('agent/disposed', (disposed) => disposed.agent === agent && stopListening()),
-  ]
-  function stopListening(): void {
-    for (const stop of listeners) stop()
-  }
-  if (prompts.length === 0) stopListening()
+  constructor(plugin: Plugin, agent: Agent, { prompts }: Plan) {
+    this.#plugin = plugin
+    this.#agent = agent
+    this.#steers = new Map(prompts.map(({ message, steers }) => [message.id, steers as UserMessage[]]))
+    if (prompts.length === 0) return
 
-  for (const { message, steers } of prompts) {
-    for (const queued of [message, ...steers]) send(agent, 'next-turn', queued as UserMessage, runs)
+    const stopListening = () => listeners.map((stop) => stop())
+    const listeners = [
+      plugin.ctx.on('session/event', (session, event) => {
+        if (session !== agent.session) return
+        if (endsTurn(event)) this.#wasStopped = isStopByPerson(event)
+        this.#delivered(deliveredBy(event)?.id ?? '')
+        if (this.#steers.size === 0) stopListening()
+      }),
+      plugin.ctx.on('agent/disposed', (disposed) => disposed.agent === agent && stopListening()),
+    ]
   }
-  const first = prompts[0]?.message.id
-  await Promise.race([firstDelivered.promise, whenIdle(agent)])
-  return !first || !steersOf.has(first) || waitingIn(agent).some(({ id }) => id === first)
+
+  /** Waits until the prompt has been read or waits. If the person stopped it on its way, it leaves the queue. */
+  async isStopped(promptId: string): Promise<boolean> {
+    const agent = this.#agent
+    await Promise.race([this.#firstNews.promise, whenIdle(agent)])
+    const isStopped = this.#steers.has(promptId) && this.#wasStopped && agent.status === 'idle'
+    if (isStopped) removeMessage(agent, promptId)
+    await flush(this.#plugin.ctx, agent.session)
+    return isStopped
+  }
+
+  #delivered(id: string): void {
+    const steers = this.#steers.get(id)
+    if (!steers) return
+    this.#steers.delete(id)
+    this.#firstNews.resolve()
+    // A log takes no event while it announces one.
+    queueMicrotask(() => this.#plugin.attempt('replay a steer', () => promote(this.#agent, steers)))
+  }
 }
 
 /** Takes each from the queue as it is now, since a person may have edited or removed it there. */

@@ -1,157 +1,130 @@
-// Carries out a plan: takes a conversation from its visible session to another, all or nothing.
+// Takes a request for an edit: finds its sessions, has it planned, and runs it.
 
 import { randomUUID } from 'node:crypto'
-import { Failure, messageOf } from '../../kit/failure.ts'
+import { Failure } from '../../kit/failure.ts'
 import { openSession } from '../../kit/holding/open-session.ts'
 import { holds } from '../../kit/holding/registry.ts'
-import { cancelTurn, flush, keepIdle, whenIdle } from '../../kit/host/adapter/agents.ts'
-import {
-  archivedSessions,
-  archiveSession,
-  canUnarchive,
-  copyPlace,
-  isArchived,
-  unarchiveSession,
-} from '../../kit/host/adapter/archive.ts'
+import { archivedSessions, canUnarchive, isArchived } from '../../kit/host/adapter/archive.ts'
 import { backgroundWork } from '../../kit/host/adapter/background-work.ts'
-import type { WholeLog } from '../../kit/host/adapter/events.ts'
-import { appendEvents, checkHistory, type ForkedAgent, forkSession } from '../../kit/host/adapter/fork.ts'
-import { disarmGoal, isGoalArmed, resumeGoal } from '../../kit/host/adapter/goals.ts'
-import { chooseModel, chosenModel } from '../../kit/host/adapter/model-choice.ts'
+import { isGoalArmed } from '../../kit/host/adapter/goals.ts'
+import { checkImagesFit, chosenModel } from '../../kit/host/adapter/model-choice.ts'
+import { whenBooted } from '../../kit/host/adapter/other-plugins.ts'
 import { requireFeature } from '../../kit/host/adapter/presence.ts'
-import type { Agent } from '../../kit/host/dsh.ts'
-import type { Ending, Plan, Prepared, Sessions, Wish } from '../addon.d.ts'
+import type { UserMessage } from '../../kit/host/dsh.ts'
+import type { EditRequest, Ending, Sessions, Successor } from '../addon.d.ts'
 import type { Outcome } from '../page-state.ts'
-import { deliver } from './delivery.ts'
-import { retire } from './old-versions.ts'
-import { refuseSession, type Versions } from './versions.ts'
+import { EditRun, type Surroundings } from './edit-run.ts'
+import { refuseSession } from './versions.ts'
 
-/** A plan, and the log that its seed is cut from. */
-type Course = Prepared & { history: WholeLog }
+export class Edits {
+  readonly #around: Surroundings
+  /** The sessions at either end of an edit that may still be refused. */
+  readonly #busy = new Set<string>()
+  /** Those of one that has been answered, and is still putting the old session away. */
+  readonly #settling = new Map<string, Promise<unknown>>()
 
-export class Mover {
-  readonly #versions: Versions
-  /** The sessions at either end of a move that is under way. */
-  readonly #moving = new Set<string>()
-  /** Each holds a whole log in memory, so it is dropped when its version is left. */
-  readonly #forks = new Map<string, ForkedAgent>()
-
-  constructor(versions: Versions) {
-    this.#versions = versions
+  constructor(around: Surroundings) {
+    this.#around = around
   }
 
-  async move(wish: Wish): Promise<Outcome> {
-    const { plugin, store } = this.#versions
-    const sessions = await store.locate({ wish, archived: [...archivedSessions(plugin.ctx)] })
-    const isSwitch = wish.intent.kind === 'switch'
-    if (isSwitch && sessions.history === sessions.present) {
+  async request(request: EditRequest): Promise<Outcome> {
+    const { plugin, store } = this.#around.versions
+    await this.#settling.get(request.sessionId)
+    const sessions = await store.locate({ request, archived: [...archivedSessions(plugin.ctx)] })
+    if (request.intent.kind === 'switch' && sessions.history === sessions.present) {
       return { kind: 'moved', sessionId: sessions.present, queuedTurns: 0 }
     }
-    const reopens = isSwitch && (canUnarchive(plugin.ctx) || !isArchived(plugin.ctx, sessions.history))
-    const to = reopens ? sessions.history : `session-${randomUUID()}`
-    const ends = [sessions.present, to]
-    if (ends.some((id) => this.#moving.has(id)) || isArchived(plugin.ctx, sessions.present)) {
+    return this.#alone(sessions.present, this.#destination(request, sessions), (to) =>
+      this.#planAndRun(request, sessions, to),
+    )
+  }
+
+  /** Settles the edits that a crash cut off, so that each conversation has one visible session. */
+  async recover(): Promise<void> {
+    const { plugin, store } = this.#around.versions
+    const interrupted = await store.interrupted([...archivedSessions(plugin.ctx)])
+    // The plugin whose hold an edit carries over may start after this one.
+    if (interrupted.length > 0) await whenBooted(plugin.ctx)
+    for (const { edit, step } of interrupted) await new EditRun(this.#around, edit).run(step)
+  }
+
+  /** Shows a version in place of one whose session was deleted. */
+  async showSuccessor({ deleted, version, session }: Successor): Promise<void> {
+    const { versions } = this.#around
+    const intent = { kind: 'switch', version } as const
+    const request = { sessionId: session, intent, confirmed: true, warns: false, follows: false }
+    await this.#alone(deleted, this.#destination(request, { history: session, present: deleted }), async (to) => {
+      const history = await versions.readWholeLog(session)
+      const nothingGoing = { working: false, background: [], holds: { armed: [], latched: [] }, goal: false }
+      const where = { id: randomUUID(), time: Date.now(), from: deleted, to }
+      const planned = await versions.store.plan({ request, present: versions.slim(history), ...where, ...nothingGoing })
+      const model = to === session ? undefined : await chosenModel(versions.plugin.ctx, await this.#open(session))
+      await new EditRun(this.#around, planned.edit, { ...planned, history, model, follows: false }).begin()
+    })
+  }
+
+  #destination({ intent }: EditRequest, { history }: Sessions): string {
+    const { ctx } = this.#around.versions.plugin
+    const reopens = intent.kind === 'switch' && (canUnarchive(ctx) || !isArchived(ctx, history))
+    return reopens ? history : `session-${randomUUID()}`
+  }
+
+  async #alone<Result>(from: string, to: string, work: (to: string) => Promise<Result>): Promise<Result> {
+    if ([from, to].some((id) => this.#busy.has(id) || this.#settling.has(id))) {
       throw new Failure('busy', 'another change to this conversation is under way', 409)
     }
-    for (const id of ends) this.#moving.add(id)
+    for (const id of [from, to]) this.#busy.add(id)
     try {
-      return await this.#planAndMove(wish, sessions, to)
+      return await work(to)
     } finally {
-      for (const id of ends) this.#moving.delete(id)
-      plugin.changed()
+      for (const id of [from, to]) this.#busy.delete(id)
     }
   }
 
-  async #planAndMove({ intent, confirmed }: Wish, sessions: Sessions, to: string): Promise<Outcome> {
-    const versions = this.#versions
+  #open(sessionId: string) {
+    const { versions } = this.#around
+    return openSession(versions.plugin.ctx, sessionId).catch(refuseSession)
+  }
+
+  async #planAndRun(request: EditRequest, sessions: Sessions, to: string): Promise<Outcome> {
+    const { versions } = this.#around
     const { ctx } = versions.plugin
-    const from = await openSession(ctx, sessions.present).catch(refuseSession)
+    if (isArchived(ctx, sessions.present)) throw new Failure('busy', 'this conversation has just changed', 409)
+    const from = await this.#open(sessions.present)
     requireFeature(ctx, from, 'editing')
-    if (to === sessions.history) await openSession(ctx, to).catch(refuseSession)
     const other = sessions.history === from.id ? undefined : await versions.readWholeLog(sessions.history)
-    const background = (await backgroundWork(ctx, from.id)) as Ending[]
-    const id = randomUUID()
-    const goalWasArmed = isGoalArmed(ctx, from)
-    const working = from.status === 'running' || holds.view(from).parkedTask
-
-    async function plan(): Promise<Course> {
-      const present = await versions.readWholeLog(from.id)
-      const logs = { present: versions.slim(present), history: other && versions.slim(other) }
-      const prepared = await versions.store.prepare({ intent, ...logs, id, time: Date.now(), to, working, background })
-      return { ...prepared, history: other ?? present }
-    }
-
-    // Planning comes before stopping, so that a refusal or a question leaves the reply streaming.
-    const plannedAt = from.session.seq
-    const first = await plan()
-    if (first.plan.ends.length > 0 && !confirmed) return { kind: 'ask', ends: first.plan.ends }
-
-    disarmGoal(ctx, from)
-    do {
-      cancelTurn(from)
-      await whenIdle(from)
-    } while (from.status === 'running')
-    const course = await keepIdle(from, async () => {
-      const course = from.session.seq === plannedAt ? first : await plan()
-      await this.#carryOut(course, from, goalWasArmed)
-      return course
+    if (to === sessions.history) await this.#open(to)
+    const [background, model] = await Promise.all([backgroundWork(ctx, from.id), chosenModel(ctx, from)])
+    const present = await versions.readWholeLog(from.id)
+    const { armed, latched, parkedTask, goal } = holds.view(from)
+    const planned = await versions.store.plan({
+      request,
+      present: versions.slim(present),
+      history: other && versions.slim(other),
+      id: randomUUID(),
+      time: Date.now(),
+      from: from.id,
+      to,
+      working: from.status === 'running' || parkedTask,
+      background: background as Ending[],
+      holds: { armed, latched },
+      goal: goal || isGoalArmed(ctx, from),
     })
-    await this.#unload(from.id)
-    return { kind: 'moved', sessionId: to, queuedTurns: course.plan.resent }
-  }
+    const { plan, edit } = planned
+    if (planned.asks) return { kind: 'ask', ends: plan.ends, ...(request.warns && { impact: plan.impact }) }
+    const resent = plan.prompts.slice(0, plan.resent).flatMap(({ message, steers }) => [message, ...steers])
+    await checkImagesFit(ctx, from, model, resent as UserMessage[])
 
-  async #carryOut({ plan, move, history }: Course, from: Agent, goalWasArmed: boolean): Promise<void> {
-    const { plugin, store } = this.#versions
-    await store.begin(move)
-    let to: Agent
-    try {
-      to = await this.#open(move.to, plan, history, from)
-      await store.commit(move.id)
-    } catch (error) {
-      await archiveSession(plugin.ctx, move.to)
-      await store.finish(move.id)
-      await this.#unload(move.to)
-      throw error
-    }
-
-    holds.carry(from, to)
-    const started = deliver(plugin, to, plan)
-    if (goalWasArmed && plan.keepsGoal && plan.runs) plugin.attempt('resume the goal', () => resumeGoal(plugin.ctx, to))
-    await retire(plugin, from, to, move)
-    plugin.attempt('finish an edit', async () => {
-      if (!(await started)) return
-      await flush(plugin.ctx, to.session)
-      await store.finish(move.id)
-      await this.#versions.status(to.id)
+    const run = new EditRun(this.#around, edit, {
+      ...planned,
+      history: other ?? present,
+      model,
+      follows: request.follows,
     })
-  }
-
-  /** Makes or reopens the session, with everything but its messages, and gets it on disk. */
-  async #open(id: string, plan: Plan, history: WholeLog, from: Agent): Promise<Agent> {
-    const { ctx } = this.#versions.plugin
-    const model = await chosenModel(ctx, from)
-    let agent: Agent
-    if (id === history.header.id) {
-      agent = await openSession(ctx, id)
-      appendEvents(agent.session, plan.seed.append)
-      await unarchiveSession(ctx, id)
-    } else {
-      const seed = [...history.events.slice(0, plan.seed.keep), ...plan.seed.append]
-      const fork = await forkSession(ctx, { id, parent: history.header, seed, preset: plan.preset ?? undefined, model })
-      this.#forks.set(id, fork)
-      await checkHistory(ctx, id, seed)
-      agent = await openSession(ctx, id)
-    }
-    if (model) await chooseModel(ctx, agent, model)
-    await Promise.all([copyPlace(ctx, from.id, id), flush(ctx, agent.session)])
-    return agent
-  }
-
-  async #unload(sessionId: string): Promise<void> {
-    const fork = this.#forks.get(sessionId)
-    this.#forks.delete(sessionId)
-    await fork
-      ?.dispose()
-      .catch((error) => this.#versions.plugin.warn(`could not unload ${sessionId}: ${messageOf(error)}`))
+    await run.begin()
+    const forget = () => [from.id, to].map((id) => this.#settling.delete(id))
+    const settled = run.settled.then(forget)
+    if (request.follows) for (const id of [from.id, to]) this.#settling.set(id, settled)
+    return { kind: 'moved', sessionId: to, queuedTurns: plan.resent }
   }
 }

@@ -3,18 +3,17 @@
 import { join } from 'node:path'
 import { Failure, messageOf } from '../../kit/failure.ts'
 import { installCustody } from '../../kit/holding/index.ts'
-import { holds, PAUSE } from '../../kit/holding/registry.ts'
+import { holds } from '../../kit/holding/registry.ts'
 import { cancelTurn, findAgent } from '../../kit/host/adapter/agents.ts'
-import { deliveredBy, endsTurn } from '../../kit/host/adapter/event-shapes.ts'
-import { isSubagent } from '../../kit/host/adapter/subagents.ts'
 import type { Context, Json } from '../../kit/host/dsh.ts'
 import { dshHome, storageFolder } from '../../kit/host/home.ts'
 import { type PluginDescription, runPlugin } from '../../kit/host/plugin.ts'
-import type { Services } from '../addon.d.ts'
-import type { SessionState } from '../page-state.ts'
-import { Mover } from './mover.ts'
-import { keepOldVersionsAsleep } from './old-versions.ts'
-import { recover } from './recovery.ts'
+import type { EditRequest, Services } from '../addon.d.ts'
+import type { Outcome } from '../page-state.ts'
+import { findDeleted } from './deleted.ts'
+import { Edits } from './edits.ts'
+import { OldVersions } from './old-versions.ts'
+import { PageStates } from './page-states.ts'
 import { Versions } from './versions.ts'
 
 export const name = 'bridle-edit-resend'
@@ -31,22 +30,25 @@ export function apply(ctx: Context): void {
     installCustody(plugin, { keepsAll: true })
     const versions = new Versions(plugin, plugin.open('versions', storageFolder('edit-resend')))
     const { store } = versions
-    const mover = new Mover(versions)
-    const importFailures: string[] = []
+    const pages = new PageStates(versions)
+    const around = { versions, pages, old: new OldVersions(versions) }
+    const edits = new Edits(around)
+    const lookForDeleted = () => plugin.attempt('look for deleted versions', () => findDeleted(around, edits))
 
     // Without `DSH_HOME`, dsh-edit-resend wrote under the folder that DSH was started in.
     async function importPredecessor(): Promise<void> {
       for (const base of new Set([dshHome(), process.cwd()])) {
         await store.import(join(base, 'storages', 'dsh-edit-resend', 'versions.json')).catch((error) => {
-          importFailures.push(messageOf(error))
+          pages.importFailures.push(messageOf(error))
           plugin.warn(messageOf(error))
         })
       }
     }
     const ready = importPredecessor()
-      .then(() => recover(versions))
+      .then(() => edits.recover())
       .catch((error) => plugin.warn(`could not settle interrupted edits: ${messageOf(error)}`))
       .then(plugin.changed)
+    void ready.then(lookForDeleted)
 
     function get(path: string, answer: (sessionId: string, query: URLSearchParams) => unknown): void {
       plugin.route(`/api/edit-resend/${path}`, {
@@ -57,19 +59,21 @@ export function apply(ctx: Context): void {
       plugin.route(`/api/edit-resend/${path}`, { POST: ({ body }) => ready.then(() => answer(body)) })
     }
 
-    get('state', async (sessionId): Promise<SessionState> => {
-      const { hasVersions, ...status } = await versions.status(sessionId)
-      const pagers = hasVersions ? await store.pagers(await versions.readLog(sessionId)) : []
-      const agent = findAgent(plugin.ctx, sessionId)
-      const paused = agent !== undefined && holds.view(agent).holders.includes(PAUSE)
-      return { ...status, pagers, paused, importFailures }
-    })
-    get('outline', async (sessionId) => store.outline(await versions.readLog(sessionId)))
+    /** A session that won't open may have been deleted since the start. */
+    function edit(request: EditRequest): Promise<Outcome> {
+      return edits.request(request).catch((error) => {
+        if (error?.code === 'session-unavailable') lookForDeleted()
+        throw error
+      })
+    }
+
+    get('state', (sessionId) => pages.of(sessionId))
+    get('outline', async (sessionId) => store.outline(versions.conversation(await versions.readWholeLog(sessionId))))
     get('draft', async (sessionId, query) => {
       const block = query.has('block') ? Number(query.get('block')) : null
       return store.draft({ log: await versions.readLog(sessionId), messageId: required(query, 'messageId'), block })
     })
-    post('move', (body) => mover.move(store.readWish(body)))
+    post('move', (body) => edit(store.readRequest(body)))
     post('discard', (body) => store.discardUnsent(required(body, 'id')).then(plugin.changed))
     post('stop', (body) => {
       const agent = findAgent(plugin.ctx, required(body, 'sessionId'))
@@ -82,18 +86,11 @@ export function apply(ctx: Context): void {
       GET: ({ query }) => ready.then(async () => store.timeline(await versions.readLog(required(query, 'sessionId')))),
       async POST({ body }) {
         await ready
-        const outcome = await mover.move(store.readScripted(body))
+        const outcome = await edit(store.readScripted(body))
         if (outcome.kind === 'moved') return { sessionId: outcome.sessionId, queuedTurns: outcome.queuedTurns }
         const ends = outcome.ends.map(({ kind, label }) => `${kind} ${JSON.stringify(label)}`).join(', ')
         throw new Failure('would-end-work', `this would end: ${ends}. Add "confirmed": true to go ahead`, 409)
       },
-    })
-
-    keepOldVersionsAsleep(versions)
-    plugin.ctx.effect(() => holds.subscribe(plugin.changed))
-    plugin.ctx.on('session/event', (session, event) => {
-      const changesPage = deliveredBy(event) !== undefined || endsTurn(event)
-      if (changesPage && !isSubagent(session)) plugin.changed()
     })
   })
 }

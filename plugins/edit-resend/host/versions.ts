@@ -4,11 +4,13 @@ import { Failure, messageOf } from '../../kit/failure.ts'
 import { withoutStream } from '../../kit/host/adapter/event-shapes.ts'
 import { readSession, type WholeLog } from '../../kit/host/adapter/events.ts'
 import type { Plugin } from '../../kit/host/plugin.ts'
-import type { Log, Services, Status } from '../addon.d.ts'
+import type { Conversation, Log, Services, Status } from '../addon.d.ts'
 
 export class Versions {
   readonly plugin: Plugin
   readonly store: Services['versions']['methods']
+  /** The sessions of versions that are known to be gone. */
+  readonly deleted = new Set<string>()
   readonly #eventTypes: Set<string>
   readonly #reportedFiles = new Set<string>()
 
@@ -34,6 +36,10 @@ export class Versions {
 
   async readLog(sessionId: string): Promise<Log> {
     return this.slim(await this.readWholeLog(sessionId))
+  }
+
+  conversation(log: WholeLog): Conversation {
+    return { log: this.slim(log), deleted: [...this.deleted] }
   }
 
   /** Streamed chunks and tool output are nearly all of a log, and none of it has to cross to Rust. */

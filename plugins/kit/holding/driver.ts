@@ -64,9 +64,11 @@ export function startDriver(plugin: HoldingPlugin, keepsAll: boolean, isHolders:
     withdraw: (agent, holder) => tellRoot(agent, { type: 'withdraw', holder }),
     resume: (agent, holder) => tellRoot(agent, { type: 'resume', holder }),
     dropTask: (agent) => tellRoot(agent, { type: 'dropTask' }),
-    carry: (from, to) =>
+    carry: (from, to, recorded) =>
       known.whenKnown(from, (old) => {
-        const { armed, latched } = old.state()
+        const now = old.state()
+        const armed = [...now.armed, ...(recorded?.armed ?? [])]
+        const latched = [...now.latched, ...(recorded?.latched ?? [])]
         for (const holder of registry().holders.values())
           plugin.attempt('report a move', () => holder.onMove?.(from, to))
         tellRoot(to, { type: 'inherit', armed, latched })

@@ -20,6 +20,8 @@ export interface HoldView {
   parked: boolean
   /** Whether an unfinished task, a goal or a subagent waits. */
   parkedTask: boolean
+  /** Whether its goal will make rounds again when the hold ends. */
+  goal: boolean
   /** The person's messages, in the order that the model will read them. With no holder, those that were left waiting. */
   waiting: WaitingMessage[]
   /** The subagents that wait before a step. */
@@ -31,6 +33,8 @@ export interface HoldView {
   /** Whether a log has something of ours that is not on disk yet. */
   unsaved: boolean
 }
+
+export type Latches = Pick<HoldView, 'armed' | 'latched'>
 
 export interface WaitingMessage {
   id: string
@@ -53,7 +57,7 @@ export interface Holder {
   onRelease?(root: Agent): void
   /** A subagent or a headless run began to wait before a step. `signal` aborts if it is stopped. */
   onWait?(agent: Agent, signal: AbortSignal): void
-  /** The conversation is moving to another session, which has not been sent anything yet. */
+  /** The conversation is moving to another session, which has not been woken yet. */
   onMove?(from: Agent, to: Agent): void
   /** Its own reasons not to close DSH yet. */
   closeRisks?(): HomeRisk[] | Promise<HomeRisk[]>
@@ -72,7 +76,7 @@ export interface Driver {
   withdraw(agent: Agent, holder: string): void
   resume?(agent: Agent, holder: string): void
   dropTask(agent: Agent): void
-  carry(from: Agent, to: Agent): void
+  carry(from: Agent, to: Agent, recorded?: Latches): void
   retire(agent: Agent): void
   gate(step: PreStep, next: () => Promise<PreStepDecision>): Promise<PreStepDecision>
   gateRetry?(agent: Agent, signal: AbortSignal): Promise<void>
@@ -95,6 +99,8 @@ interface Registry {
   drivers: Driver[]
   listeners: Set<(sessionId: string) => void>
   process?: ThisProcess
+  /** Told when `to` has been made from the session `sourceId`, and takes its place. */
+  copyListeners?: Set<(sourceId: string, to: Agent) => unknown>
 }
 
 export function registry(): Registry {
@@ -107,6 +113,12 @@ export function activeDriver(): Driver | undefined {
   return registry().drivers[0]
 }
 
+export function onCopy(listener: (sourceId: string, to: Agent) => unknown): Dispose {
+  registry().copyListeners ??= new Set()
+  registry().copyListeners?.add(listener)
+  return () => void registry().copyListeners?.delete(listener)
+}
+
 /** Holding's own notices are bookkeeping: never show, copy, move or count one. */
 export function isHoldNotice(message: { id: string }): boolean {
   return message.id.startsWith('dsh-bridle-hold:')
@@ -114,7 +126,7 @@ export function isHoldNotice(message: { id: string }): boolean {
 
 export function freeView(): HoldView {
   const lists = { holders: [], armed: [], latched: [], waiting: [], subagents: [], fragile: [] }
-  return { phase: 'free', parked: false, parkedTask: false, failure: null, unsaved: false, ...lists }
+  return { phase: 'free', parked: false, parkedTask: false, goal: false, failure: null, unsaved: false, ...lists }
 }
 
 /** A subagent stands for its root. */
@@ -133,9 +145,9 @@ export const holds = {
   /** Forgets the parked task, and keeps the queue and the holders. Call it before cancelling. */
   dropTask: (agent: Agent): void => activeDriver()?.dropTask(agent),
 
-  /** Gives `to` the pause that `from` has, or lacks, and tells the holders. Call it before sending `to` anything. */
-  carry: (from: Agent, to: Agent): void => activeDriver()?.carry(from, to),
+  /** Gives `to` the pause that `from` has, or lacks, and tells the holders. It also gets those `recorded` earlier. Call it before waking `to`. */
+  carry: (from: Agent, to: Agent, recorded?: Latches): void => activeDriver()?.carry(from, to, recorded),
 
-  /** Erases a replaced session's mark, so that it never wakes. Call it before emptying its inbox. */
+  /** Erases a replaced session's mark, so that it never wakes. */
   retire: (agent: Agent): void => activeDriver()?.retire(agent),
 }

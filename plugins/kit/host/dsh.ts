@@ -47,7 +47,6 @@ export interface Agent {
   readonly status: 'idle' | 'running'
   cancel(cause: { kind: 'user' } | { kind: 'hook'; reason: string }, options?: { keepInbox?: boolean }): void
   whenIdle(): Promise<void>
-  runMaintenance<T>(task: (signal: AbortSignal) => Promise<T>): Promise<T>
   send(message: UserMessage, target: InboxTarget, wake: boolean): void
 }
 
@@ -59,7 +58,6 @@ export interface Inbox {
   replace(id: string, message: UserMessage): boolean
   remove(id: string): boolean
   splice(target: InboxTarget, start: number, deleteCount: number, inserted: UserMessage[]): UserMessage[]
-  clear(): void
 }
 
 export interface PreStep {

@@ -1,16 +1,17 @@
 // Keeps the addon's roster in step with the host, and tells the page when it should look again.
 
 import { openSession } from '../../kit/holding/open-session.ts'
-import { holds } from '../../kit/holding/registry.ts'
+import { holds, onCopy } from '../../kit/holding/registry.ts'
 import { liveAgents } from '../../kit/host/adapter/agents.ts'
 import { archivedSessions, onArchiveChange } from '../../kit/host/adapter/archive.ts'
 import { watchAsks } from '../../kit/host/adapter/asks.ts'
 import { withoutFinishedTools } from '../../kit/host/adapter/event-shapes.ts'
-import { withEvents } from '../../kit/host/adapter/events.ts'
+import { readSession, withEvents } from '../../kit/host/adapter/events.ts'
 import { isHidden, listSessions } from '../../kit/host/adapter/session-list.ts'
-import type { Agent } from '../../kit/host/dsh.ts'
+import type { Agent, SessionEvent } from '../../kit/host/dsh.ts'
 import type { Plugin } from '../../kit/host/plugin.ts'
 import type { Receipt, Services, SessionRef, SessionRow, Signal } from '../addon.d.ts'
+import { carryOut } from './actions.ts'
 
 export type Steer = Services['steer']['methods']
 
@@ -25,6 +26,7 @@ export interface Sessions {
 export function followSessions(plugin: Plugin, steer: Steer): Sessions {
   const { ctx } = plugin
   const kinds = new Set(steer.eventKinds())
+  const needed = (events: readonly SessionEvent[]) => withoutFinishedTools(events).filter(({ type }) => kinds.has(type))
   const followed = new Map<string, Agent>()
   const askOf = watchAsks(plugin, factsChanged)
   let stored: Promise<unknown> | undefined
@@ -46,8 +48,7 @@ export function followSessions(plugin: Plugin, steer: Steer): Sessions {
     await withEvents(ctx, agent.session, (events) => {
       // Another caller may have been waiting for the same log.
       if (isFollowed()) return
-      const needed = withoutFinishedTools(events).filter(({ type }) => kinds.has(type))
-      steer.open({ header: agent.session.header, events: needed })
+      steer.open({ header: agent.session.header, events: needed(events) })
       followed.set(agent.id, agent)
       factsChanged(agent.id)
     })
@@ -70,6 +71,12 @@ export function followSessions(plugin: Plugin, steer: Steer): Sessions {
     const ids = archivedSessions(ctx)
     if (ids !== archived) steer.handleArchived([...ids])
     archived = ids
+  }
+
+  async function passOnUndelivered(sourceId: string, to: Agent): Promise<void> {
+    if (followed.has(sourceId)) return carryOut(to, steer.passOn(sourceId))
+    const { header, events } = await readSession(ctx, sourceId)
+    carryOut(to, await steer.passOnStored({ header, events: needed(events) }))
   }
 
   async function agentOf(session: SessionRef): Promise<Agent> {
@@ -95,6 +102,7 @@ export function followSessions(plugin: Plugin, steer: Steer): Sessions {
     steer.handleEvent({ sessionId: session.id, event })
     changed()
   })
+  ctx.effect(() => onCopy(passOnUndelivered))
   onArchiveChange(ctx, plugin.changed)
   ctx.effect(() => holds.subscribe(factsChanged))
   for (const agent of liveAgents(ctx)) plugin.attempt('follow a session', () => follow(agent))

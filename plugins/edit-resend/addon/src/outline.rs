@@ -1,159 +1,137 @@
 //! What a page shows of a transcript and a tree: an editor's contents, and lists of excerpts.
 
+use bridle_versions::{Change, Entry, Error, Impact, TextKind, Transcript, Tree, is_attachment};
 use serde::Serialize;
 use serde_json::json;
-
-use crate::rewrite::is_attachment;
-use crate::transcript::Entry;
-use crate::{Change, Error, TextKind, Transcript, Tree};
+use ts_rs::TS;
 
 const EXCERPT_CHARS: usize = 160;
 
 /// What an editor starts with, and what it should say before the edit is sent.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct Draft {
+pub(crate) struct Draft {
     /// Whose text it is.
-    pub kind: TextKind,
+    kind: TextKind,
     /// The text as it stands.
-    pub text: String,
+    text: String,
     /// The message's attachments.
-    pub attachments: Vec<Attachment>,
-    /// Whether the part that an edit drops called tools, whose effects stay.
-    pub drops_tool_calls: bool,
-    /// How many later messages of the person only [`crate::Cascade::Preserve`] sends again.
-    pub later_prompts: usize,
+    attachments: Vec<Attachment>,
+    #[serde(flatten)]
+    impact: Impact,
 }
 
 /// An image or a file in a message.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-#[non_exhaustive]
-pub struct Attachment {
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+pub(crate) struct Attachment {
     /// Its index among the message's blocks.
-    pub block: usize,
+    block: usize,
     /// Its file name, if it has one.
-    pub name: Option<String>,
+    name: Option<String>,
 }
 
 /// A prompt and what followed it.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct OutlineTurn {
+pub(crate) struct OutlineTurn {
     /// The turn's number.
-    pub turn: u32,
+    turn: u32,
     /// The message to retry, if a person started the turn.
-    pub prompt_id: Option<String>,
+    prompt_id: Option<String>,
     /// Every text in it that can be edited.
-    pub texts: Vec<OutlineText>,
+    texts: Vec<OutlineText>,
 }
 
 /// One text that can be edited.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct OutlineText {
+pub(crate) struct OutlineText {
     /// The message that holds it.
-    pub message_id: String,
+    message_id: String,
     /// Its block, or `None` for all the text of a person's message.
-    pub block: Option<usize>,
+    block: Option<usize>,
     /// Whose text it is.
-    pub kind: TextKind,
+    kind: TextKind,
     /// How it starts.
-    pub excerpt: String,
+    excerpt: String,
 }
 
 /// One row of a version tree.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
-#[non_exhaustive]
-pub struct OutlineVersion {
-    /// See [`crate::Version::id`].
-    pub id: u32,
+pub(crate) struct OutlineVersion {
+    id: u32,
     /// Its place in order of creation, from 1.
-    pub number: usize,
+    number: usize,
     /// The number of the version that it was made from.
-    pub parent_number: Option<usize>,
+    parent_number: Option<usize>,
     /// How many ancestors it has.
-    pub depth: usize,
+    depth: usize,
     /// Whether it is the version being looked at.
-    pub current: bool,
+    current: bool,
+    /// Whether its session is gone.
+    deleted: bool,
     /// When it was made, in epoch milliseconds.
-    pub created_at: i64,
+    created_at: i64,
     /// What changed, with its texts cut to excerpts that start near the first difference.
-    pub change: Option<Change>,
+    change: Option<Change>,
 }
 
-impl Transcript {
-    /// What an editor of one block, or of all a message's text, starts with.
-    ///
-    /// # Errors
-    ///
-    /// When there is no such text, or it cannot be edited.
-    pub fn draft(&self, message_id: &str, block: Option<usize>) -> Result<Draft, Error> {
-        let (exchange, target) = self.find(message_id)?;
-        let (kind, text) = target.text(block)?;
-        let blocks = target.message.content.iter().enumerate();
-        let attachments = blocks.filter(|(_, it)| is_attachment(it)).map(|(block, it)| {
-            Attachment { block, name: json!(it)["attachment"]["name"].as_str().map(String::from) }
-        });
-        let dropped = || self.entries().filter(|(_, entry)| entry.seq >= target.cut);
-        let later = dropped().filter(|(owner, entry)| {
-            let resent_anyway = kind == TextKind::User && std::ptr::eq(*owner, exchange);
-            entry.message.is_human() && !resent_anyway
-        });
-        Ok(Draft {
-            kind,
-            text,
-            attachments: attachments.collect(),
-            drops_tool_calls: dropped().any(|(_, it)| it.message.call_ids().next().is_some()),
-            later_prompts: later.count(),
-        })
-    }
-
-    /// The turns, oldest first.
-    pub fn outline(&self) -> Vec<OutlineTurn> {
-        let turns = self.exchanges.iter().map(|exchange| OutlineTurn {
-            turn: exchange.start.turn,
-            prompt_id: exchange.prompt().map(|prompt| prompt.message.id.clone()),
-            texts: exchange.entries.iter().filter(|it| it.is_editable()).flat_map(texts).collect(),
-        });
-        turns.collect()
-    }
+/// What an editor of one block, or of all a message's text, starts with.
+pub(crate) fn draft(
+    transcript: &Transcript,
+    message_id: &str,
+    block: Option<usize>,
+) -> Result<Draft, Error> {
+    let (exchange, target) = transcript.find(message_id)?;
+    let (kind, text) = target.text(block)?;
+    let blocks = target.message().content.iter().enumerate();
+    let attachments = blocks.filter(|(_, it)| is_attachment(it)).map(|(block, it)| Attachment {
+        block,
+        name: json!(it)["attachment"]["name"].as_str().map(String::from),
+    });
+    let impact = transcript.impact(exchange, target);
+    Ok(Draft { kind, text, attachments: attachments.collect(), impact })
 }
 
-impl Tree {
-    /// The versions, depth first from the original.
-    pub fn outline(&self) -> Vec<OutlineVersion> {
-        let rows = self.depth_first().into_iter().map(|(index, depth)| {
-            let version = &self.versions()[index];
-            OutlineVersion {
-                id: version.id,
-                number: index + 1,
-                parent_number: self.parent_of(index).map(|parent| parent + 1),
-                depth,
-                current: version.id == self.current().id,
-                created_at: version.created_at,
-                change: version.change.clone().map(abridge),
-            }
-        });
-        rows.collect()
-    }
+/// Oldest first.
+pub(crate) fn turns(transcript: &Transcript) -> Vec<OutlineTurn> {
+    let turns = transcript.exchanges().iter().map(|exchange| OutlineTurn {
+        turn: exchange.turn(),
+        prompt_id: exchange.prompt().map(|prompt| prompt.message().id.clone()),
+        texts: exchange.entries().iter().filter(|it| it.is_editable()).flat_map(texts).collect(),
+    });
+    turns.collect()
+}
+
+/// Depth first from the original.
+pub(crate) fn versions(tree: &Tree) -> Vec<OutlineVersion> {
+    let rows = tree.depth_first().into_iter().map(|(index, depth)| {
+        let version = &tree.versions()[index];
+        OutlineVersion {
+            id: version.id,
+            number: index + 1,
+            parent_number: tree.parent_of(index).map(|parent| parent + 1),
+            depth,
+            current: version.id == tree.current().id,
+            deleted: tree.is_deleted(version),
+            created_at: version.created_at,
+            change: version.change.clone().map(abridge),
+        }
+    });
+    rows.collect()
 }
 
 fn texts(entry: &Entry) -> Vec<OutlineText> {
-    let row = |block, kind, text: &str| {
-        let message_id = entry.message.id.clone();
-        OutlineText { message_id, block, kind, excerpt: excerpt(text, 0) }
+    let message = entry.message();
+    let row = |block, kind, text: &str| OutlineText {
+        message_id: message.id.clone(),
+        block,
+        kind,
+        excerpt: excerpt(text, 0),
     };
-    if entry.message.is_human() {
-        return vec![row(None, TextKind::User, &entry.message.text())];
+    if message.is_human() {
+        return vec![row(None, TextKind::User, &message.text())];
     }
     entry.texts().map(|(block, kind, text)| row(Some(block), kind, text)).collect()
 }
@@ -174,4 +152,15 @@ fn excerpt(text: &str, skip: usize) -> String {
     excerpt.extend(rest.by_ref().take(EXCERPT_CHARS));
     excerpt.extend(rest.next().map(|_| '…'));
     excerpt
+}
+
+#[test]
+fn a_change_shows_where_long_texts_differ() {
+    let (before, after) = ("长".repeat(300) + "old", "长".repeat(300) + "new");
+    let change = json!({
+        "id": "c", "operation": "edit", "cascade": "truncate", "targetTurn": 1,
+        "before": before, "after": after,
+    });
+    let change = abridge(serde_json::from_value(change).unwrap());
+    assert_eq!(change.after.unwrap(), format!("…{}new", "长".repeat(40)));
 }

@@ -56,3 +56,20 @@ function whenTrue<State>(store: Store<State>, check: (state: State) => boolean):
     }
   })
 }
+
+/** Calls `listener` as the page learns of it, before the host has closed that session's message box. */
+export function onArchived(ctx: PageContext, id: string, listener: () => void): () => void {
+  try {
+    const list = ctx.get('workspaces')?.list
+    const isArchived = () => list?.getSnapshot().archivedSessionIds.includes(id)
+    let wasArchived = isArchived()
+    const check = () => {
+      if (isArchived() && !wasArchived) listener()
+      wasArchived = isArchived()
+    }
+    return list?.subscribe(check) ?? (() => {})
+  } catch (error) {
+    reportSeam('page navigation', 'threw', error)
+    return () => {}
+  }
+}

@@ -1,7 +1,7 @@
 // Finds, stops and saves the agents that the host has in memory.
 
 import type { Agent, Context, Session } from '../dsh.ts'
-import { absent, ignored, useSeam } from '../health.ts'
+import { absent, useSeam } from '../health.ts'
 
 export function findAgent(ctx: Context, sessionId: string): Agent | undefined {
   return useSeam('agents', () => ctx.get('agents')?.get(sessionId))
@@ -32,17 +32,5 @@ export function cancelTurn(agent: Agent, cause: Parameters<Agent['cancel']>[0] =
 }
 
 export function whenIdle(agent: Agent): Promise<void> {
-  return useSeam('agent.runMaintenance', async () => agent.whenIdle())
-}
-
-/** Runs `work` while an idle agent stays idle. What is sent to it meanwhile waits in its inbox. */
-export async function keepIdle<Value>(agent: Agent, work: () => Promise<Value>): Promise<Value> {
-  let result: Promise<Value> | undefined
-  const begin = () => {
-    result = work()
-    // A failure of `work` is not the seam's.
-    return Promise.allSettled([result])
-  }
-  await useSeam('agent.runMaintenance', async () => agent.runMaintenance(begin))
-  return result ?? ignored('agent.runMaintenance')
+  return useSeam('agent.whenIdle', async () => agent.whenIdle())
 }

@@ -25,6 +25,14 @@ export function endsTurn({ type }: SessionEvent): boolean {
   return type === 'turn/end'
 }
 
+export function isStopByPerson(event: SessionEvent): boolean {
+  return endsTurn(event) && (event.data as { reason?: { reason?: { kind?: string } } }).reason?.reason?.kind === 'user'
+}
+
+export function isReply({ type }: SessionEvent): boolean {
+  return type === 'assistant/message'
+}
+
 /** An event without the words in it, or nothing if it does not say how far the agent has got. */
 export function withoutWords(event: SessionEvent): SessionEvent | undefined {
   const { type, seq, time } = event

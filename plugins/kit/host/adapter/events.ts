@@ -107,3 +107,11 @@ async function copy(ctx: Context, id: string): Promise<WholeLog | undefined> {
   const read = await ctx.get('sessionQuery')?.readSession?.(id)
   return read && { header: read.session, events: read.events }
 }
+
+/** Whether the host says that there is no such session, as against one that it can't read. */
+export function isDeleted(ctx: Context, id: string): Promise<boolean> {
+  return readSession(ctx, id).then(
+    () => false,
+    (error) => /not.found$/i.test(error?.code ?? ''),
+  )
+}

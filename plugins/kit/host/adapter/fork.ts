@@ -1,6 +1,8 @@
 // Starts a session from events that the caller chose. The host's own fork keeps whole turns only,
 // and leaves the next prompt in the queue.
 
+import { rm } from 'node:fs/promises'
+import { basename, dirname } from 'node:path'
 import type { Agent, Context, Json, Session, SessionHeader } from '../dsh.ts'
 import { absent, ignored, useSeam } from '../health.ts'
 import { messageIdIn } from './event-shapes.ts'
@@ -10,6 +12,7 @@ import { rootContext } from './process.ts'
 
 declare module '../dsh.ts' {
   interface HostServices {
+    sessionPersistence: { locate?(header: SessionHeader): { kind: string; path: string } | undefined }
     agentPresets: { mount(agentCtx: unknown, preset: string): Promise<unknown> }
   }
 }
@@ -73,4 +76,11 @@ export function appendEvents(session: Session, events: readonly NewEvent[]): voi
     useSeam('session.append', () => log.append(type, data))
     if (session.seq === before) ignored('session.append')
   }
+}
+
+/** Deletes the log of a fork of ours that is not in memory. Hosts have no call for it, but say where the log is. */
+export async function removeStoredCopy(ctx: Context, header: SessionHeader): Promise<void> {
+  const log = useSeam('log location', () => ctx.get('sessionPersistence')?.locate?.(header))
+  const folder = log?.kind === 'jsonl' ? dirname(log.path) : ''
+  if (basename(folder) === header.id) await rm(folder, { recursive: true })
 }

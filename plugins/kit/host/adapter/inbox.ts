@@ -39,8 +39,10 @@ export function replaceMessage(agent: Agent, message: UserMessage): void {
   useSeam('agent.inbox', () => agent.inbox.replace(message.id, message))
 }
 
-export function emptyInbox(agent: Agent): void {
-  useSeam('agent.inbox', () => agent.inbox.clear())
+/** A host wakes an agent only for a message at the end of a list, so the last one is sent again. */
+export function wakeForQueue(agent: Agent): void {
+  const last = waitingIn(agent, 'next-turn').at(-1)
+  if (last && removeMessage(agent, last.id)) send(agent, 'next-turn', last)
 }
 
 /** `steers` says that the message joins the turn that is running. */

@@ -1,7 +1,8 @@
 // The model and effort that a session's picker shows.
 
-import type { Agent, Context, Session } from '../dsh.ts'
-import { useSeam } from '../health.ts'
+import { Failure } from '../../failure.ts'
+import type { Agent, Context, Session, UserMessage } from '../dsh.ts'
+import { absent, useSeam } from '../health.ts'
 import { callController } from './controller.ts'
 
 export interface ModelChoice {
@@ -17,6 +18,7 @@ declare module '../dsh.ts' {
     readonly model?: { current?(): Partial<ModelChoice> | undefined; select?(choice: ModelChoice): void }
   }
   interface HostServices {
+    llm: { resolveModelInfo(provider: string, model: string): Promise<{ inputModalities?: string[] }> }
     sessionProjections: { stateOf?(session: Session, key: 'modelSelection'): Selection | undefined }
   }
 }
@@ -50,4 +52,21 @@ export async function chooseModel(ctx: Context, agent: Agent, choice: ModelChoic
   if (provider === choice.provider && model === choice.model && reasoningEffort === choice.reasoningEffort) return
   if (selectWithoutDefault(agent, choice)) return
   await callController(ctx, 'model choice', 'selectModel', { sessionId: agent.id, ...choice })
+}
+
+/** Refuses as the host's own prompt would, in its words. Its loop would leave the images out in silence. */
+export async function checkImagesFit(
+  ctx: Context,
+  agent: Agent,
+  choice: ModelChoice | undefined,
+  messages: UserMessage[],
+): Promise<void> {
+  const { provider, model } = choice ?? agent.options
+  if (!provider || !model || !messages.some(({ content }) => content.some(({ type }) => type === 'image'))) return
+  const { inputModalities } = await useSeam('model info', async () =>
+    (ctx.get('llm') ?? absent('model info')).resolveModelInfo(provider, model),
+  )
+  if (inputModalities?.includes('image') === false) {
+    throw new Failure('images-unsupported', `Model "${model}" does not support image input.`, 409)
+  }
 }

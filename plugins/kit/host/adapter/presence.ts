@@ -32,9 +32,9 @@ const OF_HOST: Checks<Context> = {
 
 const OF_AGENT: Checks<Agent> = {
   'agent.cancel': (agent) => has(agent, 'cancel'),
-  'agent.inbox': ({ inbox }) => has(inbox, 'splice', 'remove', 'replace', 'clear'),
+  'agent.inbox': ({ inbox }) => has(inbox, 'splice', 'remove', 'replace'),
   'agent.send': (agent) => has(agent, 'send'),
-  'agent.runMaintenance': (agent) => has(agent, 'runMaintenance', 'whenIdle'),
+  'agent.whenIdle': (agent) => has(agent, 'whenIdle'),
 }
 
 function lacking<Subject>(checks: Checks<Subject>, subject: Subject, matters: (seam: Seam) => boolean): Seam[] {

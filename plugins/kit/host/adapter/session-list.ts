@@ -33,6 +33,11 @@ export function isHidden({ origin }: { origin?: string }): boolean {
   return origin === 'side'
 }
 
+export async function storedSessionIds(ctx: Context): Promise<Set<string>> {
+  const { items } = await callController<{ items: Summary[] }>(ctx, 'session list', 'list', {})
+  return useSeam('session list', () => new Set(items.map(({ sessionId }) => sessionId)))
+}
+
 /** Every session that is not hidden: live, stored or archived. It wakes none. */
 export async function listSessions(ctx: Context): Promise<ListedSession[]> {
   await whenControllerStarted(ctx)

@@ -18,7 +18,7 @@ declare module '../dsh.ts' {
 }
 
 /** A fork names a parent too, but is nobody's subagent. */
-export function isSubagent(session: Session): boolean {
+export function isSubagent(session: Pick<Session, 'header'>): boolean {
   return session.header.origin === 'subagent'
 }
 

@@ -1,10 +1,11 @@
 // The name that the sidebar gives a session.
 
 import type { Context, Session, SessionEvent } from '../dsh.ts'
-import { trySeam } from '../health.ts'
+import { trySeam, useSeam } from '../health.ts'
 
 declare module '../dsh.ts' {
   interface HostServices {
+    sessionProjectionCache: { write(session: Session): Promise<void> }
     sessionTitle: { get(session: Session): { title: string } | undefined }
   }
 }
@@ -20,4 +21,9 @@ export function titleIn(events: readonly SessionEvent[]): string | undefined {
 
 export function onTitleChange(ctx: Context, listener: (sessionId: string) => void): void {
   ctx.on('session/event', (session, { type }) => type === 'session/title' && listener(session.id))
+}
+
+/** After a restart the sidebar reads a cache, which a host writes by itself only when a turn ends. */
+export async function saveListing(ctx: Context, session: Session): Promise<void> {
+  await useSeam('list cache', async () => ctx.get('sessionProjectionCache')?.write(session)).catch(() => {})
 }

@@ -70,6 +70,14 @@ fn register(addon: &mut impl Addon) {
     addon.quick("withdraw", |steer: &Steer, MessageRef { session_id, id }| {
         steer.with_session(&session_id, |session| session.withdraw(&id))
     });
+    addon.quick("passOn", |steer: &Steer, id: String| {
+        steer.with_session(&id, |session| Ok(session.pass_on()))
+    });
+    addon.background("passOnStored", |_: &Steer, History { header, events }| {
+        let mut session = Session::new(header);
+        events.iter().for_each(|event| session.handle_event(event));
+        Ok(session.pass_on())
+    });
     addon.quick("refuse", |steer: &Steer, MessageRef { session_id, id }| {
         steer.with_session(&session_id, |session| session.refuse(&id))
     });

@@ -1,0 +1,104 @@
+//! What the page and the scripts ask about a conversation.
+
+use bridle_kit::{Addon, Failure};
+use bridle_versions::{Pager, Tree, Unsent, predecessor};
+use serde::{Deserialize, Serialize};
+use ts_rs::TS;
+
+use crate::outline::{self, OutlineTurn, OutlineVersion};
+use crate::{Log, Versions, failure, is_among};
+
+pub(crate) fn register(addon: &mut impl Addon) {
+    addon.background("status", status);
+    addon.background("pagers", |it: &Versions, Conversation { log, deleted }| {
+        let tree = it.tree(&log, &deleted)?;
+        Ok::<Vec<Pager>, _>(tree.map(|tree| tree.pagers(&log.fold())).unwrap_or_default())
+    });
+    addon.background("outline", |it: &Versions, Conversation { log, deleted }| {
+        let versions = it.tree(&log, &deleted)?.as_ref().map(outline::versions).unwrap_or_default();
+        Ok(Outline { turns: outline::turns(&log.fold()), versions })
+    });
+    addon.background("draft", |_: &Versions, OpenDraft { log, message_id, block }| {
+        outline::draft(&log.fold(), &message_id, block).map_err(failure)
+    });
+    addon.background("timeline", |it: &Versions, log: Log| {
+        let tree = it.tree(&log, &[])?;
+        Ok(predecessor::timeline(&log.fold(), tree.as_ref()))
+    });
+    addon.background("sessions", |it: &Versions, ()| {
+        let trees = it.store.trees().map_err(failure)?;
+        Ok(Vec::from_iter(trees.iter().flat_map(Tree::versions).map(|it| it.session.clone())))
+    });
+    addon.background("successors", successors);
+}
+
+#[derive(Deserialize, TS)]
+struct Conversation {
+    log: Log,
+    /// The sessions that are known to be gone.
+    deleted: Vec<String>,
+}
+
+#[derive(Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+struct OpenDraft {
+    log: Log,
+    message_id: String,
+    block: Option<usize>,
+}
+
+/// What the store has to say about a session.
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+struct Status {
+    has_versions: bool,
+    unsent: Vec<Unsent>,
+    damaged_files: Vec<String>,
+}
+
+#[derive(Serialize, TS)]
+struct Outline {
+    turns: Vec<OutlineTurn>,
+    versions: Vec<OutlineVersion>,
+}
+
+#[derive(Deserialize, TS)]
+struct HiddenSessions {
+    archived: Vec<String>,
+    deleted: Vec<String>,
+}
+
+/// A version to show in place of one whose session was deleted.
+#[derive(Serialize, TS)]
+struct Successor {
+    deleted: String,
+    version: u32,
+    session: String,
+}
+
+impl Versions {
+    fn tree(&self, log: &Log, deleted: &[String]) -> Result<Option<Tree>, Failure> {
+        let mut tree = self.store.tree(&log.header.id).map_err(failure)?;
+        tree.iter_mut().for_each(|tree| tree.mark_deleted(is_among(deleted)));
+        Ok(tree)
+    }
+}
+
+fn status(it: &Versions, session: String) -> Result<Status, Failure> {
+    // Reading is what finds damage, so it comes first.
+    let has_versions = it.store.tree(&session).map_err(failure)?.is_some();
+    let unsent = it.store.unsent(&session).map_err(failure)?;
+    let damaged = it.store.damaged_files().map_err(failure)?;
+    let damaged_files = damaged.iter().map(|path| path.display().to_string()).collect();
+    Ok(Status { has_versions, unsent, damaged_files })
+}
+
+fn successors(it: &Versions, hidden: HiddenSessions) -> Result<Vec<Successor>, Failure> {
+    let successor = |mut tree: Tree| {
+        tree.mark_deleted(is_among(&hidden.deleted));
+        let next = tree.successor(is_among(&hidden.archived))?;
+        let deleted = tree.current().session.clone();
+        Some(Successor { deleted, version: next.id, session: next.session.clone() })
+    };
+    Ok(it.store.trees().map_err(failure)?.into_iter().filter_map(successor).collect())
+}

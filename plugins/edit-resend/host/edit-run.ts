@@ -1,0 +1,223 @@
+// Carries out the actions of one edit's machine, which decides their order and what a failure means.
+
+import { Failure, messageOf } from '../../kit/failure.ts'
+import { openSession } from '../../kit/holding/open-session.ts'
+import { holds, registry } from '../../kit/holding/registry.ts'
+import { flush } from '../../kit/host/adapter/agents.ts'
+import { archiveSession, copyPlace, unarchiveSession } from '../../kit/host/adapter/archive.ts'
+import type { WholeLog } from '../../kit/host/adapter/events.ts'
+import { appendEvents, checkHistory, forkSession } from '../../kit/host/adapter/fork.ts'
+import { resumeGoal } from '../../kit/host/adapter/goals.ts'
+import { putFirst, send, wakeForQueue } from '../../kit/host/adapter/inbox.ts'
+import { chooseModel, type ModelChoice } from '../../kit/host/adapter/model-choice.ts'
+import { saveListing } from '../../kit/host/adapter/titles.ts'
+import type { Agent, UserMessage } from '../../kit/host/dsh.ts'
+import type { Edit, EditAction, EditEvent, EditStep, PlannedEdit } from '../addon.d.ts'
+import { Delivery } from './delivery.ts'
+import type { OldVersions } from './old-versions.ts'
+import type { PageStates } from './page-states.ts'
+import type { Versions } from './versions.ts'
+
+export interface Surroundings {
+  versions: Versions
+  old: OldVersions
+  pages: PageStates
+}
+
+/** What an edit has while its person waits, and lacks when it is taken up from the journal. */
+interface Live extends PlannedEdit {
+  /** The log that the seed is cut from. */
+  history: WholeLog
+  model: ModelChoice | undefined
+  follows: boolean
+}
+
+export class EditRun {
+  readonly #around: Surroundings
+  readonly #edit: Edit
+  readonly #live: Live | undefined
+  readonly #answered = Promise.withResolvers<void>()
+  readonly #settled = Promise.withResolvers<void>()
+  #delivery: Delivery | undefined
+  #failure: unknown
+  #isSettling = true
+
+  constructor(around: Surroundings, edit: Edit, live?: Live) {
+    this.#around = around
+    this.#edit = edit
+    this.#live = live
+  }
+
+  /** Settles once the old session has been put away, or the edit has ended. */
+  get settled(): Promise<void> {
+    return this.#settled.promise
+  }
+
+  /** Settles when the person can be answered, and throws if the edit was refused. The rest goes on by itself. */
+  begin(): Promise<void> {
+    const { versions, old } = this.#around
+    old.prepareToLeave(this.#edit.from)
+    const ended = versions.store.begin(this.#edit).then((step) => this.run(step))
+    const fail = (error: unknown) => this.#answered.reject(this.#failure ?? error)
+    ended.then((isCommitted) => (isCommitted ? this.#answered.resolve() : fail(undefined)), fail)
+    void Promise.allSettled([ended]).then(() => this.#settle())
+    return this.#answered.promise
+  }
+
+  /** Gives whether the conversation has gone to the new session. */
+  async run(first: EditStep): Promise<boolean> {
+    const { plugin, store } = this.#around.versions
+    for (let step = first; ; ) {
+      if (step.failure) this.#failed('write the journal of', new Failure('store-io', step.failure, 500), step)
+      if (!step.action) {
+        this.#around.pages.versionsChanged()
+        return step.isCommitted
+      }
+      const { action } = step
+      const event = await this.#act(action, step).catch((error) => this.#failed(action, error, step))
+      step = await store.advance({ id: this.#edit.id, event: event ?? 'done' })
+      if (action === 'archive' && step.action !== action) this.#settle()
+      if (action === 'undo') plugin.attempt('unload a version', () => this.#around.old.unload(this.#edit.to))
+    }
+  }
+
+  #failed(what: string, error: unknown, { isCommitted }: EditStep): EditEvent {
+    const isNews = this.#failure === undefined
+    this.#failure ??= error
+    // The person is told of an edit that is refused.
+    if (isNews && (isCommitted || !this.#live)) {
+      this.#around.versions.plugin.warn(`could not ${what} the edit of ${this.#edit.from}: ${messageOf(error)}`)
+    }
+    return 'failed'
+  }
+
+  #settle(): void {
+    if (this.#live && this.#isSettling) {
+      this.#isSettling = false
+      this.#around.old.stopLeaving(this.#edit.from)
+      this.#around.pages.stopLeading(this.#edit.from)
+    }
+    this.#settled.resolve()
+  }
+
+  async #act(action: EditAction, { promptId }: EditStep): Promise<EditEvent | undefined> {
+    const { versions, old } = this.#around
+    const { ctx } = versions.plugin
+    const edit = this.#edit
+    const newAgent = () => openSession(ctx, edit.to)
+    switch (action) {
+      case 'fork':
+        return void (await this.#fork(this.#whileLive()))
+      case 'verify':
+        return void (await checkHistory(ctx, edit.to, this.#seed(this.#whileLive())))
+      case 'queue':
+        return void (await this.#queue(await newAgent()))
+      case 'stop':
+        return void (await old.stop(edit.from))
+      case 'carry':
+      case 'carryRecorded':
+        return void (await this.#carry(await newAgent(), action === 'carryRecorded'))
+      case 'start':
+        return void this.#start(await newAgent())
+      case 'archive':
+        return void (await this.#archive(await newAgent()))
+      case 'watch':
+        this.#answered.resolve()
+        return (await this.#isPromptDropped(await newAgent(), promptId)) ? 'promptDropped' : 'done'
+      case 'undo':
+        return void (await archiveSession(ctx, edit.to))
+      default:
+        throw new Error(`${action} is for the store to carry out`)
+    }
+  }
+
+  #whileLive(): Live {
+    if (!this.#live) throw new Error('an edit that was cut off is never made again')
+    return this.#live
+  }
+
+  get #reopens(): boolean {
+    return this.#edit.to === this.#live?.history.header.id
+  }
+
+  #seed({ history, plan }: Live) {
+    return this.#reopens ? [] : [...history.events.slice(0, plan.seed.keep), ...plan.seed.append]
+  }
+
+  async #fork(live: Live): Promise<void> {
+    const { versions, old } = this.#around
+    const { ctx } = versions.plugin
+    const { from, to } = this.#edit
+    const { history, plan, model } = live
+    if (this.#reopens) {
+      appendEvents((await openSession(ctx, to)).session, plan.seed.append)
+      await unarchiveSession(ctx, to)
+    } else {
+      const preset = plan.preset ?? undefined
+      old.keep(await forkSession(ctx, { id: to, parent: history.header, seed: this.#seed(live), preset, model }))
+      if (model) await chooseModel(ctx, await openSession(ctx, to), model)
+    }
+    await copyPlace(ctx, versions.deleted.has(from) ? history.header.id : from, to)
+  }
+
+  async #queue(agent: Agent): Promise<void> {
+    const { plugin } = this.#around.versions
+    if (this.#live) {
+      for (const message of this.#edit.messages) send(agent, 'next-turn', message as UserMessage, false)
+      this.#delivery = new Delivery(plugin, agent, this.#live.plan)
+    } else putFirst(agent, 'next-turn', await this.#missing())
+    await flush(plugin.ctx, agent.session)
+  }
+
+  async #missing(): Promise<UserMessage[]> {
+    const { versions } = this.#around
+    const { to, messages } = this.#edit
+    return (await versions.store.missing({ log: await versions.readLog(to), messages })) as UserMessage[]
+  }
+
+  async #carry(to: Agent, usesRecord: boolean): Promise<void> {
+    const { versions, old } = this.#around
+    const { plugin } = versions
+    const edit = this.#edit
+    const from = await old.open(edit.from)
+    if (from) holds.carry(from, to, usesRecord ? edit.holds : undefined)
+    // After a restart nothing starts by itself, so only a goal that is held goes on.
+    if (usesRecord && edit.goal && holds.view(to).latched.length > 0) resumeGoal(plugin.ctx, to)
+    const source = edit.destination.kind === 'new' ? edit.from : this.#live?.history.header.id
+    if (!source || this.#reopens) return
+    for (const listener of registry().copyListeners ?? []) plugin.attempt('tell of a copy', () => listener(source, to))
+  }
+
+  #start(agent: Agent): void {
+    const { ctx, attempt } = this.#around.versions.plugin
+    wakeForQueue(agent)
+    if (this.#edit.goal) attempt('resume the goal', () => resumeGoal(ctx, agent))
+  }
+
+  async #archive(to: Agent): Promise<void> {
+    const { versions, old, pages } = this.#around
+    const { ctx, attempt } = versions.plugin
+    const live = this.#live
+    pages.versionsChanged()
+    if (live?.follows) {
+      this.#answered.resolve()
+      // A page whose session is archived shows the start page, so it gets a moment to leave first.
+      await pages.lead(this.#edit.from, to.id)
+    }
+    await old.archive(this.#edit, to)
+    attempt('save the list of sessions', () => saveListing(ctx, to.session))
+    if (live?.replacesCopy) attempt('remove a spare copy', () => old.removeCopy(live.history.header))
+  }
+
+  async #isPromptDropped(agent: Agent, promptId: string | null): Promise<boolean> {
+    if (this.#delivery && promptId) return this.#delivery.isStopped(promptId)
+    const missing = await this.#missing()
+    putFirst(
+      agent,
+      'next-turn',
+      missing.filter(({ id }) => id !== promptId),
+    )
+    await flush(this.#around.versions.plugin.ctx, agent.session)
+    return missing.some(({ id }) => id === promptId)
+  }
+}

@@ -1,0 +1,87 @@
+// What the page is told of each session. A turn costs nothing here unless a page shows its conversation.
+
+import { setTimeout as sleep } from 'node:timers/promises'
+import { holds, PAUSE } from '../../kit/holding/registry.ts'
+import { findAgent } from '../../kit/host/adapter/agents.ts'
+import { archivedSessions, isArchived } from '../../kit/host/adapter/archive.ts'
+import { deliveredBy, endsTurn, isReply } from '../../kit/host/adapter/event-shapes.ts'
+import { isSubagent } from '../../kit/host/adapter/subagents.ts'
+import type { SessionState } from '../page-state.ts'
+import type { Versions } from './versions.ts'
+
+/** A page that has not arrived by then follows once the old session is archived. */
+const LEAD_MS = 2000
+
+type FromLog = Pick<SessionState, 'pagers' | 'isSubagent' | 'hasReply'>
+
+export class PageStates {
+  readonly importFailures: string[] = []
+
+  readonly #versions: Versions
+  /** For the sessions that a page has asked about since they last changed. */
+  readonly #known = new Map<string, Promise<FromLog>>()
+  /** By the session that a conversation is leaving. */
+  readonly #leads = new Map<string, { to: string; arrive(): void }>()
+
+  constructor(versions: Versions) {
+    const { ctx, changed } = versions.plugin
+    this.#versions = versions
+    ctx.effect(() => holds.subscribe((sessionId) => this.#known.has(sessionId) && changed()))
+    ctx.on('session/event', ({ id }, event) => {
+      if (this.#known.has(id) && (deliveredBy(event) || endsTurn(event)) && this.#known.delete(id)) changed()
+    })
+  }
+
+  async of(sessionId: string): Promise<SessionState> {
+    const { plugin } = this.#versions
+    for (const { to, arrive } of this.#leads.values()) if (to === sessionId) arrive()
+    const { hasVersions, ...status } = await this.#versions.status(sessionId)
+    const movedTo = this.#leads.get(sessionId)?.to ?? (hasVersions ? await this.#visibleInstead(sessionId) : null)
+    const fromLog = movedTo
+      ? { pagers: [], isSubagent: false, hasReply: false }
+      : await this.#fromLog(sessionId, hasVersions)
+    const agent = findAgent(plugin.ctx, sessionId)
+    const paused = agent !== undefined && holds.view(agent).holders.includes(PAUSE)
+    return { ...status, ...fromLog, paused, movedTo, importFailures: this.importFailures }
+  }
+
+  versionsChanged(): void {
+    this.#known.clear()
+    this.#versions.plugin.changed()
+  }
+
+  /** Sends the pages that show `from` to `to`, and settles when one is there. */
+  async lead(from: string, to: string): Promise<void> {
+    const arrived = Promise.withResolvers<void>()
+    this.#leads.set(from, { to, arrive: arrived.resolve })
+    this.#versions.plugin.changed()
+    await Promise.race([arrived.promise, sleep(LEAD_MS, undefined, { ref: false })])
+  }
+
+  stopLeading(from: string): void {
+    this.#leads.delete(from)
+    this.#versions.plugin.changed()
+  }
+
+  async #visibleInstead(sessionId: string): Promise<string | null> {
+    const { plugin, store } = this.#versions
+    if (!isArchived(plugin.ctx, sessionId)) return null
+    const request = store.readRequest({ sessionId, intent: { kind: 'apply', operation: { action: 'reroll' } } })
+    const located = store.locate({ request, archived: [...archivedSessions(plugin.ctx)] })
+    // It is refused if the person has archived the whole conversation.
+    return located.then(({ present }) => present).catch(() => null)
+  }
+
+  #fromLog(sessionId: string, hasVersions: boolean): Promise<FromLog> {
+    const versions = this.#versions
+    async function read(): Promise<FromLog> {
+      const log = await versions.readWholeLog(sessionId)
+      const pagers = hasVersions ? await versions.store.pagers(versions.conversation(log)) : []
+      return { pagers, isSubagent: isSubagent(log), hasReply: log.events.some(isReply) }
+    }
+    const known = this.#known.get(sessionId) ?? read()
+    this.#known.set(sessionId, known)
+    known.catch(() => this.#known.get(sessionId) === known && this.#known.delete(sessionId))
+    return known
+  }
+}
