@@ -1,4 +1,5 @@
 import { apply, outlineOf } from '../e2e/edit-resend/versions.js'
+import { closeBrowser, openPage } from '../rig/browser.ts'
 import { compare, inTurns, report } from '../rig/measure.ts'
 import { longSession, onEachHost, timeToRequest } from './hosts.js'
 
@@ -29,4 +30,28 @@ await onEachHost({ plugins: ['edit-resend'], probe: true }, async (dsh) => {
   compare("edit over the host's fork and prompt", edit, fork, 1.25)
   const state = await (await dsh.fetch(`/api/edit-resend/state?sessionId=${session.id}`)).text()
   report("the pager's data", Buffer.byteLength(state) / 1000, { atMost: 20, unit: ' KB' })
+
+  const long = await apply(await longSession(dsh, 2000, 1), { action: 'reroll' })
+  await long.idle()
+  const short = await longSession(dsh, 1, 1)
+  const cpuMs = () => dsh.evaluate(() => Object.values(process.cpuUsage()).reduce((sum, each) => sum + each) / 1000)
+  /** The host's CPU time for 20 turns of the other session, with a page that shows `shown`. */
+  const beside = (shown) => async () => {
+    const page = await openPage(dsh, { session: shown })
+    await page.getByRole('button', { name: 'Regenerate' }).waitFor()
+    await page.waitForTimeout(1500)
+    const working = await dsh.newSession()
+    const before = await cpuMs()
+    for (let turn = 0; turn < 20; turn++) await working.ask('Next')
+    const used = (await cpuMs()) - before
+    return page.close().then(() => used)
+  }
+  const cpu = await inTurns(5, { long: beside(long), short: beside(short) })
+  compare(
+    "another session's turns beside an edited one of 2,000 turns, over beside a short one",
+    cpu.long,
+    cpu.short,
+    1.1,
+  )
+  await closeBrowser()
 })

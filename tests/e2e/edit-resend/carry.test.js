@@ -5,7 +5,7 @@ import { test } from 'node:test'
 import { bash, gate, onEachHost, until } from '../../rig/index.ts'
 import { finishes, goalPhases, succeed } from '../task.js'
 import { IMAGE, WITH_VISION } from './image.js'
-import { apply, conversation, edit, find, reroll, wish } from './versions.js'
+import { apply, conversation, edit, find, reroll, switchTo, wish } from './versions.js'
 
 onEachHost('what a new version carries over', { plugins: ['edit-resend'], probe: true, patch: WITH_VISION }, (dsh) => {
   const listed = async ({ id }) => (await dsh.sessions()).find(({ sessionId }) => sessionId === id)
@@ -50,6 +50,51 @@ onEachHost('what a new version carries over', { plugins: ['edit-resend'], probe:
       [1, 1, 0],
     )
     assert.equal(edited.requests[0].said.at(-1), 'See')
+  })
+
+  test('an image is refused, in the host’s words, once the model takes only text', async () => {
+    const session = await conversation(dsh, [[IMAGE, { type: 'text', text: 'Look' }]])
+    const textOnly = (ctx) => {
+      const value = async () => ({ inputModalities: ['text'] })
+      Object.defineProperty(ctx.get('llm'), 'resolveModelInfo', { value, configurable: true })
+    }
+    await dsh.evaluate(textOnly)
+    const { body } = await wish(session, { kind: 'apply', operation: { action: 'reroll' } })
+    const typed = await session.prompt([IMAGE]).catch(String)
+    await dsh.evaluate((ctx) => void delete ctx.get('llm').resolveModelInfo)
+    assert.match(body.error, /does not support image input/)
+    assert.ok(typed.includes(JSON.stringify(body.error)), typed)
+  })
+
+  test('a mention still gives the model that session, and the old versions are named as such', async () => {
+    const mentioned = await conversation(dsh, ['The password is swordfish'])
+    const address = `dsh-session:${Buffer.from(JSON.stringify(mentioned.id)).toString('base64url')}`
+    const original = await conversation(dsh, [`Read @[Notes](${address})`])
+    await original.call('rename', { title: 'Reading' })
+    const edited = await edit(await reroll(original), 'Read', 'Summarise @Notes')
+    await finishes(edited, 1)
+    const hasIt = ({ requests }) => JSON.stringify(requests[0].entries).includes('swordfish')
+    assert.deepEqual([hasIt(edited), hasIt(original)], [true, true])
+
+    const offered = async (ctx, id) =>
+      (await ctx.get('sessionReferenceResolver').listCandidates(ctx.get('agents').get(id), 'Reading')).map(
+        (it) => it.label,
+      )
+    const labels = async () => (await dsh.evaluate(offered, mentioned.id)).toSorted().join()
+    await until('the titles', async () => (await labels()) === 'Reading,[v1] Reading,[v2] Reading')
+  })
+
+  test('plan mode as the person last chose it, which looking at another version does not change', async () => {
+    const isPlanning = async (session) =>
+      (await session.events()).findLast(({ type }) => type === 'plan/mode').data.active
+    const original = await dsh.newSession()
+    await succeed(original, '/plan')
+    await original.ask('A')
+    const planning = await reroll(original)
+    await succeed(planning, '/plan off')
+    const doing = await reroll(planning)
+    const first = await switchTo(doing, 1)
+    assert.deepEqual([await isPlanning(first), await isPlanning(await switchTo(first, 3))], [true, false])
   })
 
   test('a goal from before the cut goes on, and a later one or a job is asked about', async () => {

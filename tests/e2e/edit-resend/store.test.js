@@ -4,7 +4,8 @@ import { join } from 'node:path'
 import { test } from 'node:test'
 import { onEachHost, until } from '../../rig/index.ts'
 import { finishes } from '../task.js'
-import { apply, conversation, edit, find, outlineOf, switchTo, watchSidebar, wish } from './versions.js'
+import { crashAt } from './crash.js'
+import { apply, conversation, edit, find, outlineOf, stateOf, switchTo, watchSidebar, wish } from './versions.js'
 
 /** The host's services that an edit calls, in order. DSH is killed just before or just after one. */
 const CRASH_POINTS = [
@@ -14,19 +15,7 @@ const CRASH_POINTS = [
   ['workspaceRegistry', 'archiveSession', 'after'],
 ]
 
-function crashAt(ctx, [service, method, when]) {
-  let owner = ctx.get(service)
-  while (!Object.hasOwn(owner, method)) owner = Object.getPrototypeOf(owner)
-  const real = owner[method]
-  owner[method] = async function (...args) {
-    if (when === 'after') await real.apply(this, args)
-    process.kill(process.pid, 'SIGKILL')
-  }
-}
-
 onEachHost('the store of versions', { plugins: ['edit-resend'], probe: true }, (dsh) => {
-  const stateOf = async (session) => (await dsh.get(`/api/edit-resend/state?sessionId=${session.id}`)).body
-
   for (const point of CRASH_POINTS) {
     test(`killed ${point[2]} ${point[1]}, one conversation is visible and the text is not lost`, async () => {
       const sidebar = await watchSidebar(dsh)

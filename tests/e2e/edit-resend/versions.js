@@ -14,6 +14,10 @@ export async function outlineOf(session) {
   return (await session.dsh.get(`/api/edit-resend/outline?sessionId=${session.id}`)).body
 }
 
+export async function stateOf(session) {
+  return (await session.dsh.get(`/api/edit-resend/state?sessionId=${session.id}`)).body
+}
+
 /** The message and block that start with `excerpt`. */
 export async function find(session, excerpt) {
   const texts = (await outlineOf(session)).turns.flatMap(({ texts }) => texts)

@@ -4,7 +4,8 @@ import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { SEAMS } from '../../../plugins/kit/seams.ts'
 import { ALL_PLUGINS, isOld, onEachHost, realHosts, until } from '../../rig/index.ts'
-import { conversation, spoken, visibleSessions, wish } from '../edit-resend/versions.js'
+import { IMAGE, WITH_VISION } from '../edit-resend/image.js'
+import { conversation, reroll, spoken, switchTo, visibleSessions, wish } from '../edit-resend/versions.js'
 import { reaches, waitingIn } from '../pause/pause.js'
 import { post } from '../steer/steer.js'
 import { playDelegation, startTask, succeed } from '../task.js'
@@ -21,6 +22,9 @@ const SILENT_WHEN_ABSENT = [
   'user-questions/request',
   'domain/changed',
 ]
+
+/** Only the oldest host has a use for these. The rest are broken on the newest real one. */
+const OF_OLD_HOST = ['question stream', 'log location']
 
 const BREAKER = import.meta.resolve('../../rig/broken-seam/load.ts')
 
@@ -39,14 +43,21 @@ const SPECIAL = {
     },
     after: (parent) => parent.command('/resume'),
   },
+  'model info': {
+    before: (dsh) => conversation(dsh, [[IMAGE, { type: 'text', text: 'Look' }]]),
+    after: (session) => wish(session, { kind: 'apply', operation: { action: 'reroll' } }),
+  },
+  'log location': {
+    before: (dsh) => conversation(dsh, ['A']).then(reroll),
+    after: async (session) => switchTo(await switchTo(await switchTo(session, 1), 2), 1),
+  },
 }
 
 /** `cases` is a list of `[seam, how]`. */
 export function breakSeams(title, cases) {
-  const options = withWindow(ALL_PLUGINS, { confirmDuringPause: true })
-  // Only the oldest host has the question stream. The rest are broken on the newest real one.
+  const options = { ...withWindow(ALL_PLUGINS, { confirmDuringPause: true }), patch: WITH_VISION }
   for (const host of [realHosts.find(isOld), realHosts.find((host) => !isOld(host))]) {
-    const ofHost = cases.filter(([seam]) => host && (seam === 'question stream') === isOld(host))
+    const ofHost = cases.filter(([seam]) => host && OF_OLD_HOST.includes(seam) === isOld(host))
     if (ofHost.length === 0) continue
     onEachHost(title, { ...options, hosts: [host] }, (dsh) => {
       for (const [seam, how] of ofHost) test(`${seam}: ${how}`, () => survives(dsh, seam, how))
@@ -63,7 +74,7 @@ async function survives(dsh, seam, how) {
   await SPECIAL[seam]?.after(special)
   await dsh.get(`/api/edit-resend/outline?sessionId=${stored.id}`)
   await dsh.get(`/api/steer/receipts?sessionId=${stored.id}`)
-  const edited = await editSomehow(dsh)
+  const edited = await editSomehow(dsh, seam)
   await useTheRest(dsh)
 
   assert.deepEqual(spoken(await stored.ask('Again')), ['Stored', 'Re: Stored', 'Again'])
@@ -90,7 +101,7 @@ export async function restartWith(dsh, failure) {
 }
 
 /** Rerolls and switches back, as far as that works, and gives the one session that shows afterwards. */
-async function editSomehow(dsh) {
+async function editSomehow(dsh, seam) {
   const before = await visibleSessions(dsh)
   const original = await conversation(dsh, ['A', 'B'])
   const { body } = await wish(original, { kind: 'apply', operation: { action: 'reroll' } })
@@ -103,7 +114,8 @@ async function editSomehow(dsh) {
     await wish(rerolled, { kind: 'switch', version: original.id })
   }
   const visible = (await visibleSessions(dsh)).filter((id) => !before.includes(id))
-  assert.equal(visible.length, 1, `one version shows: ${JSON.stringify(body)}`)
+  // Where archiving throws, nothing can hide either session.
+  if (seam !== 'archiving') assert.equal(visible.length, 1, `one version shows: ${JSON.stringify(body)}`)
   return dsh.session(visible[0])
 }
 

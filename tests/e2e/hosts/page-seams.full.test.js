@@ -11,10 +11,16 @@ function breakInPage([seam, how]) {
   const fail = () => {
     throw new TypeError(`${seam} is broken for this test`)
   }
+  const brokenBox = { inputActions: how === 'absent' ? undefined : { setDraft: fail } }
+  const slotsOf = ({ slots }) => ({
+    inject: (name, register) => slots.inject(name, register),
+    register: (entry, draw) =>
+      slots.register(entry, (props) => draw({ ...props, ...(seam === 'message box' && brokenBox) })),
+  })
   const view = (ctx) => ({
     effect: (setUp) => ctx.effect(setUp),
     get: (name) => (seam !== 'page navigation' ? ctx.get(name) : how === 'absent' ? undefined : fail()),
-    slots: seam === 'slots' ? { inject: how === 'absent' ? () => {} : fail } : ctx.slots,
+    slots: seam === 'slots' ? { inject: how === 'absent' ? () => {} : fail } : slotsOf(ctx),
     locale: seam === 'locale' ? (how === 'absent' ? {} : { getSnapshot: fail }) : ctx.locale,
   })
   const withView = (module) => ({
@@ -57,7 +63,8 @@ onEachHost('the page works on when a seam of it is broken', options, (dsh) => {
         await page.reload()
         await page.send('B')
         await page.getByText('Re: B').waitFor()
-        if (seam === 'page navigation') await page.getByRole('button', { name: 'Regenerate' }).last().click()
+        if (['page navigation', 'message box'].includes(seam))
+          await page.getByRole('button', { name: 'Regenerate' }).last().click()
 
         await until(`the terminal to name ${seam}`, () => dsh.process.output.includes(`"${seam}"`))
         // With no slots there is nowhere in the page to say it.
@@ -66,6 +73,7 @@ onEachHost('the page works on when a seam of it is broken', options, (dsh) => {
             .locator('.bridle-off-notice', { hasText: `"${seam}"` })
             .first()
             .waitFor()
+        await until('one session to show', async () => (await sidebar()).length === 1)
         const [visible, ...others] = (await sidebar()).map((id) => dsh.session(id))
         await visible.idle()
         assert.deepEqual([spoken(await visible.ask('C')), others], [['A', 'Re: A', 'B', 'Re: B', 'C'], []])

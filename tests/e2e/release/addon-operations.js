@@ -42,7 +42,7 @@ const OPERATIONS = {
       for (let n = 0; n < WRITES; n++) await all.save().then(() => open('pauseAll', folder))
     })
     const reopened = open('pauseAll', folder)
-    assert.deepEqual([reopened.problem(), reopened.holds('other'), reopened.holds('freed')], [null, true, false])
+    assert.deepEqual([await reopened.problem(), reopened.holds('other'), reopened.holds('freed')], [null, true, false])
 
     const flags = { running: false, goalArmed: false, archived: false, waitsInPlace: false }
     const now = { events: [], around: { installed: ['p'], holding: [], subagents: [], ...flags } }
@@ -66,7 +66,12 @@ const OPERATIONS = {
     const reopen = () => open('window', { config: { preset: 'deepseek-peak' }, cacheFolder: folder, heldList })
     const [window, now] = [reopen(), Date.parse('2026-03-02T10:00:00+08:00')]
     await inTwoProcesses(async (who) => {
-      for (let n = 0; n < WRITES; n++) await window.remember({ sessionId: `${who}-${n}`, now }).then(window.restore)
+      const place = { folder: join(folder, 'processes'), name: who }
+      await open('presence', place).others()
+      for (let n = 0; n < WRITES; n++) {
+        await window.remember({ sessionId: `${who}-${n}`, owner: who, now })
+        await window.restore(place)
+      }
     })
     assert.equal(JSON.parse(readFileSync(heldList)).sessions.length, 2 * WRITES)
 
@@ -88,23 +93,26 @@ const OPERATIONS = {
     ].map((event, seq) => ({ ...event, seq, time: 1 }))
     const present = { header, events }
     async function begin(id) {
-      const intent = { kind: 'apply', operation: { action: 'reroll' } }
-      const { move } = await store.prepare({ intent, present, id, time: 2, to: id, working: false, background: [] })
-      await store.begin(move)
+      const request = store.readRequest({
+        sessionId: 'old',
+        intent: { kind: 'apply', operation: { action: 'reroll' } },
+      })
+      const idle = { working: false, background: [], holds: { armed: [], latched: [] }, goal: false }
+      const { edit } = await store.plan({ request, present, id, time: 2, from: 'old', to: id, ...idle })
+      return store.begin(edit)
     }
     await inTwoProcesses(async (who) => {
       for (let n = 0; n < WRITES; n++) {
-        await begin(`${who}-${n}`)
-        await store.commit(`${who}-${n}`)
-        await store.finish(`${who}-${n}`)
+        const id = `${who}-${n}`
+        for (let step = await begin(id); step.action; ) step = await store.advance({ id, event: 'done' })
       }
       await begin(who)
     })
-    assert.equal((await store.outline(present)).versions.length, 2 * WRITES + 1)
-    // Our own move is locked, and the one whose process has ended is not.
+    assert.equal((await store.outline({ log: present, deleted: [] })).versions.length, 2 * WRITES + 1)
+    // Our own edit is locked, and the one whose process has ended is not.
     const interrupted = await open('versions', folder).interrupted([])
     assert.deepEqual(
-      interrupted.map(({ move }) => move.id),
+      interrupted.map(({ edit }) => edit.id),
       ['second'],
     )
   },

@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { until } from '../../rig/index.ts'
-import { outlineOf, wish } from '../edit-resend/versions.js'
+import { outlineOf, stateOf, watchSidebar, wish } from '../edit-resend/versions.js'
 import { queueOf } from '../holding/queue.js'
 import { pauseOf } from '../pause/pause.js'
 import { post } from '../steer/steer.js'
@@ -31,14 +31,16 @@ export const OPERATIONS = {
   runNow: { weight: 3, needs: 'work-window', run: runNow },
   goal: { weight: 1.5, run: setGoal },
   subagent: { weight: 2, run: delegate },
-  edit: { weight: 5, needs: 'edit-resend', run: edit },
+  edit: { weight: 5, needs: 'edit-resend', run: (soak, record) => edit(soak, record) },
+  killedEdit: { weight: 1.5, needs: 'edit-resend', isForAll: true, run: killedEdit },
+  lookAround: { weight: 3, needs: 'edit-resend', run: lookAround },
   window: { weight: 4, isForAll: true, run: changeWindow },
   snippet: { weight: 3, needs: 'snippets', run: saveSnippet },
   providerError: { weight: 3, run: (soak) => soak.failures++ },
   rest: { weight: 10, run: (soak) => sleep(soak.random() * 80) },
   toggle: { weight: 0.6, isForAll: true, run: toggle },
   restart: { weight: 2.5, isForAll: true, run: (soak) => soak.restart('SIGTERM') },
-  kill: { weight: 4.4, isForAll: true, run: kill },
+  kill: { weight: 3, isForAll: true, run: kill },
 }
 
 /** The host answers before its log is on disk. From the flush on, a message typed in its own box is owed too. */
@@ -137,26 +139,69 @@ export async function resume(soak, record) {
   await until(`${session.id} to go on after /resume`, () => session.requests.length > before)
 }
 
-/** Edits or rerolls the last prompt. What it replaces stays in the old version. */
-async function edit(soak, record) {
-  // So would a message that was not delivered, which only steer can show, and only before the edit.
-  if (soak.disabled === 'steer') await toggle(soak)
-  await resend(soak, record)
+/** Edits or retries any prompt, perhaps with the later ones. What it drops stays in the old version. */
+async function edit(soak, record, send = wish) {
   const session = soak.sessionOf(record)
   const { turns } = await outlineOf(session)
-  const turn = turns.pop()
-  if (!turn?.promptId) return
+  const at = soak.random() < 0.6 ? turns.length - 1 : Math.floor(soak.random() * turns.length)
+  const messageId = turns[at]?.promptId
+  if (!messageId) return
+  const cascade = soak.pick(['truncate', 'preserve'])
   const message = soak.random() < 0.6 && soak.newMessage(record, 'edit')
-  const operation = message ? { action: 'edit', messageId: turn.promptId, text: message.text } : { action: 'reroll' }
-  const { body } = await wish(session, { kind: 'apply', operation }, true)
-  assert.equal(body.kind, 'moved', JSON.stringify(body))
-  record.sessionIds.push(body.sessionId)
-  if (message) message.isOwed = true
-  // A carried steer waits in the queue behind its prompt, where a new steer can pass it.
-  const kept = turns.flatMap(({ texts }) => texts.map(({ excerpt }) => excerpt))
+  const operation = { messageId, cascade, ...(message ? { action: 'edit', text: message.text } : { action: 'retry' }) }
+  // What is sent again comes ahead of the queue, and a carried steer waits behind it, where a new one can pass it.
+  const kept = turns.slice(0, at).flatMap(({ texts }) => texts.map(({ excerpt }) => excerpt))
   for (const each of record.messages.values())
     if (each.mode === 'steer' && !kept.includes(each.text)) each.keepsPlace = false
   await soak.settleOldVersion(record, session, kept)
+  const { body } = await send(session, { kind: 'apply', operation }, true)
+  if (body.kind === 'undone') return
+  if (message) message.isOwed = true
+  assert.equal(body.kind, 'moved', JSON.stringify(body))
+  record.sessionIds.push(body.sessionId)
+  await soak.settleOldVersion(record, session, kept)
+}
+
+/** Kills DSH during an edit, which must then have been made, or be offered as unsent, or never have begun. */
+function killedEdit(soak, record) {
+  return edit(soak, record, async (session, intent) => {
+    const sidebar = await watchSidebar(soak.dsh)
+    const answer = wish(session, intent, true).catch(() => undefined)
+    await sleep(soak.random() * 120)
+    await soak.dsh.stop('SIGKILL')
+    soak.counts.kills++
+    const answered = await answer
+    await soak.dsh.start()
+    const { unsent, movedTo } = await stateOf(session)
+    assert.deepEqual(await sidebar(), movedTo ? [movedTo] : [])
+    if (answered) assert.equal(answered.body.sessionId, movedTo)
+    soak.counts.editsCutOff += Number(!answered)
+    const offer = unsent.find(({ text }) => text === intent.operation.text)
+    if (offer) return wish(soak.dsh.session(offer.sessionId), { kind: 'apply', operation: offer.operation }, true)
+    return { body: movedTo ? { kind: 'moved', sessionId: movedTo } : { kind: 'undone' } }
+  })
+}
+
+/** Looks at another version and comes back, which must run nothing there and lose nothing here. */
+async function lookAround(soak, record) {
+  const session = soak.sessionOf(record)
+  const { versions } = await outlineOf(session)
+  const other = soak.pick(versions.filter(({ current }) => !current))
+  if (!other) return
+  const go = async (from, { id }) => {
+    const { body } = await wish(from, { kind: 'switch', version: id }, true)
+    assert.equal(body.kind, 'moved', JSON.stringify(body))
+    record.sessionIds = [...record.sessionIds.filter((it) => it !== body.sessionId), body.sessionId]
+    return soak.dsh.session(body.sessionId)
+  }
+  const away = await go(session, other)
+  assert.equal(await away.isRunning(), false)
+  await go(
+    away,
+    versions.find(({ current }) => current),
+  )
+  // A copy, which 0.1 needs, has its steers in the queue.
+  for (const each of record.outstanding()) each.keepsPlace = false
 }
 
 export async function changeWindow(soak) {

@@ -29,7 +29,7 @@ const PROBES = {
 
 export class Soak {
   records = []
-  counts = { operations: 0, kills: 0, messages: 0, resent: 0, requests: 0, memoryByRound: [] }
+  counts = { operations: 0, kills: 0, editsCutOff: 0, messages: 0, resent: 0, requests: 0, memoryByRound: [] }
   isInWindow = false
   isAllPaused = false
   /** The one plugin that is switched off. */

@@ -8,12 +8,12 @@ const OURS = '[class*="bridle-"]'
 const WIDTHS = { narrow: 480, wide: 1280 }
 
 /** `look` waits for the selector `shown`, and pictures the page in each width and theme. `faults` has where each was seen. */
-export function inspector(page, locale) {
+export function inspector(page, locale, widths = WIDTHS) {
   const faults = new Map()
   async function look(state, shown, within) {
     const subject = page.locator(shown).first()
     await subject.waitFor()
-    for (const [size, width] of Object.entries(WIDTHS)) {
+    for (const [size, width] of Object.entries(widths)) {
       for (const colorScheme of ['dark', 'light']) {
         const name = `look-${state}-${locale}-${size}-${colorScheme}`
         await page.setViewportSize({ width, height: 760 })

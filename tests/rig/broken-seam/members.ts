@@ -3,7 +3,7 @@
 import type { Events } from '../../../plugins/kit/host/dsh.ts'
 import type { Seam } from '../../../plugins/kit/seams.ts'
 
-type PageSeam = 'slots' | 'locale' | 'page navigation' | 'message rows'
+type PageSeam = 'slots' | 'locale' | 'page navigation' | 'message box' | 'message rows'
 
 /** Each is `owner.member`. The owner is a service, `ctx`, or any `agent`, `inbox` or `session`. */
 export const MEMBERS: Record<Exclude<Seam, PageSeam | keyof Events>, string[]> = {
@@ -14,11 +14,12 @@ export const MEMBERS: Record<Exclude<Seam, PageSeam | keyof Events>, string[]> =
   'agents.create': ['agents.create'],
   agentPresets: ['agentPresets.mount'],
   'agent.cancel': ['agent.cancel'],
-  'agent.inbox': ['inbox.splice', 'inbox.remove', 'inbox.replace', 'inbox.clear'],
+  'agent.inbox': ['inbox.splice', 'inbox.remove', 'inbox.replace'],
   'agent.send': ['agent.send'],
-  'agent.runMaintenance': ['agent.runMaintenance', 'agent.whenIdle'],
+  'agent.whenIdle': ['agent.whenIdle'],
   'agent context': ['agent.ctx'],
   'model choice': ['sessionProjections.stateOf', 'sessionController.selectModel'],
+  'model info': ['llm.resolveModelInfo'],
   goals: ['goals.get', 'goals.disarm', 'goals.resume'],
   subagents: ['subagents.sendMessage', 'subagents.followup'],
   jobs: ['jobs.list'],
@@ -31,6 +32,8 @@ export const MEMBERS: Record<Exclude<Seam, PageSeam | keyof Events>, string[]> =
   'session loading': ['sessionController.resolveAgent'],
   'session list': ['sessionController.list'],
   sessionTitle: ['sessionTitle.get'],
+  'list cache': ['sessionProjectionCache.write'],
+  'log location': ['sessionPersistence.locate'],
   'archived sessions': ['workspaceRegistry.archivedSessionIds'],
   archiving: ['workspaceRegistry.archiveSession', 'workspaceRegistry.unarchiveSession'],
   workspaces: ['workspaceRegistry.list'],
