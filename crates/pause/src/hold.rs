@@ -12,7 +12,7 @@ use std::collections::BTreeSet;
 use bridle_session_log::{Body, Event, Header, TurnOutcome};
 
 use crate::inbox::is_settlement;
-use crate::ledger::{Ending, Ledger};
+use crate::ledger::Ledger;
 use crate::mark::{Latch, Mark, Owed, is_guard, is_notice};
 use crate::{Action, Input, Surroundings};
 
@@ -87,7 +87,7 @@ impl Hold {
     fn take(&mut self, input: Input, around: &Surroundings) -> Vec<Action> {
         // An agent that is idle has no open turn, even if the host failed to log its end.
         if !around.running && self.run != Run::Stopping && self.ledger.in_turn() {
-            self.ledger.turn_ended(Ending::Stopped);
+            self.ledger.stopped_without_end();
         }
         if !around.running && matches!(self.run, Run::Stopping | Run::Waiting) {
             self.run = Run::Normal;

@@ -74,6 +74,8 @@ pub(crate) struct Ledger {
     pub(crate) has_turns: bool,
     /// The marked work was woken, and failed before its first step.
     pub(crate) is_stalled: bool,
+    /// The mark was brought up to date with something that the log does not tell.
+    pub(crate) is_mark_stale: bool,
     /// The highest number in any notice's id.
     pub(crate) last_number: u64,
     /// Notices and goal prompts that were claimed for a step that never started, and that the host
@@ -209,6 +211,7 @@ impl Ledger {
 
     fn marked(&mut self, mark: Mark) {
         self.is_stalled = false;
+        self.is_mark_stale = false;
         if !mark.is_empty() {
             self.owed = mark.owed;
             self.marked_in_this_turn = true;
@@ -240,8 +243,15 @@ impl Ledger {
         self.kept.retain(is_undelivered);
     }
 
+    /// DSH 0.1.0 logs no end for a turn that is stopped in mid-request. After a restart that
+    /// would read as a turn to continue, unless the mark is written anew.
+    pub(crate) fn stopped_without_end(&mut self) {
+        self.turn_ended(Ending::Stopped);
+        self.is_mark_stale = self.is_marked();
+    }
+
     /// For every end but that of a turn that finished.
-    pub(crate) fn turn_ended(&mut self, ending: Ending) {
+    fn turn_ended(&mut self, ending: Ending) {
         let has_stepped = self.position.has_stepped();
         self.position = Position::BetweenTurns;
         self.is_stalled = self.is_held() && !has_stepped && matches!(ending, Ending::Failed(_));

@@ -72,7 +72,8 @@ impl Hold {
     }
 
     pub(super) fn differs(&self, mark: &Mark) -> bool {
-        self.ledger.mark().map_or(!mark.is_empty(), |logged| *mark != logged)
+        let is_stale = self.ledger.is_mark_stale;
+        self.ledger.mark().map_or(!mark.is_empty(), |logged| is_stale || *mark != logged)
     }
 
     /// Logs `mark`, which takes the place of all earlier ones.
