@@ -25,7 +25,7 @@ export function Header({ sessionId, useSession }: SessionSlotProps) {
   if (!state || state.isSubagent) return <Notices key={sessionId} sessionId={sessionId} />
   const regenerate = () => requestEdit(sessionId, { kind: 'apply', operation: { action: 'reroll' } })
   return (
-    <div className="bridle-edit-header">
+    <div className="bridle-edit-header bridle-in-header">
       {isRunning && <IconButton icon="stop" label={text.stop} onClick={() => stop(sessionId)} />}
       {state.hasReply && (
         <IconButton icon="retry" label={text.regenerate} twin="regenerate" isOff={isBusy} onClick={regenerate} />

@@ -205,7 +205,7 @@ export class EditRun {
       await pages.lead(this.#edit.from, to.id)
     }
     await old.archive(this.#edit, to)
-    attempt('save the list of sessions', () => saveListing(ctx, to.session))
+    await saveListing(ctx, to.session)
     if (live?.replacesCopy) attempt('remove a spare copy', () => old.removeCopy(live.history.header))
   }
 
