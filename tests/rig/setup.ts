@@ -38,7 +38,7 @@ export const hosts = everyHost.filter(
 )
 
 /** For what a simulation would tell nothing about, such as speed. */
-export const realHosts = hosts.filter((host) => !host.isLater || hosts.length === 1)
+export const realHosts = hosts.filter((host) => !host.isLater)
 
 export const ALL_PLUGINS = ['pause', 'edit-resend', 'steer', 'work-window', 'snippets']
 

@@ -7,7 +7,7 @@ import { newContext, typingIn } from '../../rig/browser.ts'
 import { closeBrowser, realHosts, setup, until } from '../../rig/index.ts'
 
 test('the demo starts inside a window, plays its task, and leaves nothing behind', async (t) => {
-  const env = { ...process.env, BRIDLE_RIG: JSON.stringify({ ...setup, hosts: realHosts.slice(-1) }) }
+  const env = { ...process.env, BRIDLE_RIG: JSON.stringify({ ...setup, hosts: [realHosts.at(-1) ?? setup.hosts[0]] }) }
   const demo = spawn(process.execPath, ['xtask/js/demo.ts', JSON.stringify({ realKey: false, window: 30 })], { env })
   t.after(() => demo.kill())
   let output = ''

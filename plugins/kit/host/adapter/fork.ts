@@ -80,7 +80,8 @@ export function appendEvents(session: Session, events: readonly NewEvent[]): voi
 
 /** Deletes the log of a fork of ours that is not in memory. Hosts have no call for it, but say where the log is. */
 export async function removeStoredCopy(ctx: Context, header: SessionHeader): Promise<void> {
-  const log = useSeam('log location', () => ctx.get('sessionPersistence')?.locate?.(header))
+  const store = ctx.get('sessionPersistence')
+  const log = useSeam('log location', () => (store?.locate ? store.locate(header) : absent('log location')))
   const folder = log?.kind === 'jsonl' ? dirname(log.path) : ''
   if (basename(folder) === header.id) await rm(folder, { recursive: true })
 }
