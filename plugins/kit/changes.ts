@@ -13,6 +13,8 @@ export interface Health {
   failures?: SeamFailure[]
   /** The text to copy into a bug report, when something is off. */
   report?: string
+  /** The mistake in its config, and what is done about it. */
+  mistake?: { en: string; zh: string }
 }
 
 export interface PluginState extends Health {

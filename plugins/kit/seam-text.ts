@@ -1,6 +1,6 @@
 // Says which features a failed seam has turned off, for the terminal and the page alike.
 
-import { featuresOf, type PARTS, type PluginName, SEAMS, type SeamFailure } from './seams.ts'
+import { featuresOf, PARTS, type PluginName, SEAMS, type SeamFailure } from './seams.ts'
 
 interface Wording {
   parts: Record<keyof typeof PARTS, string>
@@ -39,6 +39,10 @@ const WORDING: Record<'en' | 'zh', Wording> = {
       sending: '/snip send',
       language: 'following the language',
       clashes: 'looking for plugins that clash',
+      rowCheck: 'finding mistakes around its config',
+      liveConfig: 'taking a new config without restarting',
+      savingConfig: 'saving its settings',
+      providerCheck: 'checking the listed providers',
     },
     off: (plugin, parts) =>
       parts.length > 0 ? `${plugin} has turned off ${parts.join(' and ')}:` : `${plugin} is off:`,
@@ -78,6 +82,10 @@ const WORDING: Record<'en' | 'zh', Wording> = {
       sending: '/snip send',
       language: '跟随界面语言',
       clashes: '检查冲突的插件',
+      rowCheck: '检查配置项之外的书写错误',
+      liveConfig: '不重启即应用新配置',
+      savingConfig: '保存设置',
+      providerCheck: '核对列出的提供方',
     },
     off: (plugin, parts) => (parts.length > 0 ? `${plugin} 已停用“${parts.join('”和“')}”：` : `${plugin} 已停用：`),
     how: {
@@ -97,6 +105,14 @@ export function whatIsOff(language: Language, plugin: PluginName, failure?: Seam
   const features = failure ? featuresOf(plugin, failure.seam) : [plugin]
   const names = features.includes(plugin) ? [] : features.map((part) => parts[part as keyof typeof PARTS])
   return off(`dsh-bridle-${plugin}`, names)
+}
+
+/** The features of a plugin that can be off by themselves. */
+export function partsOf(language: Language, plugin: PluginName, failures: SeamFailure[]) {
+  const off = failures.flatMap(({ seam }) => featuresOf(plugin, seam))
+  const all = Object.entries(PARTS) as [keyof typeof PARTS, readonly PluginName[]][]
+  const ours = all.filter(([, plugins]) => plugins.includes(plugin))
+  return ours.map(([part]) => ({ part: WORDING[language].parts[part], isOff: off.includes(part) }))
 }
 
 export function whyItIsOff(language: Language, { seam, how, cause }: SeamFailure): string {

@@ -36,6 +36,10 @@ export const PARTS = {
   sending: ['snippets'],
   language: ALL,
   clashes: ALL,
+  rowCheck: ['work-window', 'snippets'],
+  liveConfig: ALL,
+  savingConfig: ALL,
+  providerCheck: ['work-window'],
 } as const satisfies Record<string, readonly PluginName[]>
 
 /** A plugin's name stands for all of it. */
@@ -51,7 +55,8 @@ interface SeamUse {
 const TABLE = {
   context: { features: ALL },
   'root context': { features: [...HOLDERS, 'editing', 'custody'] },
-  loader: { features: ['clashes'] },
+  loader: { features: ['clashes', 'rowCheck', 'savingConfig'] },
+  configEditor: { features: ['savingConfig'], isRetried: true },
 
   agents: { features: [...FOLLOWERS, 'custody'] },
   'agents.create': { features: ['editing'], isRetried: true },
@@ -63,6 +68,7 @@ const TABLE = {
   'agent context': { features: ['refill'] },
   'model choice': { features: ['editing'], isRetried: true },
   'model info': { features: ['images'], isRetried: true },
+  'provider list': { features: ['providerCheck'], isRetried: true },
   goals: { features: ['goals'], isRetried: true },
   subagents: { features: ['subagents'], isRetried: true },
   jobs: { features: ['jobs'] },
@@ -103,6 +109,7 @@ const TABLE = {
   'approval/request': { features: ['asks'] },
   'user-questions/request': { features: ['asks'] },
   'domain/changed': { features: ['sessionList'] },
+  'internal/update': { features: ['liveConfig'] },
 
   slots: { features: ['page'], isRetried: true, isInPage: true },
   locale: { features: ['language'], isInPage: true },

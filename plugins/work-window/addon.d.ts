@@ -22,10 +22,23 @@ export interface Services {
       risks(input: SessionNow): Array<CloseRisk>
     }
   }
+  settings: {
+    options: SettingsPlace
+    methods: {
+      keys(): Array<ConfigKey>
+      adopt(input: TypedConfig): Adopted
+      draft(input: FormChanges): FormDraft
+      expect(input: { [key in string]: JsonValue }): null
+      saveLastGood(): Promise<null>
+    }
+  }
   window: {
     options: WindowOptions
     methods: {
-      settings(): Settings
+      configure(input: NewConfig): Words | null
+      needs(): Needs
+      policyText(): string
+      week(input: WeekQuery): Week
       holds(input: SessionAt): boolean
       handle(input: SessionNews): null
       poll(input: Now): Polled
@@ -47,6 +60,16 @@ export interface Services {
   }
 }
 
+export type Adopted = {
+/**
+ * Null if nothing is safe to use.
+ */
+config: { [key in string]: JsonValue } | null,
+/**
+ * The mistake, and what is done about it.
+ */
+mistake: Words | null, needsSaving: boolean, };
+
 export type CalendarSource = "none" | "builtIn" | "downloaded" | "weekdays";
 
 export type CalendarStatus = {
@@ -62,6 +85,16 @@ fetchedAt: string | null,
  * The source and its age, in a sentence.
  */
 summary: string, };
+
+export type Choice = {
+/**
+ * Its clean spelling.
+ */
+value: string,
+/**
+ * What a form calls it.
+ */
+label: Words, };
 
 export type CloseRisk = { "risk": "running" } | { "risk": "draining" } | { "risk": "question" } | { "risk": "approval" } | { "risk": "fragileSubagents" } | { "risk": "command", "detail": string } | { "risk": "unsaved" };
 
@@ -79,7 +112,79 @@ endAt: string | null,
  */
 label: string, };
 
+export type ConfigDraft = {
+/**
+ * The whole config. What the form did not change stays as it was typed.
+ */
+config: { [key in string]: JsonValue },
+/**
+ * What that config means.
+ */
+values: ConfigValues,
+/**
+ * With any of these, it must not be saved.
+ */
+mistakes: Array<Mistake>, };
+
+export type ConfigKey = {
+/**
+ * Its clean spelling.
+ */
+name: string,
+/**
+ * What its value may be.
+ */
+kind: KeyKind,
+/**
+ * Null if it has none.
+ */
+default: JsonValue,
+/**
+ * What a form calls it.
+ */
+label: Words,
+/**
+ * What it does.
+ */
+help: Words,
+/**
+ * Whether few people need it, so that a form may fold it away.
+ */
+isAdvanced: boolean, };
+
+export type ConfigRow = {
+/**
+ * Its id.
+ */
+id: string,
+/**
+ * The package that it loads.
+ */
+name: string,
+/**
+ * All its keys, once every patch is applied.
+ */
+keys: { [key in string]: JsonValue },
+/**
+ * The ids of the profile's other rows.
+ */
+otherIds: Array<string>, };
+
+export type ConfigValues = {
+/**
+ * The keys that the config sets.
+ */
+given: { [key in string]: JsonValue },
+/**
+ * Every key of the table, with its default where the config does not set it.
+ */
+all: { [key in string]: JsonValue }, };
+
 export type FinishedDownload = { request: Request, reply: Reply, now: Now, };
+
+export type FormChanges = { id: string, changes: { [key in string]: JsonValue }, };
+
+export type FormDraft = { draft: ConfigDraft, yaml: string, };
 
 export type GateAction = "remember" | "forget" | "load" | "wake" | "hold" | "ask";
 
@@ -379,7 +484,57 @@ releasedBy: Array<string>, } | { "type": "skip" } | { "type": "park" } | { "type
 
 export type InboxTarget = "next-turn" | "next-step";
 
+export type JsonValue = number | string | boolean | Array<JsonValue> | { [key in string]: JsonValue } | null;
+
+export type KeyKind = { "type": "flag" } | { "type": "number",
+/**
+ * The lowest that is allowed.
+ */
+least: number,
+/**
+ * The highest, if there is one.
+ */
+most: number | null,
+/**
+ * Whether fractions are refused.
+ */
+whole: boolean, } | { "type": "text" } | { "type": "filledText" } | { "type": "url" } | { "type": "choice",
+/**
+ * In the order in which a form offers them.
+ */
+choices: Array<Choice>, } | { "type": "custom",
+/**
+ * Tells a form which control to draw.
+ */
+name: string, };
+
 export type Language = "en" | "zh";
+
+export type Mistake = {
+/**
+ * The key that was meant, where that is clear.
+ */
+key: string | null,
+/**
+ * What is wrong, with no full stop.
+ */
+text: Words, };
+
+export type Needs = { filtersProviders: boolean,
+/**
+ * Whether it lists a provider that the host may lack.
+ */
+checksProviders: boolean, syncEveryMs: number | null, };
+
+export type NewConfig = {
+/**
+ * Null holds all work.
+ */
+config: { [key in string]: JsonValue } | null,
+/**
+ * The ids of the host's providers, if they are known.
+ */
+providers: Array<string> | null, now: Now, };
 
 export type NewlyHeld = { sessionId: string, owner: string, now: Now, };
 
@@ -452,6 +607,20 @@ timeoutMs: number,
  * The size at which to stop reading.
  */
 maxBytes: number, };
+
+export type ScheduledDay = {
+/**
+ * Its weekday and date.
+ */
+date: string,
+/**
+ * Its pauses in order, each from one second of the day to another.
+ */
+pauses: Array<[number, number]>,
+/**
+ * The same in words, or why it has none.
+ */
+summary: string, };
 
 export type Sender = "person" | "schedule" | "goal";
 
@@ -527,7 +696,7 @@ export type SessionNews = { sessionId: string, event: GateEvent, now: Now, };
 
 export type SessionNow = { view: HoldState, activity: SessionActivity, };
 
-export type Settings = { policyText: string, filtersProviders: boolean, syncEveryMs: number | null, };
+export type SettingsPlace = { file: string, profile: string, };
 
 export type Status = {
 /**
@@ -583,8 +752,32 @@ export type StatusQuery = { at: string | null, held: Array<HeldTask>, language: 
 
 export type Target = { sessionId: string, messageId?: string | null, };
 
-export type WindowOptions = { config: unknown, cacheFolder: string, heldList: string, };
+export type TypedConfig = { config: unknown, row: ConfigRow | null,
+/**
+ * The patch files that a person writes, in the order in which the host applies them.
+ */
+files: Array<string>, };
+
+export type Week = { timeZone: string, days: Array<ScheduledDay>, mistake: string | null, };
+
+export type WeekQuery = { config: { [key in string]: JsonValue }, providers: Array<string> | null, language: Language, now: Now, };
+
+export type WindowOptions = {
+/**
+ * Null holds all work.
+ */
+config: { [key in string]: JsonValue } | null, cacheFolder: string, heldList: string, };
 
 export type WindowState = "working" | "paused";
 
 export type Wording = { language: Language, now: Now, };
+
+export type Words = {
+/**
+ * English.
+ */
+en: string,
+/**
+ * Simplified Chinese.
+ */
+zh: string, };

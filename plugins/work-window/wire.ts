@@ -3,4 +3,4 @@
 import type { Closing } from '../kit/holding/closing-text.ts'
 import type { Status } from './addon.d.ts'
 
-export type WindowStatus = Status & Closing
+export type WindowStatus = Status & Closing & { mistake: string | null }

@@ -17,7 +17,13 @@ impl Codegen {
         let packages = plugins.iter().map(|plugin| format!("--package={}", plugin.addon_crate()));
         let test = project
             .cargo()
-            .args(["test", "--quiet", "--lib", "--package=bridle-holding"])
+            .args([
+                "test",
+                "--quiet",
+                "--lib",
+                "--package=bridle-holding",
+                "--package=bridle-settings",
+            ])
             .args(packages)
             .arg("declarations_are_current");
         Ok(test.env("BRIDLE_CODEGEN", "1").run()?)

@@ -1,10 +1,9 @@
 use std::path::{Path, PathBuf};
 
-use serde_json::Value;
+use bridle_config::{Key, Kind, Mistake, Table};
+use serde_json::{Value, json};
 
-use crate::{Error, error::shortened, store::DEFAULT_MAX_TEXT_CHARS};
-
-const KEYS: &str = "the keys are snippetsDir, maxEntryChars and defaultLimit";
+use crate::store::DEFAULT_MAX_TEXT_CHARS;
 
 /// The settings of a [`Toolbox`](crate::Toolbox).
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -19,49 +18,52 @@ pub struct Config {
 }
 
 impl Config {
-    /// Reads an object with the keys `snippetsDir`, `maxEntryChars` and `defaultLimit`. Null means
-    /// the default, and `~` at the start of the folder means `home`.
+    /// The keys, with their kinds, defaults and help.
+    pub fn table() -> Table {
+        Table::new([
+            Key::new("snippetsDir", Kind::FilledText)
+                .default("~/.dsh/snippets")
+                .label("Folder", "文件夹")
+                .help(
+                    "It holds snippets.jsonl. Changing it moves no snippets.",
+                    "存放 snippets.jsonl 的文件夹。更改它不会搬动已有的片段。",
+                ),
+            Key::new("maxEntryChars", Kind::whole(1, None))
+                .default(DEFAULT_MAX_TEXT_CHARS)
+                .label("Longest snippet", "片段长度上限")
+                .help("In characters. A longer one is refused.", "以字符计，更长的片段会被拒绝。"),
+            Key::new("defaultLimit", Kind::whole(1, None))
+                .default(20)
+                .label("Search results", "搜索结果数")
+                .help(
+                    "How many a search gives when it is not told.",
+                    "未指定数量时，一次搜索返回几条。",
+                ),
+        ])
+    }
+
+    /// Reads a config. Null means the default, and `~` at the start of the folder means `home`.
     ///
     /// # Errors
     ///
-    /// [`Error::InvalidConfig`] names the key, its value and what is allowed.
-    pub fn from_json(config: &Value, home: &Path) -> Result<Self, Error> {
-        let mut read = Self {
-            snippets_dir: home.join(".dsh").join("snippets"),
-            max_entry_chars: DEFAULT_MAX_TEXT_CHARS,
-            default_limit: 20,
-        };
-        if !config.is_null() && !config.is_object() {
-            return Err(invalid("config", config, "it must be a map of keys to values"));
-        }
-        for (key, value) in
-            config.as_object().into_iter().flatten().filter(|(_, value)| !value.is_null())
-        {
-            let count = || {
-                count_of(value)
-                    .ok_or_else(|| invalid(key, value, "it must be a whole number, 1 or more"))
-            };
-            match key.as_str() {
-                "snippetsDir" => {
-                    let folder = value.as_str().map(str::trim).filter(|folder| !folder.is_empty());
-                    read.snippets_dir = expand(
-                        folder.ok_or_else(|| invalid(key, value, "it must be a folder's path"))?,
-                        home,
-                    );
-                }
-                "maxEntryChars" => read.max_entry_chars = count()?,
-                "defaultLimit" => read.default_limit = count()?,
-                _ => return Err(invalid(key, value, KEYS)),
-            }
-        }
-        Ok(read)
+    /// A key is unknown, or a value is not allowed.
+    pub fn from_json(config: &Value, home: &Path) -> Result<Self, Mistake> {
+        let values = Self::table().read(config)?.all;
+        let count = |key: &str| values[key].as_u64().unwrap_or_default() as usize;
+        Ok(Self {
+            snippets_dir: expand(values["snippetsDir"].as_str().unwrap_or_default().trim(), home),
+            max_entry_chars: count("maxEntryChars"),
+            default_limit: count("defaultLimit"),
+        })
     }
-}
 
-/// A whole number from 1 up, in quotes or not.
-pub(crate) fn count_of(value: &Value) -> Option<usize> {
-    let number = value.as_f64().or_else(|| value.as_str()?.trim().parse().ok())?;
-    (number >= 1.0 && number.fract() == 0.0).then_some(number as usize)
+    /// The part of a config with mistakes that is safe to use. There is none if the folder is in doubt.
+    pub fn safe_part(config: &Value) -> Option<Value> {
+        let (values, mistakes) = Self::table().read_leniently(config);
+        let is_folder_sure = values.given.contains_key("snippetsDir")
+            || mistakes.iter().all(|mistake| mistake.key.is_some_and(|key| key != "snippetsDir"));
+        is_folder_sure.then(|| json!(values.given))
+    }
 }
 
 fn expand(folder: &str, home: &Path) -> PathBuf {
@@ -71,8 +73,4 @@ fn expand(folder: &str, home: &Path) -> PathBuf {
         }
         _ => folder.into(),
     }
-}
-
-fn invalid(key: &str, value: &Value, allowed: &'static str) -> Error {
-    Error::InvalidConfig { key: key.to_owned(), value: shortened(&value.to_string()), allowed }
 }

@@ -36,10 +36,6 @@ pub enum Error {
     #[non_exhaustive]
     InvalidCall { fault: String, usage: String },
 
-    #[error("the config key {key} is {value}: {allowed}")]
-    #[non_exhaustive]
-    InvalidConfig { key: String, value: String, allowed: &'static str },
-
     #[error("{} needs {bytes} bytes, over the limit of {MAX_FILE_MIB} MiB: move some of its lines to another file", path.display())]
     #[non_exhaustive]
     FileTooLarge { path: PathBuf, bytes: u64 },
@@ -61,7 +57,6 @@ impl Error {
             Self::InvalidTags => "invalid-tags",
             Self::NotFound { .. } => "not-found",
             Self::InvalidCall { .. } => "invalid-call",
-            Self::InvalidConfig { .. } => "invalid-config",
             Self::FileTooLarge { .. } => "file-too-large",
             Self::Read(_) => "read-failed",
             Self::Write(_) => "write-failed",

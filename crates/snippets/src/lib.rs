@@ -29,6 +29,7 @@ mod stamp;
 mod store;
 mod toolbox;
 
+pub use bridle_config::Mistake;
 pub use config::Config;
 pub use document::{Damage, DamagedLine};
 pub use error::Error;

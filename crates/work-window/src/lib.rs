@@ -19,26 +19,30 @@
 //! ```
 
 mod calendar;
+mod clock_time;
 mod config;
 mod files;
 mod gate;
 mod held_list;
 mod policy;
+mod range;
 mod schedule;
 mod status;
 mod sync;
 mod window;
 mod zone;
+mod zone_names;
 
+pub use bridle_config::Mistake;
 pub use bridle_store::Error as StoreError;
 pub use calendar::{Calendar, Day, Download, HolidayYear, ReplyError};
-pub use config::{Config, ConfigError};
+pub use config::Config;
 pub use gate::{Action, Event, Gate, Sender};
 pub use held_list::{HeldList, HeldSession};
 pub use schedule::{MakeUpDays, Pause, Reason, Schedule};
 pub use status::{
     CalendarSource, CalendarStatus, ComingPause, HeldMessage, HeldTask, InstantError, Language,
-    Question, State, Status, parse_instant,
+    Question, ScheduledDay, State, Status, parse_instant,
 };
 pub use sync::{HolidaySync, Reply, Request, SyncError};
 pub use window::{PauseWindow, WindowError};

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use chrono::{Datelike, NaiveDate, SubsecRound, TimeDelta, Timelike, Weekday, WeekdaySet};
 
-use crate::{Calendar, Day, Instant, PauseWindow, Zone, window::SECONDS_PER_DAY};
+use crate::{Calendar, Day, Instant, PauseWindow, Zone, clock_time::SECONDS_PER_DAY};
 
 /// Past the last listed date the weeks repeat. Two are searched, since a clock change can skip a weekly window.
 const PLAIN_WEEKS: TimeDelta = TimeDelta::days(15);
@@ -131,7 +131,7 @@ impl Schedule {
         std::iter::successors(after(free), move |pause| after(pause.end))
     }
 
-    fn day_off(&self, date: NaiveDate) -> Option<Reason<'_>> {
+    pub(crate) fn day_off(&self, date: NaiveDate) -> Option<Reason<'_>> {
         if self.extra_days_off.contains(&date) {
             return Some(Reason::ExtraDayOff);
         }

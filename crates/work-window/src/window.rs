@@ -2,7 +2,10 @@
 
 use std::{fmt, str::FromStr};
 
-pub(crate) const SECONDS_PER_DAY: u32 = 86_400;
+use crate::clock_time::{ClockTime, Form, HALF_A_DAY, SECONDS_PER_DAY, time_label};
+use crate::range::with_plain_dash;
+
+const MAX_SHOWN_CHARS: usize = 40;
 
 /// A span of each workday in which work is paused. It includes its start and not its end, and may cross midnight.
 ///
@@ -24,7 +27,7 @@ pub struct PauseWindow {
 #[non_exhaustive]
 pub enum WindowError {
     /// The text is not two times with a dash between them.
-    #[error("a window is two times with a dash between them")]
+    #[error("a window is two times with a dash between them, such as 09:00-12:00")]
     NotARange,
     /// One end is not a time of day.
     #[error("{0:?} is not a time from 0:00 to 24:00")]
@@ -32,18 +35,24 @@ pub enum WindowError {
     /// Equal ends could mean no time or the whole day.
     #[error("its ends are equal; the whole day is 00:00-24:00")]
     EqualEnds,
+    /// Bare hours such as `9-5` or `2-6` read differently on a 12-hour and a 24-hour clock.
+    #[error("its hours could be before or after noon; write it as 14:00-18:00 or 2pm-6pm")]
+    WhichHalf,
 }
 
 impl PauseWindow {
-    pub(crate) const DEEPSEEK_PEAK: [Self; 2] =
-        [Self { start: 9 * 3600, end: 12 * 3600 }, Self { start: 14 * 3600, end: 18 * 3600 }];
+    pub(crate) const ALL_DAY: Self = Self { start: 0, end: SECONDS_PER_DAY };
 
-    /// The window between two times, each `H:MM` or `H:MM:SS`.
+    /// The window between two times, such as `9:00`, `22.30`, `7`, `9am` or `下午2点半`.
     ///
     /// # Errors
-    /// An end is not a time, or the ends are equal.
+    /// An end is not a time, the ends are equal, or they could be in either half of the day.
     pub fn between(start: &str, end: &str) -> Result<Self, WindowError> {
-        let (start, end) = (parse_time(start)?, parse_time(end)?);
+        let parse = |text: &str| {
+            let shown = || text.trim().chars().take(MAX_SHOWN_CHARS).collect();
+            ClockTime::parse(text).ok_or_else(|| WindowError::NotATime(shown()))
+        };
+        let (start, end) = seconds_of(parse(start)?, parse(end)?)?;
         if start == end || start % SECONDS_PER_DAY == end {
             return Err(WindowError::EqualEnds);
         }
@@ -67,11 +76,12 @@ impl FromStr for PauseWindow {
     type Err = WindowError;
 
     fn from_str(text: &str) -> Result<Self, WindowError> {
-        const DASHES: [char; 10] = ['-', '‐', '–', '—', '−', '~', '〜', '至', '到', '→'];
-        let text = half_width(text);
-        let (start, end) = text.split_once(DASHES).ok_or(WindowError::NotARange)?;
-        // A Chinese keyboard types its dash as two.
-        Self::between(start, end.trim_start_matches(DASHES))
+        let text = with_plain_dash(text);
+        if ["all day", "全天"].contains(&&*text) {
+            return Ok(Self::ALL_DAY);
+        }
+        let (start, end) = text.split_once('-').ok_or(WindowError::NotARange)?;
+        Self::between(start, end)
     }
 }
 
@@ -81,40 +91,18 @@ impl fmt::Display for PauseWindow {
     }
 }
 
-/// `HH:MM`, with seconds only when there are some.
-pub(crate) fn time_label(second_of_day: u32) -> String {
-    let (hour, minute) = (second_of_day / 3600, second_of_day / 60 % 60);
-    match second_of_day % 60 {
-        0 => format!("{hour:02}:{minute:02}"),
-        second => format!("{hour:02}:{minute:02}:{second:02}"),
+/// Where only one end says which half of the day it is in, as in `2-6pm`, the shorter window is meant.
+fn seconds_of(start: ClockTime, end: ClockTime) -> Result<(u32, u32), WindowError> {
+    let (from, to) = (start.second, end.second);
+    let is_long = (to + 2 * SECONDS_PER_DAY - from - 1) % SECONDS_PER_DAY >= HALF_A_DAY;
+    let other_half = |second| (second + HALF_A_DAY) % SECONDS_PER_DAY;
+    match (start.form, end.form) {
+        (Form::Worded, _) if end.has_no_half() && is_long => Ok((from, other_half(to))),
+        (_, Form::Worded) if start.has_no_half() && is_long => Ok((other_half(from), to)),
+        // Few people pause from 2 to 6 at night, or from 9 round to 5.
+        (Form::BareHour, Form::BareHour) if to < from || to <= 7 * 3600 => {
+            Err(WindowError::WhichHalf)
+        }
+        _ => Ok((from, to)),
     }
-}
-
-/// Turns the full-width digits and punctuation of Chinese input methods into ASCII.
-pub(crate) fn half_width(text: &str) -> String {
-    let narrow = |wide| match wide {
-        '！'..='～' => char::from_u32(u32::from(wide) - 0xFEE0).unwrap_or(wide),
-        _ => wide,
-    };
-    text.chars().map(narrow).collect()
-}
-
-fn parse_time(text: &str) -> Result<u32, WindowError> {
-    let number = |digits: &str, shortest: usize, limit: u32| {
-        let well_formed = (shortest..=2).contains(&digits.len())
-            && digits.bytes().all(|byte| byte.is_ascii_digit());
-        digits.parse::<u32>().ok().filter(|value| well_formed && *value <= limit)
-    };
-    let seconds = |hour, minute, second| {
-        Some(number(hour, 1, 24)? * 3600 + number(minute, 2, 59)? * 60 + number(second, 2, 59)?)
-    };
-    let narrow = half_width(text);
-    let parsed = match narrow.split(':').map(str::trim).collect::<Vec<_>>()[..] {
-        [hour, minute] => seconds(hour, minute, "00"),
-        [hour, minute, second] => seconds(hour, minute, second),
-        _ => None,
-    };
-    parsed
-        .filter(|time| *time <= SECONDS_PER_DAY)
-        .ok_or_else(|| WindowError::NotATime(text.trim().to_owned()))
 }

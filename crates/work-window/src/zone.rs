@@ -3,11 +3,12 @@
 use std::{fmt, str::FromStr};
 
 use chrono::{FixedOffset, NaiveDateTime, Offset, TimeZone};
-use chrono_tz::{TZ_VARIANTS, Tz};
+use chrono_tz::Tz;
 
-use crate::Instant;
+use crate::{Instant, zone_names};
 
-/// The zone whose wall clock a schedule follows: an IANA name in any letter case, or an offset such as `+08:00`.
+/// The zone whose wall clock a schedule follows: an IANA name or its city in any letter case, or an offset
+/// such as `+08:00` or `UTC+8`.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub struct Zone(Rules);
 
@@ -23,8 +24,7 @@ enum Rules {
 pub struct UnknownZone(String);
 
 impl Zone {
-    pub(crate) const HONG_KONG: Self = Self(Rules::Named(Tz::Asia__Hong_Kong));
-    pub(crate) const BEIJING: Self = Self(Rules::Named(Tz::Asia__Shanghai));
+    pub(crate) const UTC: Self = Self(Rules::Named(Tz::UTC));
 
     /// What a wall clock in this zone reads at `instant`.
     pub fn wall_clock(self, instant: Instant) -> NaiveDateTime {
@@ -60,16 +60,9 @@ impl FromStr for Zone {
     type Err = UnknownZone;
 
     fn from_str(text: &str) -> Result<Self, UnknownZone> {
-        let name = text.trim();
-        if let Some(zone) = TZ_VARIANTS.iter().find(|zone| zone.name().eq_ignore_ascii_case(name)) {
-            return Ok(Self(Rules::Named(*zone)));
-        }
-        let offset = match name.len() {
-            3 => format!("{name}:00").parse().ok(),
-            5 | 6 => name.parse().ok(),
-            _ => None,
-        };
-        offset.map(|offset| Self(Rules::Fixed(offset))).ok_or_else(|| UnknownZone(text.to_owned()))
+        let named = zone_names::named(text).map(Rules::Named);
+        let rules = named.or_else(|| zone_names::offset(text).map(Rules::Fixed));
+        rules.map(Self).ok_or_else(|| UnknownZone(text.to_owned()))
     }
 }
 

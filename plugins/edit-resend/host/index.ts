@@ -24,8 +24,8 @@ const PLUGIN: PluginDescription = {
   replaces: ['dsh-edit-resend'],
 }
 
-export function apply(ctx: Context): void {
-  runPlugin<Services>(ctx, PLUGIN, (plugin) => {
+export function apply(ctx: Context, config: unknown): void {
+  runPlugin<Services>(ctx, PLUGIN, config, (plugin) => {
     // A new version takes over the whole queue, whoever sent it.
     installCustody(plugin, { keepsAll: true })
     const versions = new Versions(plugin, plugin.open('versions', storageFolder('edit-resend')))

@@ -7,8 +7,11 @@ export interface PageContext {
   get<Name extends keyof PageServices>(name: Name): PageServices[Name] | undefined
   slots: {
     /** Runs `register` for as long as the page has that slot. */
-    inject(name: string, register: () => unknown): unknown
-    register<Props>(entry: { name: string } & SlotEntry, component: ComponentType<Props>): () => void
+    inject(name: string, register: () => unknown): () => unknown
+    register<Props>(
+      entry: { name: string } & (SlotEntry | { key: string }),
+      component: ComponentType<Props>,
+    ): () => void
   }
   locale: {
     getSnapshot(): { active: string }

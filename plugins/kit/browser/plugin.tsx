@@ -1,8 +1,9 @@
-// Starts a browser half: its styles, its language, and controls that show only while its host half is on.
+// Starts a browser half: its styles, language and settings, and controls that show only while its host half is on.
 
 import type { ComponentType } from 'react'
 import type { PluginName } from '../seams.ts'
 import hostMarkup from './adapter/host-markup.css'
+import { fillSettingsPage } from './adapter/settings-page.ts'
 import { fillSlot } from './adapter/slots.ts'
 import { CurrentPage } from './current-page.ts'
 import type { PageContext, SlotEntry } from './dsh.ts'
@@ -10,7 +11,12 @@ import { reportSeam, reportSeamsTo } from './health.ts'
 import { followHostHalf, useIsHostHalfOn } from './host-state.ts'
 import { OffNotice } from './OffNotice.tsx'
 import parts from './parts.css'
-import { followLocale } from './text.ts'
+import { MistakeNotice } from './settings/MistakeNotice.tsx'
+import { SettingsDialog } from './settings/SettingsDialog.tsx'
+import { type FormParts, SettingsForm } from './settings/SettingsForm.tsx'
+import settingsStyle from './settings/style.css'
+import { dictionaries } from './settings/text.ts'
+import { currentLanguage, followLocale } from './text.ts'
 
 /** Export this from a browser half, beside `apply`. */
 export const inject = ['slots', 'locale']
@@ -21,7 +27,13 @@ export interface Page {
   slot<Props extends object>(name: string, entry: SlotEntry, Component: ComponentType<Props>): void
 }
 
-export function openPage(ctx: PageContext, { name, css = '' }: { name: PluginName; css?: string }): Page {
+interface PageOptions {
+  name: PluginName
+  css?: string
+  form?: FormParts
+}
+
+export function openPage(ctx: PageContext, { name, css = '', form = {} }: PageOptions): Page {
   reportSeamsTo(name)
   try {
     followLocale(ctx)
@@ -32,12 +44,22 @@ export function openPage(ctx: PageContext, { name, css = '' }: { name: PluginNam
   ctx.effect(() => {
     const style = document.createElement('style')
     style.dataset.bridle = name
-    style.textContent = parts + hostMarkup + css
+    style.textContent = parts + settingsStyle + hostMarkup + css
     document.head.append(style)
     return () => style.remove()
   })
 
-  fillSlot(ctx, 'shell.overlay', { id: `bridle-${name}-off` }, () => <OffNotice name={name} />)
+  const Form = () => <SettingsForm name={name} parts={form} />
+  fillSlot(ctx, 'shell.overlay', { id: `bridle-${name}-notices` }, () => (
+    <>
+      <OffNotice name={name} />
+      <MistakeNotice name={name} />
+      <SettingsDialog name={name}>
+        <Form />
+      </SettingsDialog>
+    </>
+  ))
+  fillSettingsPage(ctx, name, () => dictionaries[currentLanguage()].titles[name], Form)
   return { ctx, slot: (slot, entry, Component) => fillSlot(ctx, slot, entry, whileOn(ctx, Component)) }
 }
 

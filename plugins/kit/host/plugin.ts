@@ -4,6 +4,8 @@
 import { Failure, messageOf } from '../failure.ts'
 import { whatIsOff, whyItIsOff } from '../seam-text.ts'
 import { featuresOf, type PluginName, SEAMS, type SeamFailure } from '../seams.ts'
+import { Settings } from '../settings/settings.ts'
+import { onNewConfig } from './adapter/config-row.ts'
 import { isEnabled, whenBooted } from './adapter/other-plugins.ts'
 import { checkParts, checkVitalSeams } from './adapter/presence.ts'
 import { SilenceWatch } from './adapter/silence.ts'
@@ -48,17 +50,20 @@ export interface PluginWith<Services extends ServiceList<Services>> extends Plug
   ): Services[Name]['methods']
 }
 
-/** Call it from `apply`. If `start` throws, as it does for a bad config, the plugin stays off and says why. */
+/** Call it from `apply`. If `start` throws, the plugin stays off and says why. */
 export function runPlugin<Services extends ServiceList<Services>>(
   host: Context,
   { name, needs, replaces }: PluginDescription,
-  start: (plugin: PluginWith<Services>) => void,
+  config: unknown,
+  start: (plugin: PluginWith<Services>, settings: Settings) => void,
 ): void {
   const warn = (message: string) => console.error(`dsh-bridle-${name}: ${message}`)
   const silence = new SilenceWatch()
   let feed: ChangeFeed | undefined
   let running: { dispose(): unknown } | undefined
   let off: Failure | undefined
+  let settings: Settings | undefined
+  let typed = config
   let isOver = false
 
   function caught(what: string, cause: string): void {
@@ -74,7 +79,13 @@ export function runPlugin<Services extends ServiceList<Services>>(
     const failures = seamFailures().filter(({ seam }) => featuresOf(name, seam).length > 0)
     const isWell = !off && failures.length === 0
     const report = isWell ? undefined : bugReport(name, off?.code, failures)
-    feed?.setHealth({ off: off?.message, offCode: off?.code, failures, report })
+    feed?.setHealth({
+      off: off?.message,
+      offCode: off?.code,
+      failures,
+      report,
+      mistake: settings?.mistake ?? undefined,
+    })
   }
 
   function reportOff(reason: Failure | undefined): void {
@@ -116,7 +127,7 @@ export function runPlugin<Services extends ServiceList<Services>>(
     const openService = loadAddon(name, turnOff)
     if (off && !isOver) reportOff(undefined)
     const routes: Record<string, RouteHandlers> = {}
-    start({
+    const plugin: Plugin & { open(service: string, options: unknown): never } = {
       name,
       ctx,
       open: (service, options) => openService(service, options) as never,
@@ -124,7 +135,10 @@ export function runPlugin<Services extends ServiceList<Services>>(
       changed: () => feed?.changed(),
       warn,
       attempt,
-    })
+    }
+    settings = new Settings(plugin, publish)
+    settings.take(typed)
+    start(plugin, settings)
     addRoutes(ctx, routes)
     silence.start(ctx)
   }
@@ -137,10 +151,19 @@ export function runPlugin<Services extends ServiceList<Services>>(
     }
   }
 
+  function takeConfig(next: unknown): boolean {
+    typed = next
+    // One that is off gets a fresh start.
+    if (off || !settings) return false
+    settings.take(next)
+    return true
+  }
+
   watchHealth(healthChanged)
   orTurnOff(() => {
     const root = guard(host, { caught, listening: silence.listening, heard: silence.heard })
     feed = openChangeFeed(root, name)
+    onNewConfig(root, takeConfig)
     running = root.inject(needs, (ctx) => orTurnOff(() => startIn(ctx)))
     root.effect(() => {
       const overdue = setTimeout(() => attempt('check the host', () => reportMissing(root)), OVERDUE_MS).unref()

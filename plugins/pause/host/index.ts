@@ -17,8 +17,8 @@ const PLUGIN: PluginDescription = {
   replaces: ['dsh-session-pause'],
 }
 
-export function apply(root: Context): void {
-  runPlugin<Services>(root, PLUGIN, (plugin) => {
+export function apply(root: Context, config: unknown): void {
+  runPlugin<Services>(root, PLUGIN, config, (plugin) => {
     const rules = plugin.open('rules', null)
     const pausing = startPausing(plugin, rules)
     const commands = registerCommands(plugin, pausing)

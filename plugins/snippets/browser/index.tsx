@@ -1,4 +1,4 @@
-// The browser half of snippets, which only says when the plugin is off.
+// The browser half of snippets, which has only what the kit draws: its settings, and a notice when it is off.
 
 import type { PageContext } from '../../kit/browser/dsh.ts'
 import { openPage } from '../../kit/browser/plugin.tsx'

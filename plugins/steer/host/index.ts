@@ -13,8 +13,8 @@ const PLUGIN: PluginDescription = {
   replaces: ['dsh-steer'],
 }
 
-export function apply(ctx: Context): void {
-  runPlugin<Services>(ctx, PLUGIN, (plugin) => {
+export function apply(ctx: Context, config: unknown): void {
+  runPlugin<Services>(ctx, PLUGIN, config, (plugin) => {
     installCustody(plugin, { keepsAll: false })
     const steer = plugin.open('steer', null)
     addRoutes(plugin, steer, followSessions(plugin, steer))

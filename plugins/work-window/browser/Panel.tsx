@@ -3,6 +3,7 @@ import { createPortal } from 'react-dom'
 import { OVERLAY } from '../../kit/browser/adapter/overlay.ts'
 import { CloseAnswer } from '../../kit/browser/CloseAnswer.tsx'
 import { Icon } from '../../kit/browser/Icon.tsx'
+import { SettingsButton } from '../../kit/browser/settings/SettingsDialog.tsx'
 import { useText } from '../../kit/browser/text.ts'
 import type { Failure } from '../../kit/failure.ts'
 import type { HeldTask } from '../addon.d.ts'
@@ -52,10 +53,12 @@ export function Panel({ sessionId, status, failure, anchor, onClose }: PanelProp
       <div className="bridle-card" {...OVERLAY}>
         <header className="bridle-window-row">
           <h2>{text.title}</h2>
+          <SettingsButton onOpen={close} />
           <button type="button" className="bridle-icon-button" aria-label={text.close} onClick={close}>
             <Icon name="cross" />
           </button>
         </header>
+        {status.mistake && <p className="bridle-failure">{status.mistake}</p>}
         <p>{status.summary}</p>
         {failure && <p className="bridle-failure">{failure.message}</p>}
         {actions.outcome}

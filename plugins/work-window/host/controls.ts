@@ -5,14 +5,16 @@ import { describeClosing } from '../../kit/holding/closing-text.ts'
 import { holds } from '../../kit/holding/registry.ts'
 import { findAgent } from '../../kit/host/adapter/agents.ts'
 import { addCommand } from '../../kit/host/adapter/commands.ts'
+import { providerIds } from '../../kit/host/adapter/provider.ts'
 import type { Json } from '../../kit/host/dsh.ts'
 import type { Plugin } from '../../kit/host/plugin.ts'
-import type { Target } from '../addon.d.ts'
+import type { Settings } from '../../kit/settings/settings.ts'
+import type { Target, WeekQuery } from '../addon.d.ts'
 import type { WindowStatus } from '../wire.ts'
 import type { Gate } from './gate.ts'
 import { HeldTasks, hasOtherHolder } from './held-tasks.ts'
 
-export function addControls(plugin: Plugin, gate: Gate): void {
+export function addControls(plugin: Plugin, gate: Gate, settings: Settings): void {
   const { window } = gate
   const { ctx } = plugin
   const tasks = new HeldTasks(ctx, gate)
@@ -27,13 +29,18 @@ export function addControls(plugin: Plugin, gate: Gate): void {
     async GET({ query }): Promise<WindowStatus> {
       const language = query.get('lang')?.startsWith('zh') ? 'zh' : 'en'
       if (query.has('lang')) gate.language = language
+      gate.checkProviders()
       await gate.listed()
       const status = window.status({ at: query.get('at'), language, held: [], now: Date.now() })
       const held = tasks.list()
       // What shows as held must outlive a crash.
       await Promise.all([gate.listed(), holds.saved()])
-      return { ...status, ...held, ...(await gate.holding.closing()) }
+      return { ...status, ...held, mistake: settings.mistake?.[language] ?? null, ...(await gate.holding.closing()) }
     },
+  })
+
+  plugin.route('/api/work-window/week', {
+    POST: ({ body }) => window.week({ ...(body as WeekQuery), providers: providerIds(ctx), now: Date.now() }),
   })
 
   plugin.route('/api/work-window/run-now', {
@@ -65,7 +72,8 @@ export function addControls(plugin: Plugin, gate: Gate): void {
       async handler() {
         const { language } = gate
         const report = window.report({ at: null, language, held: tasks.list().held, now: Date.now() })
-        return { kind: 'success', text: `${report}\n${describeClosing(language, await gate.holding.closing())}` }
+        const lines = [settings.mistake?.[language], report, describeClosing(language, await gate.holding.closing())]
+        return { kind: 'success', text: lines.filter(Boolean).join('\n') }
       },
     })
   })

@@ -23,6 +23,8 @@ export class Gate {
   readonly holding: Holding
   /** That of the page that was heard from last. The host itself has none. */
   language: Language = 'en'
+  /** Called before a provider may let a session go, since the config may list one that the host lacks. */
+  checkProviders: () => void = () => {}
 
   readonly #plugin: PluginWith<Services>
   readonly #headless: HeadlessWait
@@ -61,6 +63,20 @@ export class Gate {
     if (this.#state === 'off') return
     this.window.handle({ sessionId, event, now: Date.now() })
     // Not at once: most events come from inside holding or the agent's loop, which an action would call back into.
+    this.#pollIn(0)
+  }
+
+  tellProvider(root: Agent, provider: string, subagent: boolean): void {
+    this.checkProviders()
+    this.tell(root.id, { kind: 'provider', provider, subagent })
+  }
+
+  configChanged(): void {
+    const { ctx, attempt } = this.#plugin
+    for (const [sessionId] of this.window.held()) {
+      const root = findAgent(ctx, sessionId)
+      if (root) attempt(`hold ${sessionId}`, () => this.#parked(root))
+    }
     this.#pollIn(0)
   }
 
@@ -107,8 +123,8 @@ export class Gate {
 
   async #parked(root: Agent): Promise<void> {
     // The person may have picked another model since the last step.
-    const provider = this.window.settings().filtersProviders && (await lookUpProvider(this.#plugin.ctx, root))
-    if (provider) this.tell(root.id, { kind: 'provider', provider, subagent: false })
+    const provider = this.window.needs().filtersProviders && (await lookUpProvider(this.#plugin.ctx, root))
+    if (provider) this.tellProvider(root, provider, false)
     if (holds.view(root).parked) this.tell(root.id, { kind: 'held' })
   }
 

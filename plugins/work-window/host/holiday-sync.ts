@@ -2,6 +2,7 @@
 
 import { setTimeout as sleep } from 'node:timers/promises'
 import { messageOf } from '../../kit/failure.ts'
+import type { Dispose } from '../../kit/host/dsh.ts'
 import type { Plugin } from '../../kit/host/plugin.ts'
 import type { Reply, Request } from '../addon.d.ts'
 import type { WindowService } from './gate.ts'
@@ -9,7 +10,7 @@ import type { WindowService } from './gate.ts'
 /** timor.tech refuses clients whose name does not start like a browser's. */
 const HEADERS = { accept: 'application/json', 'user-agent': 'Mozilla/5.0 (compatible; dsh-bridle-work-window)' }
 
-export function syncHolidays(plugin: Plugin, window: WindowService, everyMs: number): void {
+export function syncHolidays(plugin: Plugin, window: WindowService, everyMs: number): Dispose {
   const running = new AbortController()
   const { signal } = running
 
@@ -26,7 +27,7 @@ export function syncHolidays(plugin: Plugin, window: WindowService, everyMs: num
     plugin.attempt('sync holidays', () => Promise.all(window.dueDownloads(Date.now()).map(downloadYear)))
   }
 
-  plugin.ctx.effect(() => {
+  return plugin.ctx.effect(() => {
     const timer = setInterval(check, everyMs).unref()
     check()
     return () => {

@@ -4,7 +4,6 @@ import { holds, WORK_WINDOW } from '../../kit/holding/registry.ts'
 import { findAgent, liveAgents } from '../../kit/host/adapter/agents.ts'
 import { isGoalArmed } from '../../kit/host/adapter/goals.ts'
 import { onClaimed, onQueued } from '../../kit/host/adapter/inbox.ts'
-import { onProvider } from '../../kit/host/adapter/provider.ts'
 import { senderOf } from '../../kit/host/adapter/senders.ts'
 import { isSubagent, rootOf } from '../../kit/host/adapter/subagents.ts'
 import type { Agent } from '../../kit/host/dsh.ts'
@@ -38,13 +37,6 @@ export function listen(plugin: Plugin, gate: Gate): void {
     if (status === 'idle') tell(agent, { kind: 'idle', goalGoesOn: isGoalArmed(ctx, agent) })
   })
   ctx.on('agent/disposed', ({ agent }) => tell(agent, { kind: 'unloaded' }))
-
-  if (gate.window.settings().filtersProviders) {
-    onProvider(ctx, (agent, provider) => {
-      const root = rootOf(ctx, agent)
-      tell(root, { kind: 'provider', provider, subagent: root !== agent })
-    })
-  }
 
   ctx.effect(() =>
     holds.subscribe((sessionId) => {

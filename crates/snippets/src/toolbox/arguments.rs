@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use crate::{Error, config::count_of, error::shortened, line::tags_of};
+use crate::{Error, error::shortened, line::tags_of};
 
 pub(super) struct Arguments<'a> {
     values: &'a Value,
@@ -69,4 +69,10 @@ impl<'a> Arguments<'a> {
     fn fault(&self, fault: String) -> Error {
         Error::InvalidCall { fault, usage: self.usage.to_owned() }
     }
+}
+
+/// A whole number from 1 up, in quotes or not.
+fn count_of(value: &Value) -> Option<usize> {
+    let number = value.as_f64().or_else(|| value.as_str()?.trim().parse().ok())?;
+    (number >= 1.0 && number.fract() == 0.0).then_some(number as usize)
 }

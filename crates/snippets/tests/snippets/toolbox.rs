@@ -122,3 +122,15 @@ fn a_bad_config_names_the_key_the_value_and_what_is_allowed() {
         configs.map(|config| Config::from_json(&config, Path::new("")).unwrap_err().to_string());
     assert_snapshot!(errors.join("\n"));
 }
+
+#[test]
+fn a_config_with_mistakes_is_used_only_if_its_folder_is_sure() {
+    let sure = json!({"snippetsDir": "mine", "limit": 1, "maxEntryChars": 0});
+    assert_eq!(Config::safe_part(&sure), Some(json!({"snippetsDir": "mine"})));
+    assert_eq!(Config::safe_part(&json!({"defaultLimt": 5})), Some(json!({})));
+    for in_doubt in
+        [json!({"snippetDir": "a"}), json!({"folder": "a"}), json!({"snippetsDir": 1}), json!("a")]
+    {
+        assert_eq!(Config::safe_part(&in_doubt), None, "{in_doubt}");
+    }
+}

@@ -1,21 +1,19 @@
-//! The settings: their keys, defaults and limits.
+//! The config, read by its table of keys.
 
-mod values;
+mod dates;
+mod days;
+mod hours;
+mod keys;
+mod providers;
+mod zones;
 
-use std::{path::PathBuf, time::Duration};
+use std::{path::PathBuf, str::FromStr, time::Duration};
 
+use bridle_config::{Map, Mistake, Table};
+use chrono::WeekdaySet;
 use serde_json::Value;
-pub use values::ConfigError;
-use values::Keys;
 
 use crate::{Calendar, MakeUpDays, PauseWindow, Schedule, Zone, policy};
-
-const DEFAULT_HOLIDAY_URL: &str = "https://timor.tech/api/holiday/year/{year}";
-/// "The pause has ended, and queued work goes on now. Keep to the conversation's language."
-const DEFAULT_WAKE_NOTICE: &str =
-    "暂停时段已结束，现在继续排队中的工作。请沿用此前对话所用的语言。";
-/// An API key, a signed-in account, and DeepSeek added as a custom provider.
-const DEEPSEEK_PROVIDERS: [&str; 3] = ["deepseek-official", "deepseek-account", "deepseek"];
 
 /// Checked settings, with their defaults filled in. Each field names its JSON key where that differs.
 ///
@@ -54,73 +52,97 @@ pub struct Config {
     pub wake_notice: String,
     /// What the system prompt says of the schedule. It does not depend on the time, and may be empty.
     pub policy_text: String,
-    /// Keys that mean nothing. They are ignored, but are worth showing, since most are typing mistakes.
-    pub unknown_keys: Vec<String>,
+    /// Whether this is [`Config::stand_in`].
+    pub is_stand_in: bool,
 }
 
 impl Config {
-    /// Reads settings. Null, whether for a key or for the whole, means the default.
+    /// The keys, with their kinds, defaults and help.
+    pub fn table() -> Table {
+        keys::table()
+    }
+
+    /// Reads a config. Null, whether for a key or for the whole, means the default.
     ///
     /// # Errors
-    /// A value is not allowed. The error names the key, the value and what is allowed.
-    pub fn from_json(json: &Value) -> Result<Self, ConfigError> {
-        let mut keys = Keys::of(json)?;
-        let deepseek_peak = keys.choice("preset", &[("deepseek-peak", ())])?.is_some();
-        let schedule = read_schedule(&mut keys, deepseek_peak)?;
-        let providers = keys
-            .providers("providers")?
-            .or_else(|| deepseek_peak.then(|| DEEPSEEK_PROVIDERS.map(str::to_owned).to_vec()));
-        let milliseconds = |value: f64| Duration::from_secs_f64(value / 1000.0);
-        Ok(Self {
-            holiday_sync: keys.flag("holidaySync")?.unwrap_or(true),
-            holiday_api_url: keys.url("holidayApiUrl")?.unwrap_or(DEFAULT_HOLIDAY_URL).to_owned(),
-            cache_ttl: Duration::from_secs_f64(
-                keys.number("cacheTtlHours", 1, 720)?.unwrap_or(12.0) * 3600.0,
-            ),
-            holiday_timeout: milliseconds(
-                keys.number("holidayTimeoutMs", 1000, 120_000)?.unwrap_or(15_000.0),
-            ),
-            holiday_retries: keys.number("holidayRetries", 0, 10)?.unwrap_or(2.0) as u32,
-            cache_dir: keys.filled_text("cacheDir")?.map(PathBuf::from),
-            confirm_during_pause: keys.flag("confirmDuringPause")?.unwrap_or(true),
-            confirm_timeout: milliseconds(
-                keys.number("confirmTimeoutMs", 1000, 86_400_000)?.unwrap_or(600_000.0),
-            ),
-            wake_notice: keys.filled_text("wakeNotice")?.unwrap_or(DEFAULT_WAKE_NOTICE).to_owned(),
-            policy_text: keys
-                .text("policyText")?
-                .map_or_else(|| policy::describe(&schedule, providers.as_deref()), str::to_owned),
-            unknown_keys: keys.unread(),
+    /// A key is unknown, or a value is not allowed or could mean two things.
+    pub fn from_json(json: &Value) -> Result<Self, Mistake> {
+        Ok(Self::from_values(&Self::table().read(json)?.all))
+    }
+
+    /// What to follow when a config has a mistake and there is no earlier one: all work waits, and nothing is downloaded.
+    pub fn stand_in() -> Self {
+        let mut schedule = Schedule::new(Zone::UTC, [PauseWindow::ALL_DAY]);
+        schedule.workdays = WeekdaySet::ALL;
+        let defaults = Self::from_values(&Self::table().read_leniently(&Value::Null).0.all);
+        Self {
+            schedule,
+            holiday_sync: false,
+            policy_text: String::new(),
+            is_stand_in: true,
+            ..defaults
+        }
+    }
+
+    /// Checks that a host has the providers that are listed. A misspelt id would let its sessions run.
+    ///
+    /// # Errors
+    /// An id is neither among `of_host` nor one of DeepSeek's.
+    pub fn check_providers(&self, of_host: &[String]) -> Result<(), Mistake> {
+        providers::check(self.providers.as_deref().unwrap_or_default(), of_host)
+    }
+
+    pub(crate) fn holds_provider(&self, provider: &str) -> bool {
+        self.providers
+            .as_ref()
+            .is_none_or(|held| held.iter().any(|id| id.eq_ignore_ascii_case(provider)))
+    }
+
+    /// The table has checked each value, and has given it its clean spelling.
+    fn from_values(values: &Map) -> Self {
+        let text = |key: &str| values[key].as_str().map(str::to_owned);
+        let number = |key: &str| values[key].as_f64().unwrap_or_default();
+        let schedule = schedule_of(values);
+        let listed: Vec<String> = parsed(&values["providers"]).collect();
+        let providers: Option<Vec<_>> = (!listed.is_empty())
+            .then(|| listed.iter().flat_map(|id| providers::meant_by(id)).collect());
+        Self {
+            holiday_sync: values["holidaySync"] == true,
+            holiday_api_url: text("holidayApiUrl").unwrap_or_default(),
+            cache_ttl: Duration::from_secs_f64(number("cacheTtlHours") * 3600.0),
+            holiday_timeout: Duration::from_secs_f64(number("holidayTimeoutMs") / 1000.0),
+            holiday_retries: number("holidayRetries") as u32,
+            cache_dir: text("cacheDir").map(PathBuf::from),
+            confirm_during_pause: values["confirmDuringPause"] == true,
+            confirm_timeout: Duration::from_secs_f64(number("confirmTimeoutMs") / 1000.0),
+            wake_notice: text("wakeNotice").unwrap_or_default(),
+            policy_text: text("policyText")
+                .unwrap_or_else(|| policy::describe(&schedule, providers.as_deref())),
+            is_stand_in: false,
             schedule,
             providers,
-        })
+        }
     }
 }
 
-fn read_schedule(keys: &mut Keys<'_>, deepseek_peak: bool) -> Result<Schedule, ConfigError> {
-    let zone = keys.zone("timeZone")?.unwrap_or(if deepseek_peak {
-        Zone::BEIJING
-    } else {
-        Zone::HONG_KONG
-    });
-    let windows = keys.windows("pauseWindows")?.unwrap_or(PauseWindow::DEEPSEEK_PEAK.to_vec());
-    let mut schedule = Schedule::new(zone, windows);
-    if deepseek_peak {
+fn schedule_of(values: &Map) -> Schedule {
+    let zone = values["timeZone"].as_str().and_then(|name| name.parse().ok());
+    let mut schedule =
+        Schedule::new(zone.expect("the table gives a zone"), parsed(&values["pauseWindows"]));
+    if values["preset"] == "deepseek-peak" {
         schedule.make_up_days = MakeUpDays::Weekends;
     }
-    schedule.workdays = keys.weekdays("workdays")?.unwrap_or(schedule.workdays);
-    schedule.calendar = keys
-        .choice("calendar", &[("china", true), ("none", false)])?
-        .unwrap_or(true)
-        .then(Calendar::china);
-    schedule.extra_days_off = keys.dates("extraDaysOff")?.unwrap_or_default();
-    schedule.extra_workdays = keys.dates("extraWorkdays")?.unwrap_or_default();
-    match schedule.extra_workdays.intersection(&schedule.extra_days_off).next() {
-        Some(date) => Err(ConfigError::new(
-            "extraWorkdays",
-            &date.to_string().into(),
-            "dates that are not in extraDaysOff too",
-        )),
-        None => Ok(schedule),
-    }
+    schedule.workdays = parsed::<chrono::Weekday>(&values["workdays"]).collect();
+    schedule.calendar = (values["calendar"] == "china").then(Calendar::china);
+    schedule.extra_days_off = dates::all(&values["extraDaysOff"]);
+    schedule.extra_workdays = dates::all(&values["extraWorkdays"]);
+    schedule
+}
+
+fn parsed<T: FromStr>(list: &Value) -> impl Iterator<Item = T> {
+    let parse = |item: &Value| item.as_str()?.parse().ok();
+    list.as_array()
+        .into_iter()
+        .flatten()
+        .map(move |item| parse(item).expect("a clean spelling parses"))
 }

@@ -63,6 +63,17 @@ impl Gate {
         &self.config
     }
 
+    /// Follows other settings from now on. What is held keeps its place, and a "Run now" lasts if work is still paused.
+    pub fn reconfigure(&mut self, config: Config, now: Instant) {
+        self.config = config;
+        for session in self.sessions.values_mut() {
+            session.follow(&self.config, now);
+        }
+        for id in Vec::from_iter(self.line.waiting().map(|(id, _)| id.to_owned())) {
+            self.wake_if_exempt(&id, now);
+        }
+    }
+
     /// The holidays that it follows, for adding downloaded years.
     pub fn calendar_mut(&mut self) -> Option<&mut Calendar> {
         self.config.schedule.calendar.as_mut()
@@ -101,12 +112,11 @@ impl Gate {
         session.has_held_subagent &= paused;
         match event {
             Event::Provider { provider, subagent } => {
-                let is_held =
-                    self.config.providers.as_ref().is_none_or(|held| held.contains(&provider));
+                let is_held = self.config.holds_provider(&provider);
                 if subagent {
                     session.has_held_subagent |= is_held && paused;
                 } else {
-                    session.on_free_provider = !is_held;
+                    session.free_provider = (!is_held).then_some(provider);
                     self.wake_if_exempt(id, now);
                 }
             }

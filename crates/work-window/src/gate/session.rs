@@ -3,12 +3,12 @@
 use std::collections::HashSet;
 
 use super::Sender;
-use crate::Instant;
+use crate::{Config, Instant};
 
 #[derive(Debug, Default)]
 pub(super) struct Session {
     /// Set while the session is known to use a provider that is not held. Not knowing costs a wait, never money.
-    pub(super) on_free_provider: bool,
+    pub(super) free_provider: Option<String>,
     /// A subagent on a held provider is waiting, and holds the whole session with it.
     pub(super) has_held_subagent: bool,
     /// A task was sent in a window, and nobody has been asked about it.
@@ -29,11 +29,25 @@ struct Leave {
     covers_goal: bool,
 }
 
+impl Leave {
+    fn lasts_at(&self, now: Instant) -> bool {
+        self.until.is_none_or(|until| now < until)
+    }
+}
+
 impl Session {
+    /// Takes in a new config. Its windows may end at other times.
+    pub(super) fn follow(&mut self, config: &Config, now: Instant) {
+        self.free_provider.take_if(|provider| config.holds_provider(provider));
+        self.leave.take_if(|leave| !leave.lasts_at(now) || !config.schedule.is_paused(now));
+        if let Some(leave) = &mut self.leave {
+            leave.until = config.schedule.next_change(now);
+        }
+    }
+
     pub(super) fn is_exempt(&self, now: Instant) -> bool {
-        let has_leave =
-            self.leave.as_ref().is_some_and(|leave| leave.until.is_none_or(|until| now < until));
-        has_leave || (self.on_free_provider && !self.has_held_subagent)
+        let has_leave = self.leave.as_ref().is_some_and(|leave| leave.lasts_at(now));
+        has_leave || (self.free_provider.is_some() && !self.has_held_subagent)
     }
 
     pub(super) fn give_leave(&mut self, message_ids: Vec<String>, until: Option<Instant>) {

@@ -1,12 +1,14 @@
 //! The state of the window, ready to show: in fields for programs, and in sentences for people.
 
+mod week;
 mod wording;
 
 use chrono::{Datelike, NaiveDateTime, Timelike};
 use serde::{Deserialize, Serialize};
+pub use week::ScheduledDay;
 pub use wording::Language;
 
-use crate::{Config, Instant, Reason, Schedule, window::time_label};
+use crate::{Config, Instant, Reason, Schedule, clock_time::time_label};
 
 const COMING_PAUSES: usize = 4;
 
@@ -203,21 +205,21 @@ impl Status {
             } else {
                 None
             },
-            summary: language.summary(
-                reason,
-                next_label.as_deref(),
-                schedule.zone,
-                config.providers.as_deref(),
-            ),
+            summary: if config.is_stand_in {
+                language.wait_for_config()
+            } else {
+                language.summary(
+                    reason,
+                    next_label.as_deref(),
+                    schedule.zone,
+                    config.providers.as_deref(),
+                )
+            },
             held_count,
             held,
             coming: coming.collect(),
             calendar: CalendarStatus::new(schedule, today.year(), now, language),
-            warnings: config
-                .unknown_keys
-                .iter()
-                .map(|key| language.unknown_key(&preview(key)))
-                .collect(),
+            warnings: Vec::new(),
         }
     }
 
@@ -265,15 +267,20 @@ impl Question {
         let schedule = &config.schedule;
         let until = local_label(schedule, schedule.next_change(now), now, language);
         let timeout_ms = u32::try_from(config.confirm_timeout.as_millis()).unwrap_or(u32::MAX);
-        language.question(until.as_deref(), schedule.zone, timeout_ms)
+        let zone = (!config.is_stand_in).then_some(schedule.zone);
+        language.question(until.as_deref(), zone, timeout_ms)
     }
 }
 
-impl Schedule {
+impl Config {
     /// Says when work that is held at `now` goes on.
     pub fn describe_wait(&self, now: Instant, language: Language) -> String {
-        let until = if self.is_paused(now) { self.next_change(now) } else { Some(now) };
-        language.wait(local_label(self, until, now, language).as_deref(), self.zone)
+        if self.is_stand_in {
+            return language.wait_for_config();
+        }
+        let schedule = &self.schedule;
+        let until = if schedule.is_paused(now) { schedule.next_change(now) } else { Some(now) };
+        language.wait(local_label(schedule, until, now, language).as_deref(), schedule.zone)
     }
 }
 

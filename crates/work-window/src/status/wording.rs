@@ -1,5 +1,6 @@
 //! Every sentence that a person reads, in English and Chinese.
 
+use bridle_config::Text;
 use chrono::{Datelike, NaiveDate};
 use serde::Deserialize;
 
@@ -70,6 +71,14 @@ impl Language {
         )
     }
 
+    /// The words of `text` in this language.
+    pub fn pick(self, text: &Text) -> &str {
+        match self {
+            Self::English => &text.en,
+            Self::Chinese => &text.zh,
+        }
+    }
+
     pub(super) fn date(self, date: NaiveDate) -> String {
         let (weekday, month, day) = (date.weekday(), date.month(), date.day());
         let numeral =
@@ -135,14 +144,27 @@ impl Language {
         }
     }
 
-    pub(super) fn question(self, until: Option<&str>, zone: Zone, timeout_ms: u32) -> Question {
+    /// With no zone, the task waits because the config has a mistake.
+    pub(super) fn question(
+        self,
+        until: Option<&str>,
+        zone: Option<Zone>,
+        timeout_ms: u32,
+    ) -> Question {
         Question {
             header: say!(self, "Work window", "工作时段"),
-            text: say!(
-                self,
-                "This is a pause window ({zone}). Run this task now?",
-                "现在是暂停时段（{zone}）。要立即运行此任务吗？"
-            ),
+            text: match zone {
+                Some(zone) => say!(
+                    self,
+                    "This is a pause window ({zone}). Run this task now?",
+                    "现在是暂停时段（{zone}）。要立即运行此任务吗？"
+                ),
+                None => say!(
+                    self,
+                    "The config has a mistake, so the hours are not known. Run this task now?",
+                    "配置有误，无法得知暂停时段。要立即运行此任务吗？"
+                ),
+            },
             wait: match until {
                 Some(until) => say!(self, "Wait until {until}", "等到 {until}"),
                 None => say!(self, "Wait", "等待"),
@@ -187,12 +209,16 @@ impl Language {
         }
     }
 
-    pub(super) fn unknown_key(self, key: &str) -> String {
+    pub(super) fn wait_for_config(self) -> String {
         say!(
             self,
-            "The setting {key:?} is unknown, and is ignored.",
-            "未知的配置项 {key:?}，已忽略。"
+            "Work waits until the config's mistake is fixed.",
+            "配置有误，改正之前工作将一直等待。"
         )
+    }
+
+    pub(super) fn no_pause(self) -> String {
+        say!(self, "No pause", "不暂停")
     }
 
     pub(super) fn report(self, status: &Status) -> String {

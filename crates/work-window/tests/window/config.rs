@@ -1,9 +1,10 @@
 use std::time::Duration;
 
-use bridle_work_window::Config;
+use bridle_work_window::{Config, Language};
+use proptest::test_runner::{Config as ProptestConfig, RngSeed};
 use serde_json::{Value, json};
 
-use crate::config;
+use crate::{beijing, config};
 
 fn windows(value: Value) -> String {
     let windows = config(json!({ "pauseWindows": value })).schedule.windows;
@@ -68,12 +69,132 @@ fn zones_days_and_dates_are_read_as_people_type_them() {
     }
 }
 
+/// The clean spelling of a value, which must read as itself.
+fn clean(key: &str, value: Value) -> String {
+    let read =
+        |value: &Value| Config::table().read(&json!({ key: value })).unwrap().all[key].clone();
+    let clean = read(&value);
+    assert_eq!(read(&clean), clean);
+    assert_eq!(config(json!({ key: clean })), config(json!({ key: value })));
+    let items = bridle_config::items_of(&clean);
+    Vec::from_iter(items.iter().filter_map(Value::as_str)).join(" ")
+}
+
+fn all_read_as(key: &str, cases: Value) {
+    for (meant, spellings) in cases.as_object().unwrap() {
+        for typed in spellings.as_array().unwrap() {
+            assert_eq!(clean(key, typed.clone()), *meant, "{typed}");
+        }
+    }
+}
+
 #[test]
-fn keys_outrank_the_preset_and_unknown_ones_are_listed() {
-    let read = config(json!({ "preset": "deepseek-peak", "providers": "mine", "pauseWindow": [] }));
+fn hours_are_read_on_either_clock() {
+    all_read_as(
+        "pauseWindows",
+        json!({
+            "09:00-12:00": ["9-12", "9am-12pm", "9 AM to noon", "from 9 a.m. until 12", "0900-1200", "9h-12h",
+                "上午9点到12点", "9点至中午12点", { "Start": 9, "END": 12 }],
+            "22:00-07:00": ["22.00-07.00", "22-7", "10pm-7am", "10-7am", "晚上10点到7点", "晚10点-次日早7点", "22h00 - 7h00"],
+            "14:30-18:00": ["2:30-6pm", "下午2点半到6点", "14点30分-18点", "2:30 pm - 6 pm"],
+            "09:00-17:00": ["9-5pm", "9am-5"],
+            "09:00-05:00": ["9:00-5:00", "09-05"],
+            "20:00-00:00": ["8pm-midnight", "8pm-12am", "晚上8点-晚上12点"],
+            "00:00-24:00": ["0-24", "All day", "全天"],
+            "09:00-12:00 14:00-18:00": ["9:00-12:00 14:00-18:00", "9 - 12 and 14 - 18", "9am-12pm & 2pm-6pm",
+                "9-12/14-18", "9点-12点和14点-18点", "9-12\n14-18\n"],
+        }),
+    );
+}
+
+#[test]
+fn days_are_read_as_lists_ranges_and_groups() {
+    all_read_as(
+        "workdays",
+        json!({
+            "mon tue wed thu fri": ["Mon-Fri", "monday to friday", "Mo – Fr", "周一至周五", "周一到五", "星期一~星期五",
+                [1, 2, 3, 4, 5], "1-5", "Weekdays", "工作日", "Mon, Tues., Wed-Thurs and Fridays"],
+            "mon wed fri": ["周一三五", "礼拜一 礼拜三 礼拜五", "Mon/Wed/Fri", "周1，周3，周5"],
+            "mon fri sat sun": ["Fri-Mon", "fri, weekends, mon"],
+            "sat sun": ["周六日", "周末"],
+            "mon tue wed thu fri sat sun": ["every day", "每天", "周一至周日", "sun-sat"],
+            "": [[]],
+        }),
+    );
+}
+
+#[test]
+fn zones_are_read_by_offset_name_or_city() {
+    all_read_as(
+        "timeZone",
+        json!({
+            "UTC+08:00": ["UTC+8", "GMT+8", "+0800", "UTC+08:00", "gmt +8:00", "+8", 8, 800, "东八区", "ＵＴＣ＋８"],
+            "UTC-03:30": ["UTC−3:30", -330, -3.5, "-0330"],
+            "Asia/Shanghai": ["Asia/Beijing", "Beijing", "北京时间", "China Standard Time", "shanghai"],
+            "Europe/Berlin": ["Berlin", "Europe / Berlin", "(UTC+01:00) Berlin, Bern"],
+            "America/New_York": ["New York", "america/new york"],
+            "Etc/GMT+8": ["Etc/GMT+8"],
+        }),
+    );
+}
+
+#[test]
+fn dates_are_read_alone_and_in_ranges() {
+    all_read_as(
+        "extraDaysOff",
+        json!({
+            "2027-03-08": [20_270_308, "8.3.2027", "8 March 2027", "Mar 8, 2027", "2027年3月8号"],
+            "2027-12-24": ["24/12/2027", "12/24/2027"],
+            "2027-03-08 2027-03-12": ["2027-03-08 2027-03-12", "March 8, 2027, March 12, 2027"],
+            "2027-03-08 to 2027-03-12": ["2027-03-08..2027-03-12", "2027/3/8-2027/3/12", "2027-03-08 - 2027-03-12",
+                "2027年3月8日至12日", "2027年3月8日～3月12日", "2027-03-08/2027-03-12", "March 8, 2027 to March 12, 2027"],
+        }),
+    );
+    assert_eq!(
+        config(json!({ "extraDaysOff": "2027-02-27 to 03-02" })).schedule.extra_days_off.len(),
+        4
+    );
+}
+
+#[test]
+fn keys_outrank_the_preset() {
+    let read = config(json!({ "Preset": "deepseek_peak", "providers": "mine", "calendar": "no" }));
     assert_eq!(read.schedule.zone.to_string(), "Asia/Shanghai");
-    assert_eq!(read.providers.unwrap(), ["mine"]);
-    assert_eq!(read.unknown_keys, ["pauseWindow"]);
+    assert_eq!((read.providers.unwrap(), read.schedule.calendar), (vec!["mine".to_owned()], None));
+}
+
+#[test]
+fn deepseek_means_all_its_providers_and_a_missing_one_is_named() {
+    let read = config(json!({ "providers": "DeepSeek, acme" }));
+    assert_eq!(read.providers.as_ref().unwrap()[..2], ["deepseek-official", "deepseek-account"]);
+    assert_eq!(read.check_providers(&["Acme".into()]), Ok(()));
+    assert_eq!(
+        read.check_providers(&["other".into()]).unwrap_err().to_string(),
+        r#"providers cannot be "acme": this DSH has no such provider. It has other"#
+    );
+}
+
+#[test]
+fn the_week_shows_each_days_pauses_or_why_it_has_none() {
+    let schedule = config(json!({ "pauseWindows": "22-7, 06:00-08:00" })).schedule;
+    let week = schedule.week_from(beijing("2026-12-31 23:59:00"), Language::English);
+    let days = Vec::from_iter(week.iter().map(|day| format!("{}: {}", day.date, day.summary)));
+    assert_eq!(days[..2], ["Thu 12-31: 00:00–08:00, 22:00–24:00", "Fri 01-01: New Year's Day"]);
+    assert_eq!((week.len(), &week[0].pauses[..]), (7, &[(0, 28_800), (79_200, 86_400)][..]));
+}
+
+proptest::proptest! {
+    #![proptest_config(ProptestConfig { rng_seed: RngSeed::Fixed(1), failure_persistence: None, ..<_>::default() })]
+
+    #[test]
+    fn no_text_panics_and_what_is_read_reads_as_itself(
+        key in "timeZone|pauseWindows|workdays|extraDaysOff",
+        typed in "(2027|[0-9]|12|24|[-+:. /,]|am|pm|UTC|mon|点|半|晚上|周|一|至|年|东|é){0,9}",
+    ) {
+        if Config::from_json(&json!({ &key: typed })).is_ok() {
+            clean(&key, typed.into());
+        }
+    }
 }
 
 #[test]
@@ -90,22 +211,33 @@ fn a_bad_value_names_its_key_and_what_is_allowed() {
     let bad = [
         json!("on"),
         json!({ "preset": "peak" }),
-        json!({ "timeZone": "Asia/Beijing" }),
+        json!({ "pauseWindow": [] }),
+        json!({ "timeZone": "Europe/Berln" }),
+        json!({ "timeZone": "CST" }),
+        json!({ "timeZone": "WEST" }),
+        json!({ "timeZone": "UTC+15" }),
         json!({ "pauseWindows": ["9:00-12:00", "14:00-24:01"] }),
-        json!({ "pauseWindows": "9-12" }),
+        json!({ "pauseWindows": "9-5" }),
+        json!({ "pauseWindows": "9-12 2-6" }),
+        json!({ "pauseWindows": "14am-15" }),
+        json!({ "pauseWindows": { "start": "9:00", "end": "12:00", "days": "mon" } }),
         json!({ "pauseWindows": "" }),
         json!({ "pauseWindows": ["9:00-09:00"] }),
         json!({ "pauseWindows": [{ "start": 540, "end": "12:00" }] }),
         json!({ "pauseWindows": vec!["9:00-12:00"; 101] }),
-        json!({ "workdays": ["mon", 2] }),
+        json!({ "workdays": [0, 1] }),
+        json!({ "workdays": "mon-" }),
         json!({ "calendar": "japan" }),
         json!({ "extraDaysOff": ["03/08/27"] }),
+        json!({ "extraDaysOff": "03/08/2027" }),
+        json!({ "extraDaysOff": "2027-03-08 to 2027-03-01" }),
+        json!({ "extraDaysOff": "2027-03-08 to 2037-03-01" }),
         json!({ "extraDaysOff": ["2027-03-08"], "extraWorkdays": ["2027-03-08"] }),
         json!({ "providers": [] }),
-        json!({ "holidaySync": "no" }),
+        json!({ "holidaySync": "maybe" }),
         json!({ "holidayApiUrl": "example.test/{year}" }),
         json!({ "cacheTtlHours": 0.5 }),
-        json!({ "holidayTimeoutMs": "15000" }),
+        json!({ "holidayTimeoutMs": "15s" }),
         json!({ "holidayRetries": 11 }),
         json!({ "cacheDir": " " }),
         json!({ "confirmTimeoutMs": 999 }),

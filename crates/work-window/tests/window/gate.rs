@@ -203,3 +203,26 @@ fn work_that_fails_when_it_is_woken_stays_listed_and_is_not_woken_again() {
     assert!(!day.holds() && day.set_clock("13:00:00").is_empty());
     assert_eq!(day.tell("a", Event::Recovered), [Forget]);
 }
+
+#[test]
+fn a_new_config_keeps_a_run_now_until_its_own_window_ends() {
+    let mut monday = Monday::running_now();
+    monday
+        .gate
+        .reconfigure(config(json!({ "pauseWindows": "9:00-13:00, 14:00-18:00" })), monday.now);
+    monday.set_clock("12:30:00");
+    assert!(!monday.holds());
+    monday.set_clock("14:00:00");
+    assert!(monday.holds());
+}
+
+#[test]
+fn a_new_config_holds_a_provider_that_was_free() {
+    let mut monday = Monday::at("10:00:00", json!({ "providers": "deepseek" }));
+    monday.use_provider("local", false);
+    assert!(!monday.holds());
+    monday.gate.reconfigure(bridle_work_window::Config::stand_in(), monday.now);
+    assert!(monday.holds());
+    monday.set_clock("23:00:00");
+    assert!(monday.holds());
+}

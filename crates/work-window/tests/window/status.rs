@@ -10,7 +10,9 @@ fn status(time: &str, language: Language) -> Status {
         { "sessionId": "nothing-left", "unfinished": false, "alsoPaused": false, "messages": [] },
     ]);
     let (at, held) = (beijing(time), serde_json::from_value(held).unwrap());
-    Status::new(&config(json!({ "timezone": "UTC" })), at, at, held, language)
+    let mut status = Status::new(&config(json!(null)), at, at, held, language);
+    status.warnings.push("A warning.".into());
+    status
 }
 
 #[test]

@@ -19,6 +19,7 @@ bridle_kit::addon!(register);
 
 fn register(addon: &mut impl Addon) {
     bridle_holding::register(addon);
+    bridle_settings::register::<bridle_settings::NoKeys>(addon);
     addon.service("versions", |folder: String| {
         Ok(Versions { store: Store::new(folder), machines: Mutex::default() })
     });

@@ -18,7 +18,10 @@ declare module '../dsh.ts' {
     readonly model?: { current?(): Partial<ModelChoice> | undefined; select?(choice: ModelChoice): void }
   }
   interface HostServices {
-    llm: { resolveModelInfo(provider: string, model: string): Promise<{ inputModalities?: string[] }> }
+    llm: {
+      resolveModelInfo(provider: string, model: string): Promise<{ inputModalities?: string[] }>
+      listProviders(): { id: string }[]
+    }
     sessionProjections: { stateOf?(session: Session, key: 'modelSelection'): Selection | undefined }
   }
 }

@@ -2,6 +2,7 @@
 // later, but the host names the provider in the prompt that it assembles just before each step.
 
 import type { Agent, Context } from '../dsh.ts'
+import { trySeam } from '../health.ts'
 import { currentModel } from './model-choice.ts'
 import type { PromptAssembly } from './system-prompt.ts'
 
@@ -27,6 +28,12 @@ export function onProvider(ctx: Context, listener: (agent: Agent, provider: stri
     },
     { prepend: true },
   )
+}
+
+/** Null if the host does not tell. */
+export function providerIds(ctx: Context): string[] | null {
+  const providers = trySeam('provider list', () => ctx.get('llm')?.listProviders())
+  return providers?.map(({ id }) => id) ?? null
 }
 
 /** The provider that an idle agent would use, where the host tells it. Otherwise `onProvider` will. */

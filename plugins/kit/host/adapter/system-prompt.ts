@@ -18,12 +18,12 @@ declare module '../dsh.ts' {
 }
 
 /** Adds `text` word for word. A section is a template, but the value of a variable is not, so it goes in one. */
-export function addPromptSection(ctx: Context, name: string, order: number, text: string): void {
+export function addPromptSection(ctx: Context, name: string, order: number, text: () => string): void {
   const variable = name.replace(/\W/g, '_')
   const prompt = ctx.get('systemPrompt')
   // The section comes last, since a section with an unknown variable fails every turn.
   trySeam('systemPrompt', () => {
-    prompt?.variable(variable, () => text)
+    prompt?.variable(variable, text)
     prompt?.section({ name, order, text: `{{${variable}}}` })
   })
 }

@@ -12,6 +12,7 @@ bridle_kit::addon!(register);
 
 fn register(addon: &mut impl Addon) {
     bridle_holding::register(addon);
+    bridle_settings::register::<bridle_settings::NoKeys>(addon);
 
     addon.service("rules", |()| Ok(Rules));
     addon.quick("state", |_: &Rules, view: View| Ok(PauseState::of(&view)));

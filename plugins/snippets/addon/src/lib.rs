@@ -6,7 +6,9 @@ use std::{
     time::{Instant, SystemTime},
 };
 
+use bridle_config::{Table, Text, text};
 use bridle_kit::{Addon, Failure};
+use bridle_settings::Configured;
 use bridle_snippets::{CommandOutcome, Config, Error, Toolbox};
 use serde::Deserialize;
 use serde_json::Value;
@@ -16,6 +18,7 @@ bridle_kit::addon!(register);
 
 fn register(addon: &mut impl Addon) {
     bridle_holding::register(addon);
+    bridle_settings::register::<Snippets>(addon);
     addon.service("snippets", Snippets::open);
     addon.quick("tools", |_: &Snippets, (): ()| Ok(Toolbox::tools()));
     addon.background("call", Snippets::call);
@@ -23,6 +26,23 @@ fn register(addon: &mut impl Addon) {
 }
 
 struct Snippets(Mutex<Toolbox>);
+
+impl Configured for Snippets {
+    fn table() -> Table {
+        Config::table()
+    }
+
+    fn safe_part(typed: &Value) -> Option<Value> {
+        Config::safe_part(typed)
+    }
+
+    fn without_config() -> Text {
+        text!(
+            "Until it is fixed no snippet is read or saved, since their folder is in doubt.",
+            "由于无法确定片段所在的文件夹，改正之前不会读取或保存任何片段。"
+        )
+    }
+}
 
 #[derive(Deserialize, TS)]
 struct Options {
@@ -64,4 +84,9 @@ impl Snippets {
             None => Failure::new(error.code(), error),
         })
     }
+}
+
+#[test]
+fn the_manuals_list_every_key() {
+    bridle_settings::check_manuals::<Snippets>(env!("CARGO_MANIFEST_DIR"));
 }

@@ -13,6 +13,7 @@ bridle_kit::addon!(register);
 
 fn register(addon: &mut impl Addon) {
     bridle_holding::register(addon);
+    bridle_settings::register::<bridle_settings::NoKeys>(addon);
     addon.service("steer", |()| Ok(Steer::default()));
 
     addon.quick("eventKinds", |_: &Steer, ()| Ok(Session::EVENT_KINDS.to_vec()));

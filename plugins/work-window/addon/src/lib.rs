@@ -1,5 +1,6 @@
 //! The native half of dsh-bridle-work-window.
 
+mod config;
 mod window;
 mod wire;
 
@@ -10,8 +11,12 @@ bridle_kit::addon!(register);
 
 fn register(addon: &mut impl Addon) {
     bridle_holding::register(addon);
+    bridle_settings::register::<config::WorkWindow>(addon);
     addon.service("window", Window::open);
-    addon.quick("settings", Window::settings);
+    addon.quick("configure", Window::configure);
+    addon.quick("needs", Window::needs);
+    addon.quick("policyText", Window::policy_text);
+    addon.quick("week", Window::week);
     addon.quick("holds", Window::holds);
     addon.quick("handle", Window::handle);
     addon.quick("poll", Window::poll);

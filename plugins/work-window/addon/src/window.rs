@@ -1,8 +1,10 @@
 //! The gate, its files and its holiday sync, as one service. No mutex is held while a file is used.
 
 use std::collections::{BTreeMap, HashSet};
-use std::sync::Mutex;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex};
 
+use bridle_config::Text;
 use bridle_kit::Failure;
 use bridle_store::Presence;
 use bridle_work_window::{
@@ -10,14 +12,17 @@ use bridle_work_window::{
     SyncError, parse_instant,
 };
 
+use crate::config;
 use crate::wire::{
-    FinishedDownload, HeldTasks, NewlyHeld, Now, Owner, Polled, SessionAt, SessionNews, Settings,
-    StatusQuery, Target, WindowOptions, Wording,
+    FinishedDownload, HeldTasks, Needs, NewConfig, NewlyHeld, Now, Owner, Polled, SessionAt,
+    SessionNews, StatusQuery, Target, Week, WeekQuery, WindowOptions, Wording,
 };
 
 pub(crate) struct Window {
     gate: Mutex<Gate>,
-    sync: HolidaySync,
+    sync: Mutex<Arc<HolidaySync>>,
+    needs: Mutex<Needs>,
+    cache_folder: PathBuf,
     held_list: HeldList,
     /// The sessions that the gate has had. One of them may be on the list only because its removal is due.
     seen: Mutex<HashSet<String>>,
@@ -35,17 +40,44 @@ struct Troubles {
 
 impl Window {
     pub(crate) fn open(options: WindowOptions) -> Result<Self, Failure> {
-        let config = Config::from_json(&options.config)
-            .map_err(|error| Failure::new(error.code(), error))?;
-        let sync = HolidaySync::new(&config, options.cache_folder);
-        let mut gate = Gate::new(config);
-        let mut troubles = Troubles::default();
-        if let Some(calendar) = gate.calendar_mut() {
-            troubles.caches.extend(sync.load_cache(calendar));
-        }
-        let held_list = HeldList::new(options.held_list);
-        let (gate, troubles) = (Mutex::new(gate), Mutex::new(troubles));
-        Ok(Self { gate, sync, held_list, seen: Mutex::default(), troubles })
+        let mut config = config::read(options.config)?;
+        let (sync, needs, caches) = open_sync(&mut config, &options.cache_folder);
+        Ok(Self {
+            gate: Mutex::new(Gate::new(config)),
+            sync: Mutex::new(sync),
+            needs: Mutex::new(needs),
+            cache_folder: options.cache_folder,
+            held_list: HeldList::new(options.held_list),
+            seen: Mutex::default(),
+            troubles: Mutex::new(Troubles { caches, ..Troubles::default() }),
+        })
+    }
+
+    /// Gives the mistake of listing a provider that the host lacks.
+    pub(crate) fn configure(&self, new: NewConfig) -> Result<Option<Text>, Failure> {
+        let mut config = config::read(new.config)?;
+        let (sync, needs, caches) = open_sync(&mut config, &self.cache_folder);
+        let mistake = config::fit_to_host(&mut config, new.providers);
+        self.gate.lock()?.reconfigure(config, new.now.into());
+        (*self.sync.lock()?, *self.needs.lock()?) = (sync, needs);
+        let mut troubles = self.troubles.lock()?;
+        (troubles.caches, troubles.downloads) = (caches, BTreeMap::new());
+        Ok(mistake)
+    }
+
+    /// The coming week under a config that is not in use.
+    pub(crate) fn week(
+        &self,
+        WeekQuery { config, providers, language, now }: WeekQuery,
+    ) -> Result<Week, Failure> {
+        let mut config = config::read(Some(config))?;
+        open_sync(&mut config, &self.cache_folder);
+        let mistake = config::fit_to_host(&mut config, providers);
+        Ok(Week {
+            time_zone: config.schedule.zone.to_string(),
+            days: config.schedule.week_from(now.into(), language),
+            mistake: mistake.map(|text| language.pick(&text).to_owned()),
+        })
     }
 
     /// Gives how many held sessions belong to other processes.
@@ -63,13 +95,12 @@ impl Window {
         Ok(theirs.len())
     }
 
-    pub(crate) fn settings(&self, (): ()) -> Result<Settings, Failure> {
-        let gate = self.gate.lock()?;
-        Ok(Settings {
-            policy_text: gate.config().policy_text.clone(),
-            filters_providers: gate.config().providers.is_some(),
-            sync_every_ms: self.sync.is_on().then_some(HolidaySync::CHECK_EVERY.as_millis()),
-        })
+    pub(crate) fn needs(&self, (): ()) -> Result<Needs, Failure> {
+        Ok(*self.needs.lock()?)
+    }
+
+    pub(crate) fn policy_text(&self, (): ()) -> Result<String, Failure> {
+        Ok(self.gate.lock()?.config().policy_text.clone())
     }
 
     pub(crate) fn holds(&self, SessionAt { session_id, now }: SessionAt) -> Result<bool, Failure> {
@@ -119,7 +150,7 @@ impl Window {
         &self,
         Wording { language, now }: Wording,
     ) -> Result<String, Failure> {
-        Ok(self.gate.lock()?.config().schedule.describe_wait(now.into(), language))
+        Ok(self.gate.lock()?.config().describe_wait(now.into(), language))
     }
 
     pub(crate) fn question(&self, Wording { language, now }: Wording) -> Result<Question, Failure> {
@@ -148,11 +179,12 @@ impl Window {
     }
 
     pub(crate) fn due_downloads(&self, now: Now) -> Result<Vec<Request>, Failure> {
+        let sync = self.sync()?;
         Ok(self
             .gate
             .lock()?
             .calendar_mut()
-            .map_or_else(Vec::new, |calendar| self.sync.due(calendar, now.into())))
+            .map_or_else(Vec::new, |calendar| sync.due(calendar, now.into())))
     }
 
     /// Gives the next try, if there is to be one.
@@ -164,12 +196,12 @@ impl Window {
         let year = match request.read(reply, now.into()) {
             Ok(year) => year,
             Err(error) => {
-                let retry = self.sync.retry(&request, &error);
+                let retry = self.sync()?.retry(&request, &error);
                 self.troubles.lock()?.downloads.insert(request.year, error);
                 return Ok(retry);
             }
         };
-        let saved = self.sync.save(&year);
+        let saved = self.sync()?.save(&year);
         if let Some(calendar) = self.gate.lock()?.calendar_mut() {
             calendar.insert(year);
         }
@@ -192,6 +224,10 @@ impl Window {
         self.noting_failure(self.held_list.remove(&session_id))
     }
 
+    fn sync(&self) -> Result<Arc<HolidaySync>, Failure> {
+        Ok(Arc::clone(&*self.sync.lock()?))
+    }
+
     fn noting_failure<T>(&self, result: Result<T, StoreError>) -> Result<T, Failure> {
         let mut troubles = self.troubles.lock()?;
         // Damage has lost sessions, which a later write does not bring back.
@@ -202,6 +238,21 @@ impl Window {
             failure
         })
     }
+}
+
+/// Also puts the downloaded years in the config's calendar.
+fn open_sync(
+    config: &mut Config,
+    folder: &Path,
+) -> (Arc<HolidaySync>, Needs, BTreeMap<i32, StoreError>) {
+    let sync = HolidaySync::new(config, folder);
+    let unusable = config.schedule.calendar.iter_mut().flat_map(|it| sync.load_cache(it)).collect();
+    let needs = Needs {
+        filters_providers: config.providers.is_some(),
+        checks_providers: config.check_providers(&[]).is_err(),
+        sync_every_ms: sync.is_on().then_some(HolidaySync::CHECK_EVERY.as_millis()),
+    };
+    (Arc::new(sync), needs, unusable)
 }
 
 impl Troubles {

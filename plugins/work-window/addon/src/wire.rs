@@ -5,7 +5,10 @@ use std::{
     time::{Duration, SystemTime},
 };
 
-use bridle_work_window::{Action, Event, HeldTask, Instant, Language, Reply, Request};
+use bridle_config::Map;
+use bridle_work_window::{
+    Action, Event, HeldTask, Instant, Language, Reply, Request, ScheduledDay,
+};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -22,17 +25,44 @@ impl From<Now> for Instant {
 #[derive(Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct WindowOptions {
-    #[ts(type = "unknown")]
-    pub(crate) config: serde_json::Value,
+    /// Null holds all work.
+    pub(crate) config: Option<Map>,
     pub(crate) cache_folder: PathBuf,
     pub(crate) held_list: PathBuf,
 }
 
+#[derive(Deserialize, TS)]
+pub(crate) struct NewConfig {
+    /// Null holds all work.
+    pub(crate) config: Option<Map>,
+    /// The ids of the host's providers, if they are known.
+    pub(crate) providers: Option<Vec<String>>,
+    pub(crate) now: Now,
+}
+
+#[derive(Deserialize, TS)]
+pub(crate) struct WeekQuery {
+    pub(crate) config: Map,
+    pub(crate) providers: Option<Vec<String>>,
+    pub(crate) language: Language,
+    pub(crate) now: Now,
+}
+
 #[derive(Serialize, TS)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct Settings {
-    pub(crate) policy_text: String,
+pub(crate) struct Week {
+    pub(crate) time_zone: String,
+    pub(crate) days: Vec<ScheduledDay>,
+    pub(crate) mistake: Option<String>,
+}
+
+/// What the config needs the host half to do.
+#[derive(Clone, Copy, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Needs {
     pub(crate) filters_providers: bool,
+    /// Whether it lists a provider that the host may lack.
+    pub(crate) checks_providers: bool,
     pub(crate) sync_every_ms: Option<u128>,
 }
 

@@ -1,0 +1,31 @@
+import { partsOf } from '../../seam-text.ts'
+import type { PluginName } from '../../seams.ts'
+import { describeHealth } from '../health-text.ts'
+import { useHealth } from '../host-state.ts'
+import { useLanguage, useText } from '../text.ts'
+import { dictionaries } from './text.ts'
+
+/** What of a plugin is off and why, by the table of seams. */
+export function HealthList({ name }: { name: PluginName }) {
+  const [text, language, health] = [useText(dictionaries), useLanguage(), useHealth()]
+  const lines = describeHealth(language, name, health)
+  return (
+    <>
+      <h3>{text.health}</h3>
+      {lines.length === 0 && <p>{text.healthy}</p>}
+      {lines.map(([what, why]) => (
+        <p key={`${what}${why}`} className="bridle-failure">{`${what} ${why}`}</p>
+      ))}
+      {health.off === undefined && (
+        <details>
+          <summary>{text.features}</summary>
+          <ul>
+            {partsOf(language, name, health.failures ?? []).map(({ part, isOff }) => (
+              <li key={part}>{`${part} — ${isOff ? text.off : text.on}`}</li>
+            ))}
+          </ul>
+        </details>
+      )}
+    </>
+  )
+}

@@ -1,0 +1,112 @@
+// A plugin's row in the host's profile: reading it, hearing of a new config, and saving one.
+
+import { unwatchFile, watchFile } from 'node:fs'
+import { basename, dirname, join } from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
+import type { ConfigRow } from '../../settings/addon.d.ts'
+import type { Context } from '../dsh.ts'
+import { trySeam, useSeam } from '../health.ts'
+import { dshHome } from '../home.ts'
+
+type Keys = ConfigRow['keys']
+
+interface Entry {
+  options: Keys & { id: string; name: string }
+  parent: { tree: { filename?: string; config?: { patches?: unknown } } }
+}
+
+declare module '../dsh.ts' {
+  interface Events {
+    'internal/update'(config: unknown, noSave: boolean, restart: () => unknown): unknown
+  }
+  interface HostServices {
+    configEditor: { edit(entry: Entry, change: (current: Keys) => Keys): Promise<void> }
+  }
+}
+
+/** The host tells a plugin nothing of a patch that misses its row. */
+const LOOK_AGAIN_MS = 2000
+
+/**
+ * The host restarts a plugin for a new config, and for that moment nothing would hold. `take` gets it
+ * instead, and gives `false` to have the restart.
+ */
+export function onNewConfig(root: Context, take: (config: unknown) => boolean): void {
+  // The host keeps this listener through a restart, unless it is removed.
+  root.effect(() => root.on('internal/update', (config, _, restart) => (take(config) ? undefined : restart())))
+}
+
+export class ProfileRow {
+  readonly id: string
+  readonly #ctx: Context
+  readonly #entry: Entry | undefined
+
+  constructor(ctx: Context, plugin: string) {
+    this.#ctx = ctx
+    this.#entry = this.#entries().find(({ options }) => options.name === `dsh-bridle-${plugin}`)
+    this.id = this.#entry?.options.id ?? `bridle-${plugin}`
+  }
+
+  /** The file in which a person changes it. */
+  get file(): string {
+    return join(dirname(this.#entry?.parent.tree.filename ?? ''), 'cordis.patch.yml')
+  }
+
+  /** The home's patch file is applied after the profile's. */
+  get files(): string[] {
+    return [this.file, join(dshHome(), basename(this.file))]
+  }
+
+  get profile(): string {
+    return basename(dirname(this.file))
+  }
+
+  get canSave(): boolean {
+    return this.#entry !== undefined && this.#ctx.get('configEditor') !== undefined
+  }
+
+  read(): ConfigRow | null {
+    if (!this.#entry) return null
+    const { options } = this.#entry
+    const otherIds = this.#entries().flatMap((each) => (each === this.#entry ? [] : each.options.id))
+    return { id: options.id, name: options.name, keys: options, otherIds }
+  }
+
+  /** When a file changes, and again when the host has applied it. */
+  onPatchesChanged(listener: () => void): void {
+    let seen = this.#patches()
+    const look = () => {
+      if (seen !== this.#patches()) listener()
+      seen = this.#patches()
+    }
+    this.#ctx.effect(() => {
+      const timer = setInterval(look, LOOK_AGAIN_MS).unref()
+      for (const file of this.files) watchFile(file, { interval: LOOK_AGAIN_MS, persistent: false }, listener)
+      return () => {
+        clearInterval(timer)
+        for (const file of this.files) unwatchFile(file, listener)
+      }
+    })
+  }
+
+  /** Settles once the host has written `config` and passed it on. `typed` is the one that it replaces. */
+  async save(config: Keys, typed: unknown): Promise<void> {
+    const entry = this.#entry
+    // A value may be typed as an expression, of which we saw only the result.
+    const keepExpressions = (current: Keys) => {
+      const isSame = (name: string) => isDeepStrictEqual(config[name], (typed as Keys | undefined)?.[name])
+      const toWrite = (name: string) => (isSame(name) ? current[name] : undefined) ?? config[name] ?? null
+      return Object.fromEntries(Object.keys(config).map((name) => [name, toWrite(name)]))
+    }
+    if (entry) await useSeam('configEditor', () => this.#ctx.get('configEditor')?.edit(entry, keepExpressions))
+  }
+
+  #patches(): unknown {
+    return this.#entry?.parent.tree.config?.patches
+  }
+
+  #entries(): Entry[] {
+    const loader = this.#ctx.get('loader') as { entries(): Iterable<Entry> } | undefined
+    return trySeam('loader', () => [...(loader?.entries() ?? [])]) ?? []
+  }
+}
