@@ -21,6 +21,7 @@ const SILENT_WHEN_ABSENT = [
   'approval/request',
   'user-questions/request',
   'domain/changed',
+  'internal/update',
 ]
 
 /** Only the oldest host has a use for these. The rest are broken on the newest real one. */
@@ -47,6 +48,14 @@ const SPECIAL = {
     before: (dsh) => conversation(dsh, [[IMAGE, { type: 'text', text: 'Look' }]]),
     after: (session) => wish(session, { kind: 'apply', operation: { action: 'reroll' } }),
   },
+  configEditor: {
+    before: (dsh) => dsh,
+    after: (dsh) => dsh.post('/api/bridle-snippets/settings', { changes: { defaultLimit: 5 } }),
+  },
+  'provider list': {
+    before: (dsh) => dsh,
+    after: (dsh) => dsh.post('/api/work-window/week', { config: {}, language: 'en' }),
+  },
   'log location': {
     before: (dsh) => conversation(dsh, ['A']).then(reroll),
     after: async (session) => switchTo(await switchTo(await switchTo(session, 1), 2), 1),
@@ -55,7 +64,10 @@ const SPECIAL = {
 
 /** `cases` is a list of `[seam, how]`. */
 export function breakSeams(title, cases) {
-  const options = { ...withWindow(ALL_PLUGINS, { confirmDuringPause: true }), patch: WITH_VISION }
+  const options = {
+    ...withWindow(ALL_PLUGINS, { confirmDuringPause: true, providers: 'deepseek' }),
+    patch: WITH_VISION,
+  }
   for (const host of [realHosts.find(isOld), realHosts.find((host) => !isOld(host))]) {
     const ofHost = cases.filter(([seam]) => host && OF_OLD_HOST.includes(seam) === isOld(host))
     if (ofHost.length === 0) continue
@@ -78,7 +90,9 @@ async function survives(dsh, seam, how) {
   await useTheRest(dsh)
 
   assert.deepEqual(spoken(await stored.ask('Again')), ['Stored', 'Re: Stored', 'Again'])
-  assert.deepEqual(spoken(await edited.ask('C')), ['A', 'Re: A', 'B', 'Re: B', 'C'])
+  await edited.prompt('C')
+  const last = await until('C to be read', () => edited.requests.find(({ said }) => said.at(-1) === 'C'))
+  assert.deepEqual(spoken(last), ['A', 'Re: A', 'B', 'Re: B', 'C'])
   await noRouteIsOpen(dsh, stored)
   // This one is used only at a shutdown with messages waiting, by when there is nobody to tell.
   if (seam === 'agent context') return keepsAQueue(dsh)
@@ -107,7 +121,8 @@ async function editSomehow(dsh, seam) {
   const { body } = await wish(original, { kind: 'apply', operation: { action: 'reroll' } })
   if (body.kind === 'moved') {
     const rerolled = dsh.session(body.sessionId)
-    await rerolled.request(1)
+    // With no way to change a queue, the text waits in it for the person's next message.
+    if (seam !== 'agent.inbox') await rerolled.request(1)
     await rerolled.idle()
     // A new title is one of the things that a switch adds to the version that it opens.
     await rerolled.call('rename', { title: 'Renamed' })

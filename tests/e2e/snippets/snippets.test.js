@@ -67,15 +67,11 @@ onEachHost('snippets', { plugins: ['snippets'] }, (dsh) => {
     await page.snap('snippets')
   })
 
-  test('a bad config turns it off with the cause, and a good one turns it on again', async () => {
-    const session = await dsh.newSession()
-    const reason = 'dsh-bridle-snippets is off: the config key defaultLimit is -1: it must be a whole number, 1 or more'
+  test('a new config takes effect, and stays in use through a mistake', async () => {
+    const folder = async () => (await dsh.get('/api/bridle-snippets/settings')).body.draft.values.given.snippetsDir
+    await dsh.reconfigure({ config: { snippets: { snippetsDir: '~/我的 片段', maxEntryChars: 3 } } }, folder)
+    const reason = 'defaultLimit cannot be -1: expected a whole number, 1 or more. The last good config stays in use.'
     await dsh.reconfigure({ config: { snippets: { defaultLimit: -1 } } }, () => dsh.process.output.includes(reason))
-    assert.equal(await session.command('/snip'), undefined)
-
-    await dsh.reconfigure({ config: { snippets: { snippetsDir: '~/我的 片段', maxEntryChars: 3 } } }, () =>
-      session.command('/snip'),
-    )
     assert.match(await useTool(dsh, 'snippet_save', { name: 'a', text: 'four' }), /the limit is 3/)
     await useTool(dsh, 'snippet_save', { name: 'a', text: 'one' })
     assert.match(readFileSync(join(dsh.home.user, '我的 片段', 'snippets.jsonl'), 'utf8'), /"one"/)

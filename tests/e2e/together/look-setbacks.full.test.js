@@ -96,8 +96,7 @@ onEachHost('the look of setbacks', allFive(), (dsh) => {
     })
 
     looks('the window', async ({ session, page, look, press, cutOff }) => {
-      const misspelt = { confirmDuringPause: true, timezone: 'UTC' }
-      await reconfigure(dsh, misspelt, ({ warnings }) => warnings?.length > 0)
+      await reconfigure(dsh, { confirmDuringPause: true, timeZone: 'Etc/UTC' }, (it) => it.timeZone === 'Etc/UTC')
       await beginWindow(dsh)
       await page.locator('.bridle-window-chip').waitFor()
       await page.reload()
@@ -113,16 +112,16 @@ onEachHost('the look of setbacks', allFive(), (dsh) => {
       await cutOff('work-window/run-now')
       await press('.bridle-window-strip button')
       await look('window-failed', '.bridle-window-strip .bridle-failure')
-      await press('.bridle-window-chip')
-      await look('window-warns', '.bridle-window-warning', WINDOW)
-      await page.keyboard.press('Escape')
       await endWindow(dsh)
       await finishes(session, 2)
 
       const config = { 'work-window': { ...CONFIG, timeZone: 'Mars/Olympus' } }
       await dsh.reconfigure({ config }, () => page.locator('.bridle-off-notice').count())
-      await look('off', '.bridle-off-notice', '.bridle-off-notice')
-      await reconfigure(dsh, {}, ({ state }) => state)
+      await look('mistake', '.bridle-off-notice', '.bridle-off-notice')
+      await press('.bridle-window-chip')
+      await look('window-mistake', '.bridle-window-panel .bridle-failure', WINDOW)
+      await page.keyboard.press('Escape')
+      await reconfigure(dsh, {}, ({ mistake }) => mistake === null)
     })
   }
 })

@@ -2,6 +2,8 @@
 
 import { ALL_PLUGINS } from '../../rig/index.ts'
 
+const ofEveryPlugin = (...routes) => ALL_PLUGINS.flatMap((name) => routes.map((route) => `bridle-${name}/${route}`))
+
 export const ROUTES = {
   GET: [
     '/edit-resend',
@@ -15,7 +17,7 @@ export const ROUTES = {
       'edit-resend/state',
       'edit-resend/outline',
       'edit-resend/draft',
-      ...ALL_PLUGINS.map((name) => `bridle-${name}/changes`),
+      ...ofEveryPlugin('changes', 'settings'),
     ].map((route) => `/api/${route}`),
   ],
   POST: [
@@ -32,10 +34,11 @@ export const ROUTES = {
       'pause/resume-all',
       'work-window/run-now',
       'work-window/remove',
+      'work-window/week',
       'edit-resend/move',
       'edit-resend/discard',
       'edit-resend/stop',
-      ...ALL_PLUGINS.map((name) => `bridle-${name}/changes`),
+      ...ofEveryPlugin('changes', 'settings', 'settings/draft'),
     ].map((route) => `/api/${route}`),
   ],
 }

@@ -100,10 +100,4 @@ onEachHost('the work window’s calendar, on a host in Los Angeles', options, (d
     assert.deepEqual((await (await dsh.newSession()).ask('Now')).said, ['Now'])
     assert.equal(hanging[0].destroyed, false)
   })
-
-  test('a bad config names its key, its value and what is allowed', async () => {
-    await configure({ pauseWindows: ['9:00-25:00'] }, () =>
-      /work-window is off: .*pauseWindows.*9:00-25:00/.test(dsh.process.output),
-    )
-  })
 })

@@ -50,7 +50,7 @@ onEachHost('the work window', withWindow(['work-window']), (dsh) => {
     })
   }
 
-  for (const [ending, timeZone] of Object.entries({ fails: 'Etc/UTC', 'is stopped': 'Etc/GMT' })) {
+  for (const ending of ['fails', 'is stopped']) {
     test(`a prompt that shows as held stays held when the step in flight ${ending}`, async () => {
       const [session, slow] = [await dsh.newSession(), gate()]
       session.script(() => session.requests.length === 1 && slow.opened.then(() => ({ status: 400 })))
@@ -59,7 +59,8 @@ onEachHost('the work window', withWindow(['work-window']), (dsh) => {
       await beginWindow(dsh)
       await session.prompt('Queued')
       // A plugin that starts looks at every session, also in the middle of a step.
-      await reconfigure(dsh, { timeZone }, (status) => status.timeZone === timeZone)
+      await dsh.reconfigure({ disabled: ['work-window'] }, async () => !(await statusOf(dsh))?.state)
+      await dsh.reconfigure({ disabled: [] }, async () => (await statusOf(dsh))?.state)
       await isHeld(session, 1)
       if (ending === 'fails') slow.open()
       else await session.cancel()
