@@ -12,7 +12,9 @@ use crate::{Error, folder};
 /// would miss the short gaps between another process's writes.
 const TRY_EVERY: Duration = Duration::from_millis(1);
 
-/// An exclusive lock on a file, which lasts until it is dropped or its process dies.
+type Take = fn(&std::fs::File) -> Result<(), TryLockError>;
+
+/// A lock on a file, which lasts until it is dropped or its process dies.
 ///
 /// It excludes every other `Lock` of that file, in this process too, and whoever uses
 /// [`File::lock`](std::fs::File::lock) or `flock`. Lock a file of its own, and not one that gets
@@ -44,8 +46,22 @@ impl Lock {
     ///
     /// [`Error::Locked`] when the time is up, or [`Error::Io`].
     pub fn acquire(path: &Path, timeout: Duration) -> Result<Self, Error> {
+        Self::wait_for(path, timeout, std::fs::File::try_lock)
+    }
+
+    /// As [`acquire`](Self::acquire), but any number of callers may have the lock in this way at
+    /// once. They exclude only those who take it in the other ways.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::Locked`] when the time is up, or [`Error::Io`].
+    pub fn acquire_shared(path: &Path, timeout: Duration) -> Result<Self, Error> {
+        Self::wait_for(path, timeout, std::fs::File::try_lock_shared)
+    }
+
+    fn wait_for(path: &Path, timeout: Duration, take: Take) -> Result<Self, Error> {
         let (file, start) = (open(path)?, Instant::now());
-        while !try_lock(&file)? {
+        while !try_lock(&file, take)? {
             if start.elapsed() >= timeout {
                 return Err(Error::Locked { path: path.to_owned() });
             }
@@ -61,7 +77,7 @@ impl Lock {
     /// The file cannot be opened, or its file system has no locks.
     pub fn try_acquire(path: &Path) -> io::Result<Option<Self>> {
         let file = open(path)?;
-        Ok(try_lock(&file)?.then(|| Self { file }))
+        Ok(try_lock(&file, std::fs::File::try_lock)?.then(|| Self { file }))
     }
 
     /// The locked file.
@@ -81,11 +97,11 @@ impl Drop for Lock {
 /// Windows cannot lock a file that is open only for appending.
 fn open(path: &Path) -> io::Result<fs_err::File> {
     folder::create_for(path)?;
-    fs_err::File::options().create(true).write(true).truncate(false).open(path)
+    fs_err::File::options().create(true).read(true).write(true).truncate(false).open(path)
 }
 
-fn try_lock(file: &fs_err::File) -> io::Result<bool> {
-    match file.file().try_lock() {
+fn try_lock(file: &fs_err::File, take: Take) -> io::Result<bool> {
+    match take(file.file()) {
         Ok(()) => Ok(true),
         Err(TryLockError::WouldBlock) => Ok(false),
         Err(TryLockError::Error(error)) => {

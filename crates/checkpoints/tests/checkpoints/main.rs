@@ -1,0 +1,8 @@
+//! Captures and restores real folders.
+
+mod capturing;
+mod collecting;
+mod fixture;
+mod histories;
+mod properties;
+mod restoring;
