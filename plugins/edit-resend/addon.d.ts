@@ -54,6 +54,22 @@ export interface Services {
       timeline(input: Log): Promise<JsonValue>
       sessions(): Promise<Array<string>>
       successors(input: HiddenSessions): Promise<Array<Successor>>
+      configure(input: Config): boolean
+      recoverFiles(): Promise<null>
+      setWorking(input: Working): Promise<null>
+      beginTurn(input: NewTurn): Promise<string | null>
+      beginStep(input: ToolStep): Promise<boolean>
+      announce(input: Announcement): Promise<null>
+      endStep(input: string): Promise<boolean>
+      skipStep(input: SkippedStep): Promise<boolean>
+      tidy(input: Tidying): Promise<null>
+      filesState(input: Place): Promise<FilesState>
+      restores(input: Place): Promise<Array<RestoreRow>>
+      fileList(input: FilesQuery): Promise<FileList>
+      fileDiff(input: DiffQuery): Promise<FileDiff>
+      restoreFiles(input: RestoreRequest): Promise<FilesReport>
+      settleFiles(input: EditedFiles): Promise<SettledFiles | null>
+      finishRestores(): Promise<null>
     }
   }
 }
@@ -69,6 +85,8 @@ config: { [key in string]: JsonValue } | null,
  * The mistake, and what is done about it.
  */
 mistake: Words | null, needsSaving: boolean, };
+
+export type Announcement = { sessionId: string, file: string, };
 
 export type Attachment = {
 /**
@@ -112,7 +130,7 @@ before?: string,
  */
 after?: string, };
 
-export type ChangeKind = "edit" | "reroll" | "retry";
+export type ChangeKind = "edit" | "reroll" | "retry" | "rewind";
 
 export type Choice = {
 /**
@@ -125,6 +143,12 @@ value: string,
 label: Words, };
 
 export type CloseRisk = { "risk": "running" } | { "risk": "draining" } | { "risk": "question" } | { "risk": "approval" } | { "risk": "fragileSubagents" } | { "risk": "command", "detail": string } | { "risk": "unsaved" };
+
+export type Config = { config: JsonValue,
+/**
+ * DSH's own folder, which holds keys and is never captured.
+ */
+home: string, };
 
 export type ConfigDraft = {
 /**
@@ -194,6 +218,8 @@ given: { [key in string]: JsonValue },
  */
 all: { [key in string]: JsonValue }, };
 
+export type Conflict = "changedSince" | "changedBetween" | "inDoubt";
+
 export type Conversation = { log: Log,
 /**
  * The sessions that are known to be gone.
@@ -222,6 +248,12 @@ change: Change, } | { "kind": "existing",
  */
 version: number, };
 
+export type DiffQuery = { query: FilesQuery,
+/**
+ * That of a row.
+ */
+id: string, };
+
 export type Draft = {
 /**
  * Whose text it is.
@@ -236,7 +268,7 @@ text: string,
  */
 attachments: Array<Attachment>,
 /**
- * Whether that part called tools, whose effects stay, and which may be run again.
+ * Whether that part called tools, which may be run again.
  */
 dropsToolCalls: boolean,
 /**
@@ -288,11 +320,25 @@ goal: boolean,
 /**
  * Whether `to` starts on its queue at once.
  */
-runs: boolean, };
+runs: boolean,
+/**
+ * What becomes of the workspace's files. A session that is only reopened has its own already.
+ */
+files: EditFiles | null, };
 
-export type EditAction = "record" | "fork" | "verify" | "queue" | "commit" | "stop" | "carry" | "carryRecorded" | "start" | "archive" | "watch" | "undo" | "offer" | "finish";
+export type EditAction = "record" | "fork" | "verify" | "queue" | "commit" | "stop" | "files" | "carry" | "carryRecorded" | "start" | "archive" | "watch" | "undo" | "offer" | "finish";
 
 export type EditEvent = "done" | "failed" | "promptDropped";
+
+export type EditFiles = {
+/**
+ * The session whose history the new one starts with.
+ */
+source: string,
+/**
+ * What was asked for.
+ */
+choice: FileChoice, };
 
 export type EditPhase = "preparing" | "committed";
 
@@ -308,7 +354,11 @@ warns: boolean,
 /**
  * Whether a page is showing the session, and will go to the new one.
  */
-follows: boolean, };
+follows: boolean,
+/**
+ * Without it, a page is asked if there are any, and a script keeps them untold.
+ */
+files?: FilesWanted | null, picks?: Picks | null, };
 
 export type EditStep = {
 /**
@@ -324,6 +374,12 @@ promptId: string | null,
  */
 failure: string | null, };
 
+export type EditedFiles = { edit: Edit,
+/**
+ * The ids of the messages that the new session starts with.
+ */
+kept: Array<string>, folder: string | null, };
+
 export type Ending = {
 /**
  * What it is.
@@ -336,11 +392,89 @@ label: string, };
 
 export type EndingKind = "task" | "goal" | "job" | "subagent" | "schedule" | "other";
 
+export type FileChange = "added" | "changed" | "deleted";
+
+export type FileChoice = { "kind": "restore",
+/**
+ * The conflicts to put back too.
+ */
+picked: Array<string>,
+/**
+ * The files to leave as they are.
+ */
+left: Array<string>, } | { "kind": "keep",
+/**
+ * Whether the model is told which differ from its history.
+ */
+tells: boolean, } | { "kind": "leave" };
+
+export type FileDiff = {
+/**
+ * Missing unless both sides are text.
+ */
+lines: Array<string> | null, isCutShort: boolean, };
+
+export type FileList = {
+/**
+ * Conflicts come first.
+ */
+rows: Array<FileRow>,
+/**
+ * How many more there are.
+ */
+unlisted: number,
+/**
+ * How many of all are restored by default.
+ */
+restorable: number, gaps: Array<Gap>, hasGitHeadMoved: boolean, };
+
+export type FileRow = {
+/**
+ * Its whole path.
+ */
+id: string, name: string,
+/**
+ * What to send to pick it.
+ */
+key: string, change: FileChange,
+/**
+ * Added and removed, if it is text.
+ */
+lines: [number, number] | null, conflict: Conflict | null, omission: Omission | null, };
+
+export type FilesQuery = { place: Place, target: FilesTarget,
+/**
+ * Needed for a target that names a message.
+ */
+log?: Log, };
+
+export type FilesReport = { restored: Array<string>, skipped: Array<SkippedFile>, };
+
+export type FilesState = {
+/**
+ * How many files belong to another version.
+ */
+elsewhere: number, lastRestore: RestoreRow | null, };
+
+export type FilesTarget = { "kind": "before", messageId: string, } | { "kind": "own" } | { "kind": "undo", id: string, } | { "kind": "changes", version: number | null, };
+
+export type FilesWanted = "restore" | "keep";
+
 export type FindMissing = { log: Log, messages: Array<Message>, };
 
 export type FormChanges = { id: string, changes: { [key in string]: JsonValue }, };
 
 export type FormDraft = { draft: ConfigDraft, yaml: string, };
+
+export type Gap = {
+/**
+ * An [`Error::code`](crate::Error::code), or the caller's own.
+ */
+code: string,
+/**
+ * The cause in words.
+ */
+cause: string, };
 
 export type HiddenSessions = { archived: Array<string>, deleted: Array<string>, };
 
@@ -558,7 +692,7 @@ latched: Array<string>, };
 
 export type Impact = {
 /**
- * Whether that part called tools, whose effects stay, and which may be run again.
+ * Whether that part called tools, which may be run again.
  */
 dropsToolCalls: boolean,
 /**
@@ -648,6 +782,18 @@ text: Words, };
 
 export type NewEvent = { type: string, data: JsonValue, };
 
+export type NewTurn = { sessionId: string,
+/**
+ * The id of the last message before it.
+ */
+anchor: string | null, promptId: string,
+/**
+ * Whether its steps will be.
+ */
+isCaptured: boolean, };
+
+export type Omission = "ignored" | "tooLarge" | "unreadable" | "excluded" | "special" | "outside" | "expired";
+
 export type OpenDraft = { log: Log, messageId: string, block: number | null, };
 
 export type Operation = { "action": "edit",
@@ -678,9 +824,25 @@ messageId: string,
 /**
  * What becomes of later prompts.
  */
-cascade: Cascade, };
+cascade: Cascade, } | { "action": "rewind",
+/**
+ * That step's reply.
+ */
+messageId: string, };
+
+export type OtherReason = "left" | "blocked" | "failed" | "pending";
 
 export type Outline = { turns: Array<OutlineTurn>, versions: Array<OutlineVersion>, };
+
+export type OutlineStep = { messageId: string,
+/**
+ * Its calls, or else its text.
+ */
+excerpt: string,
+/**
+ * How many files they changed.
+ */
+files: number, };
 
 export type OutlineText = {
 /**
@@ -712,7 +874,11 @@ promptId: string | null,
 /**
  * Every text in it that can be edited.
  */
-texts: Array<OutlineText>, };
+texts: Array<OutlineText>,
+/**
+ * Its steps, unless it called no tool.
+ */
+steps: Array<OutlineStep>, };
 
 export type OutlineVersion = { id: number,
 /**
@@ -762,6 +928,18 @@ at: number,
  */
 versions: Array<number>, };
 
+export type Picks = {
+/**
+ * The keys of conflicts to restore.
+ */
+picked: Array<string>,
+/**
+ * The ids of files to leave.
+ */
+left: Array<string>, };
+
+export type Place = { sessionId: string, folder: string | null, };
+
 export type Plan = {
 /**
  * The events that it starts with.
@@ -806,6 +984,10 @@ export type PlannedEdit = { plan: Plan, edit: Edit,
  */
 asks: boolean,
 /**
+ * The first message that a new version drops.
+ */
+firstDropped: string | null,
+/**
  * Whether `history` is a copy that was only looked at, so that the new copy has all of it.
  */
 replacesCopy: boolean, };
@@ -821,6 +1003,22 @@ message: Message,
  * The messages to deliver in the step after it.
  */
 steers: Array<Message>, };
+
+export type RestoreRequest = { query: FilesQuery, id: string, picks: Picks | null,
+/**
+ * The id of the session's latest message.
+ */
+anchor: string | null, };
+
+export type RestoreRow = { id: string, time: number, restored: number,
+/**
+ * The first of them.
+ */
+skipped: Array<SkippedFile>, skippedCount: number, hasEnded: boolean, isUndo: boolean, isUndone: boolean,
+/**
+ * Whether the strip shows it: nothing has happened since, or some file is not as was asked.
+ */
+isNews: boolean, };
 
 export type Seed = {
 /**
@@ -913,6 +1111,8 @@ present: string, };
 
 export type SettingsPlace = { file: string, profile: string, };
 
+export type SettledFiles = { gaps: Array<Gap>, restored: Array<string>, skipped: Array<SkippedFile>, };
+
 export type Situation = { request: EditRequest, present: Log,
 /**
  * Left out when it is the present session.
@@ -931,13 +1131,39 @@ to: string, working: boolean, background: Array<Ending>, holds: Holds,
  */
 goal: boolean, };
 
+export type SkipReason = Conflict | Omission | OtherReason;
+
+export type SkippedFile = { path: string, reason: SkipReason,
+/**
+ * The system's words, for a failure.
+ */
+cause?: string, };
+
+export type SkippedStep = { step: ToolStep, code: string, cause: string, };
+
 export type Status = { hasVersions: boolean, unsent: Array<Unsent>, damagedFiles: Array<string>, };
 
 export type Successor = { deleted: string, version: number, session: string, };
 
 export type TextKind = "user" | "assistant.reasoning" | "assistant.response";
 
+export type Tidying = {
+/**
+ * Whether to look for what has expired, even if the store is small.
+ */
+expires: boolean, isIdle: boolean, };
+
 export type Titled = { sessionId: string, title: string, };
+
+export type ToolStep = {
+/**
+ * The root session, also for a subagent's tools.
+ */
+sessionId: string,
+/**
+ * The id of its latest message.
+ */
+anchor: string, folder: string, };
 
 export type TypedConfig = { config: unknown, row: ConfigRow | null,
 /**
@@ -972,3 +1198,5 @@ en: string,
  * Simplified Chinese.
  */
 zh: string, };
+
+export type Working = { sessionId: string, folder: string, isWorking: boolean, };

@@ -27,6 +27,9 @@ export const PARTS = {
   spareCopies: ['edit-resend'],
   deletedVersions: ['edit-resend'],
   messageButtons: ['edit-resend'],
+  checkpoints: ['edit-resend'],
+  ignoredFiles: ['edit-resend'],
+  askingAboutFiles: ['edit-resend'],
   scriptRoutes: ['edit-resend'],
   sessionList: ['steer'],
   asks: [...HOLDERS, 'steer'],
@@ -36,7 +39,7 @@ export const PARTS = {
   sending: ['snippets'],
   language: ALL,
   clashes: ALL,
-  rowCheck: ['work-window', 'snippets'],
+  rowCheck: ['edit-resend', 'work-window', 'snippets'],
   liveConfig: ALL,
   savingConfig: ALL,
   providerCheck: ['work-window'],
@@ -73,6 +76,8 @@ const TABLE = {
   subagents: { features: ['subagents'], isRetried: true },
   jobs: { features: ['jobs'] },
   'background work': { features: ['editing'], isRetried: true },
+  'working directory': { features: ['checkpoints'], isRetried: true },
+  'file paths': { features: ['ignoredFiles'], isRetried: true },
 
   sessions: { features: [...FOLLOWERS, 'custody'] },
   'sessions.flush': { features: [...FOLLOWERS, 'custody'], isRetried: true },
@@ -108,6 +113,9 @@ const TABLE = {
   'system-prompt/assemble': { features: ['work-window'] },
   'approval/request': { features: ['asks'] },
   'user-questions/request': { features: ['asks'] },
+  'tools/execute': { features: ['checkpoints'] },
+  'fs/write-intent': { features: ['ignoredFiles'] },
+  'fs/edit-intent': { features: ['ignoredFiles'] },
   'domain/changed': { features: ['sessionList'] },
   'internal/update': { features: ['liveConfig'] },
 
@@ -115,6 +123,7 @@ const TABLE = {
   locale: { features: ['language'], isInPage: true },
   'page navigation': { features: ['following'], isRetried: true, isInPage: true },
   'message box': { features: ['drafts'], isRetried: true, isInPage: true },
+  'send button': { features: ['askingAboutFiles'], isRetried: true, isInPage: true },
   'message rows': { features: ['messageButtons'], isRetried: true, isInPage: true },
 } as const satisfies Record<string, SeamUse>
 

@@ -1,9 +1,11 @@
 // Runs a real DSH with all five plugins until Ctrl-C. `cargo xtask demo` passes its options as JSON.
 
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { createInterface } from 'node:readline'
 import { Dsh } from '../../tests/rig/dsh.ts'
 import { ALL_PLUGINS, hosts } from '../../tests/rig/setup.ts'
-import { playDemo } from './demo-model.ts'
+import { GREET, playDemo } from './demo-model.ts'
 
 const { realKey, window }: { realKey: boolean; window: number | null } = JSON.parse(process.argv[2] ?? '')
 
@@ -11,7 +13,7 @@ const TIPS = `
 Send any message${realKey ? '' : ' (the scripted model plays a task of five slow steps)'}, then try:
   Pause     Press the button left of Stop. Press Enter here to restart DSH, then resume.
   Steer     Open Steer at the bottom left, and send a correction while it works.
-  Edit      Hover over a message of yours and edit it, or press Regenerate.
+  Edit      Hover over a message of yours and edit it, or press Regenerate. Either can put the files back.
   Snippets  Send "save hello: Good morning", then type /snip.
   Window    ${window ? 'A pause window has begun: what you send now waits for its end.' : 'Start again with --window to begin inside a pause window.'}
 
@@ -32,6 +34,7 @@ const [host] = hosts
 if (!host) throw new Error('no host was installed')
 const { DEEPSEEK_API_KEY, DEEPSEEK_BASE_URL } = process.env
 const dsh = new Dsh(host, { plugins: ALL_PLUGINS, env: realKey ? { DEEPSEEK_API_KEY, DEEPSEEK_BASE_URL } : {} })
+writeFileSync(join(dsh.home.workspace, 'greet.js'), GREET)
 dsh.model.script(playDemo)
 dsh.model.titleFor = () => 'A slow task'
 

@@ -36,6 +36,41 @@ pub struct Edit {
     /// Whether `to` starts on its queue at once.
     #[serde(default)]
     pub runs: bool,
+    /// What becomes of the workspace's files. A session that is only reopened has its own already.
+    #[serde(default)]
+    pub files: Option<Files>,
+}
+
+/// What an [`Edit`] does about the files that its conversation has changed.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(rename = "EditFiles"))]
+pub struct Files {
+    /// The session whose history the new one starts with.
+    pub source: String,
+    /// What was asked for.
+    pub choice: FileChoice,
+}
+
+/// See [`Files`].
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
+#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[serde(tag = "kind", rename_all = "camelCase")]
+#[non_exhaustive]
+pub enum FileChoice {
+    /// Put them back as they were where the new version starts.
+    Restore {
+        /// The conflicts to put back too.
+        picked: Vec<String>,
+        /// The files to leave as they are.
+        left: Vec<String>,
+    },
+    /// The new version goes on with them as they are.
+    Keep {
+        /// Whether the model is told which differ from its history.
+        tells: bool,
+    },
+    /// They stay with the version that they belong to, as in a switch.
+    Leave,
 }
 
 /// Which way an edit that is cut off is settled.
@@ -88,8 +123,8 @@ impl Edit {
     /// An edit that takes no messages along, of a session that nothing holds.
     pub fn new(id: &str, time: i64, from: &str, to: &str, destination: Destination) -> Self {
         let (id, from, to) = (id.into(), from.into(), to.into());
-        let (messages, phase, holds) = Default::default();
-        Self { id, time, from, to, destination, messages, phase, holds, goal: false, runs: false }
+        let (messages, phase, holds, goal, runs, files) = Default::default();
+        Self { id, time, from, to, destination, messages, phase, holds, goal, runs, files }
     }
 
     /// The message that it sends in place of an earlier one.

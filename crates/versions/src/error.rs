@@ -19,6 +19,9 @@ pub enum Error {
     /// The reply only called tools, so an edit of it would leave the model an empty message.
     #[error("that reply has no response text; retry its turn instead")]
     NoResponse,
+    /// A person's message is no step to rewind to.
+    #[error("that message is not one of the model's steps; edit or retry it instead")]
+    NotAStep,
     /// The conversation has no such turn.
     #[error("this conversation has no turn {0}")]
     UnknownTurn(u32),
@@ -78,6 +81,7 @@ impl Error {
             Self::NotText(_) => "not-text",
             Self::NotAttachment(_) => "not-attachment",
             Self::NoResponse => "no-response",
+            Self::NotAStep => "not-a-step",
             Self::UnknownTurn(_) => "unknown-turn",
             Self::NoPrompt => "no-prompt",
             Self::UnknownVersion(_) => "unknown-version",

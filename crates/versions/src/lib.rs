@@ -43,7 +43,7 @@ mod titles;
 mod transcript;
 mod tree;
 
-pub use edit::{Destination, Edit, Holds, Phase};
+pub use edit::{Destination, Edit, FileChoice, Files, Holds, Phase};
 pub use error::Error;
 pub use journal::Unsent;
 pub use machine::{Action, Event, Found, Machine};
@@ -53,5 +53,5 @@ pub use rewrite::is_attachment;
 pub use seed::Seed;
 pub use store::Store;
 pub use titles::old_title;
-pub use transcript::{Entry, Exchange, Transcript, event_types};
+pub use transcript::{Cut, Entry, Exchange, Transcript, event_types};
 pub use tree::{Pager, Tree, Version};

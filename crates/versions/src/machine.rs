@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Edit, Phase};
+use crate::{Edit, FileChoice, Phase};
 
 /// How often an action that must not be left undone is tried.
 const TRIES: u8 = 3;
@@ -18,6 +18,8 @@ pub struct Machine {
     action: Option<Action>,
     course: Course,
     failures: u8,
+    /// A restore has failed, so the prompt waits instead of running on files that nobody chose.
+    are_files_wrong: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
@@ -49,6 +51,8 @@ pub enum Action {
     Commit,
     /// Stop the old session's task and goal.
     Stop,
+    /// Restore or keep the workspace's files, as [`Edit::files`] says.
+    Files,
     /// Give the new session the old one's holds as they are now, and its goal.
     Carry,
     /// Give it the holds in the journal too, since the old session may have lost them.
@@ -97,7 +101,8 @@ pub struct Found {
 impl Machine {
     /// Starts an edit.
     pub fn new(edit: Edit) -> Self {
-        Self { edit, action: Some(Action::Record), course: Course::Live, failures: 0 }
+        let (action, course) = (Some(Action::Record), Course::Live);
+        Self { edit, action, course, failures: 0, are_files_wrong: false }
     }
 
     /// Takes up an edit from its journal.
@@ -112,7 +117,7 @@ impl Machine {
             _ => Action::Undo,
         };
         let course = if found.is_from_archived { Course::LateRecovery } else { Course::Recovery };
-        Self { edit, action: Some(action), course, failures: 0 }
+        Self { edit, action: Some(action), course, failures: 0, are_files_wrong: false }
     }
 
     /// The edit, as the journal should have it once the action in hand is done.
@@ -135,6 +140,11 @@ impl Machine {
     /// Takes the result of the action in hand.
     pub fn handle(&mut self, event: Event) {
         let Some(action) = self.action else { return };
+        if action == Action::Files {
+            let choice = self.edit.files.as_ref().map(|files| &files.choice);
+            let restores = matches!(choice, Some(FileChoice::Restore { .. }));
+            self.are_files_wrong = restores && event == Event::Failed;
+        }
         let next = match event {
             Event::Failed => self.after_failure(action),
             Event::PromptDropped => Some(Action::Offer),
@@ -155,12 +165,13 @@ impl Machine {
             (Verify, _) | (Commit, Recovery) => Queue,
             (Queue, Live) => Commit,
             (Commit, Live) => Stop,
-            (Stop, _) => Carry,
-            (Queue, _) => CarryRecorded,
-            (Carry, _) if self.edit.runs => Start,
+            (Stop | Queue | Commit, _) if self.edit.files.is_some() => Files,
+            (Stop, _) | (Files, Live) => Carry,
+            (Queue, _) | (Files, Recovery) => CarryRecorded,
+            (Carry, _) if self.edit.runs && !self.are_files_wrong => Start,
             (Carry | CarryRecorded | Start, _) => Archive,
             (Archive, Live) if self.edit.prompt().is_some() => Watch,
-            (Commit, LateRecovery) => Watch,
+            (Commit | Files, LateRecovery) => Watch,
             (Undo, Recovery | LateRecovery) if self.edit.typed_text().is_some() => Offer,
             (Archive | Watch | Undo | Offer, _) => Finish,
             (Finish, _) => return None,
@@ -174,7 +185,8 @@ impl Machine {
             Fork | Verify | Queue | Commit if self.course == Course::Live => Some(Undo),
             _ if self.failures + 1 < TRIES => Some(action),
             // Archiving stops the old session too, and a prompt that is not started still waits.
-            Stop | Start | Watch => self.after(action),
+            // A restore has a journal of its own, and one that never began has touched nothing.
+            Stop | Files | Start | Watch => self.after(action),
             // Going on could start paused work, or lose the text. The next start tries again.
             _ => None,
         }

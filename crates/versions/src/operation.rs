@@ -34,6 +34,11 @@ pub enum Operation {
         #[serde(default)]
         cascade: Cascade,
     },
+    /// Ends the conversation just before one of the model's steps, and sends nothing.
+    Rewind {
+        /// That step's reply.
+        message_id: String,
+    },
 }
 
 impl Operation {
@@ -94,6 +99,8 @@ pub enum ChangeKind {
     Reroll,
     /// See [`Operation::Retry`].
     Retry,
+    /// See [`Operation::Rewind`].
+    Rewind,
 }
 
 /// The kinds of text that can be edited.

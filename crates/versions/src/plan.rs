@@ -67,7 +67,7 @@ pub struct Plan {
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Impact {
-    /// Whether that part called tools, whose effects stay, and which may be run again.
+    /// Whether that part called tools, which may be run again.
     pub drops_tool_calls: bool,
     /// Whether it has a compaction, so that the model reads the whole history again.
     pub undoes_compaction: bool,
@@ -153,7 +153,9 @@ impl Transcript {
 
         let mut seed = SeedBuilder::new(self, target.cut, present.time);
         let is_reply = !target.message.is_human();
-        if is_reply {
+        if kind == ChangeKind::Rewind {
+            seed.end_step(target);
+        } else if is_reply {
             replacement.id = format!("{}-reply", present.id);
             seed.reply(target, &replacement);
         }
@@ -191,6 +193,15 @@ impl Transcript {
         Ok(plan)
     }
 
+    /// The first message that an operation drops.
+    ///
+    /// # Errors
+    ///
+    /// As [`plan`](Self::plan).
+    pub fn target(&self, operation: &Operation) -> Result<&Entry, Error> {
+        Ok(self.resolve(operation)?.3)
+    }
+
     /// What replacing `target`, a message of `exchange`, would drop.
     pub fn impact(&self, exchange: &Exchange, target: &Entry) -> Impact {
         let dropped = || self.entries().filter(|(_, entry)| entry.seq >= target.cut);
@@ -213,6 +224,11 @@ impl Transcript {
             Operation::Edit { message_id, cascade, .. } => {
                 let (exchange, entry) = self.find(message_id)?;
                 return Ok((ChangeKind::Edit, *cascade, exchange, entry));
+            }
+            Operation::Rewind { message_id } => {
+                let (exchange, entry) = self.find(message_id)?;
+                let found = (ChangeKind::Rewind, Cascade::Truncate, exchange, entry);
+                return if entry.message.is_human() { Err(Error::NotAStep) } else { Ok(found) };
             }
             Operation::Retry { message_id, cascade } => {
                 (ChangeKind::Retry, *cascade, self.find(message_id)?.0)

@@ -34,7 +34,11 @@ impl<'a> SeedBuilder<'a> {
     pub(crate) fn reply(&mut self, original: &Entry, message: &Message) {
         let (format, step) = (self.history.header.version, (original.turn, original.step));
         self.seed.append.push(Event::reply(format, self.next_seq(), self.time, step, message));
-        self.push(Body::step_ended(original.turn, original.step));
+        self.end_step(original);
+    }
+
+    pub(crate) fn end_step(&mut self, reply: &Entry) {
+        self.push(Body::step_ended(reply.turn, reply.step));
     }
 
     pub(crate) fn end_turn(&mut self, turn: u32) {
@@ -53,8 +57,8 @@ impl<'a> SeedBuilder<'a> {
 
     /// Being part of the seed, the permission mode holds from the session's first moment.
     ///
-    /// The place goes along because the files do not go back, and because a host may delete a
-    /// worktree once every session that names it is archived.
+    /// The place goes along because a host may delete a worktree, with the files in it, once every
+    /// session that names it is archived.
     pub(crate) fn finish_with_settings_of(mut self, present: &Transcript) -> Seed {
         use Setting::{Permission, Place, PlanMode, Team};
         // The approval of a plan may be among the dropped turns, and then the plan is to be made again.

@@ -63,6 +63,16 @@ pub struct Entry {
     pub(crate) cut: u64,
 }
 
+/// The two parts of a session that is cut before one of its messages.
+#[derive(Debug, Clone, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Cut {
+    /// The ids of the messages that stay, oldest first.
+    pub kept: Vec<String>,
+    /// When the dropped part first called a tool, in epoch milliseconds.
+    pub first_dropped_call: Option<i64>,
+}
+
 /// Where the fold stands.
 #[derive(Default)]
 struct Cursor {
@@ -196,6 +206,17 @@ impl Transcript {
     pub fn find(&self, message_id: &str) -> Result<(&Exchange, &Entry), Error> {
         let found = self.entries().find(|(_, entry)| entry.message.id == message_id);
         found.ok_or_else(|| Error::UnknownMessage(message_id.into()))
+    }
+
+    /// What a version that replaces `target` keeps and drops.
+    pub fn cut_before(&self, target: &Entry) -> Cut {
+        let entries = self.entries().map(|(_, entry)| entry);
+        let (kept, dropped): (Vec<_>, Vec<_>) = entries.partition(|entry| entry.seq < target.cut);
+        let calling = dropped.into_iter().find(|entry| entry.message.call_ids().next().is_some());
+        Cut {
+            kept: kept.into_iter().map(|entry| entry.message.id.clone()).collect(),
+            first_dropped_call: calling.map(|entry| entry.time),
+        }
     }
 
     pub(crate) fn entries(&self) -> impl Iterator<Item = (&Exchange, &Entry)> {

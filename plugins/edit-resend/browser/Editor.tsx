@@ -4,9 +4,14 @@ import { useRemote } from '../../kit/browser/remote.ts'
 import { useText } from '../../kit/browser/text.ts'
 import type { Draft } from '../addon.d.ts'
 import { discardDraft, draftKey, type Target, updateDraft, useTyped } from './drafts.ts'
-import { clearSetback, requestEdit, useIsBusy, useSetback } from './edits.ts'
+import { clearSetback, type FilesWish, requestEdit, useIsBusy, useSetback } from './edits.ts'
+import { FailureLine } from './FailureLine.tsx'
+import { FileList } from './FileList.tsx'
+import { useFileChoice } from './file-choice.ts'
+import { fileText } from './file-text.ts'
 import { IconButton } from './IconButton.tsx'
-import { FailureLine, Question } from './Setback.tsx'
+import { Question } from './Question.tsx'
+import { primaryWish, SendButtons } from './SendButtons.tsx'
 import { routeOf, useSessionState } from './state.ts'
 import { dictionaries } from './text.ts'
 
@@ -23,6 +28,9 @@ export function Editor({ sessionId, target, onClosed }: Props) {
   const query = { sessionId, messageId, ...(block === null ? {} : { block: String(block) }) }
   const { value: draft, failure } = useRemote<Draft>(routeOf('draft', query))
   const { text: typed = draft?.text, remove = [], cascade = 'truncate' } = useTyped(target)
+  const choice = useFileChoice(sessionId, { kind: 'before', messageId })
+  const { droppedChanged } = useText(fileText)
+  const verb = draft?.kind === 'user' || cascade === 'preserve' ? 'send' : 'save'
   const isPaused = useSessionState(sessionId).value?.paused
   const setback = useSetback(sessionId, draftKey(target))
   const isBusy = useIsBusy()
@@ -36,13 +44,18 @@ export function Editor({ sessionId, target, onClosed }: Props) {
     box.current?.setSelectionRange(box.current.value.length, box.current.value.length)
   }, [isLoaded])
 
-  function send(): void {
+  // The list comes later, and pushes the buttons down.
+  useEffect(() => {
+    if (choice.hasFiles) box.current?.closest('fieldset')?.scrollIntoView({ block: 'nearest' })
+  }, [choice.hasFiles])
+
+  function send(wish: FilesWish): void {
     if (typed === undefined) return
     const operation = { action: 'edit' as const, messageId, block, text: typed, remove, cascade }
     requestEdit(
       sessionId,
       { kind: 'apply', operation },
-      { place: draftKey(target), onDone: () => discardDraft(target) },
+      { place: draftKey(target), wish, onDone: () => discardDraft(target) },
     )
   }
 
@@ -60,7 +73,7 @@ export function Editor({ sessionId, target, onClosed }: Props) {
     event.stopPropagation()
     if (isImeKey(event)) return
     event.preventDefault()
-    if (sends) send()
+    if (sends) send(primaryWish(choice))
     else close({ keepText: true })
   }
 
@@ -98,6 +111,7 @@ export function Editor({ sessionId, target, onClosed }: Props) {
         readOnly={isBusy || !isLoaded}
         onChange={({ target: { value } }) => change({ text: value })}
       />
+      {!setback?.question?.files && <FileList choice={choice} heading={droppedChanged} />}
       {draft?.dropsToolCalls && <p className="bridle-edit-note">{text.toolsRan}</p>}
       {draft?.undoesCompaction && <p className="bridle-edit-note">{text.compacted}</p>}
       {isPaused && <p className="bridle-edit-note">{text.paused}</p>}
@@ -120,9 +134,7 @@ export function Editor({ sessionId, target, onClosed }: Props) {
           <button type="button" className="bridle-button" onClick={() => close({ keepText: false })}>
             {text.cancel}
           </button>
-          <button type="button" className="bridle-button bridle-primary" disabled={isBusy || !isLoaded} onClick={send}>
-            {draft?.kind === 'user' || cascade === 'preserve' ? text.send : text.save}
-          </button>
+          <SendButtons choice={choice} label={text[verb]} verb={verb} isOff={!isLoaded} onSend={send} />
         </div>
       )}
     </fieldset>

@@ -1,26 +1,22 @@
 import { useText } from '../../kit/browser/text.ts'
-import type { Failure } from '../../kit/failure.ts'
 import { clearSetback, type Setback } from './edits.ts'
+import { FileList } from './FileList.tsx'
+import { useFileChoice } from './file-choice.ts'
+import { fileText } from './file-text.ts'
+import { SendButtons } from './SendButtons.tsx'
 import { dictionaries } from './text.ts'
 
-export function FailureLine({ failure }: { failure: Failure | undefined }) {
-  const { refusals } = useText(dictionaries)
-  if (!failure) return null
-  return (
-    <p className="bridle-failure" role="alert">
-      {refusals[failure.code] ?? failure.message}
-    </p>
-  )
-}
-
-/** Asks before an edit ends work that cannot come along, or repeats some. */
+/** Asks before an edit ends work that cannot come along, repeats some, or leaves its files behind. */
 export function Question({ question }: Required<Pick<Setback, 'question'>>) {
-  const text = useText(dictionaries)
-  const lines = question.ends.map(({ kind, label }) => [text.endings[kind], label].filter(Boolean).join(' · '))
+  const [text, { droppedChanged }] = [useText(dictionaries), useText(fileText)]
+  const { ends, impact, files, goAhead } = question
+  const choice = useFileChoice(files?.sessionId ?? '', files?.target)
+  const lines = ends.map(({ kind, label }) => [text.endings[kind], label].filter(Boolean).join(' · '))
   return (
     <div className="bridle-edit-stack" role="alert">
-      {question.impact?.dropsToolCalls && <p>{text.toolsAgain}</p>}
-      {question.impact?.undoesCompaction && <p>{text.compacted}</p>}
+      {impact?.dropsToolCalls && <p>{text.toolsAgain}</p>}
+      {impact?.undoesCompaction && <p>{text.compacted}</p>}
+      <FileList choice={choice} heading={droppedChanged} />
       {lines.length > 0 && (
         <>
           <p>{text.wouldEnd}</p>
@@ -35,9 +31,12 @@ export function Question({ question }: Required<Pick<Setback, 'question'>>) {
         <button type="button" className="bridle-button" onClick={clearSetback}>
           {text.cancel}
         </button>
-        <button type="button" className="bridle-button bridle-primary" onClick={question.goAhead}>
-          {text.goAhead}
-        </button>
+        <SendButtons
+          choice={choice}
+          label={text.goAhead}
+          isOff={files && !choice.list && !choice.failure}
+          onSend={goAhead}
+        />
       </div>
     </div>
   )

@@ -1,4 +1,4 @@
-// The tab: every turn with Edit and Retry, and the tree of versions. It needs none of the host's markup.
+// The tab: every turn with Edit, Retry and Rewind, and the tree of versions. It needs none of the host's markup.
 
 import { useRef, useState } from 'react'
 import type { SessionSlotProps } from '../../kit/browser/dsh.ts'
@@ -8,9 +8,11 @@ import type { Outline, OutlineText, OutlineTurn, OutlineVersion } from '../addon
 import { updateDraft, useTyped } from './drafts.ts'
 import { Editor } from './Editor.tsx'
 import { requestEdit, retry, useIsBusy } from './edits.ts'
-import { FailureLine } from './Setback.tsx'
+import { FailureLine } from './FailureLine.tsx'
+import { Steps } from './Steps.tsx'
 import { routeOf } from './state.ts'
 import { dictionaries } from './text.ts'
+import { ChangedFiles, Restores } from './VersionFiles.tsx'
 
 /** Deeper versions stay at this indent, and still say which version they were made from. */
 const MAX_INDENT = 5
@@ -28,11 +30,13 @@ export function Tab({ sessionId }: SessionSlotProps) {
         <h2>{text.versions}</h2>
         <FailureLine failure={failure} />
         {outline.versions.length === 0 && <p className="bridle-edit-note">{text.noVersions}</p>}
+        {outline.versions.length === 0 && <ChangedFiles sessionId={sessionId} version={null} />}
         <ol>
           {outline.versions.map((version) => (
             <VersionRow key={version.id} sessionId={sessionId} version={version} />
           ))}
         </ol>
+        <Restores sessionId={sessionId} />
       </section>
       <section className="bridle-edit-stack" aria-label={text.turns}>
         <h2>{text.turns}</h2>
@@ -56,7 +60,7 @@ export function Tab({ sessionId }: SessionSlotProps) {
 function TurnRow(props: { sessionId: string; turn: OutlineTurn; onRetry(messageId: string): void }) {
   const text = useText(dictionaries)
   const isBusy = useIsBusy()
-  const { turn, promptId, texts } = props.turn
+  const { turn, promptId, texts, steps } = props.turn
   return (
     <li className="bridle-edit-item" aria-label={text.turn(turn)}>
       <div className="bridle-edit-line">
@@ -70,6 +74,7 @@ function TurnRow(props: { sessionId: string; turn: OutlineTurn; onRetry(messageI
       {texts.map((row) => (
         <TextRow key={`${row.messageId}:${row.block}`} sessionId={props.sessionId} row={row} />
       ))}
+      {steps.length > 0 && <Steps sessionId={props.sessionId} steps={steps} />}
     </li>
   )
 }
@@ -132,6 +137,7 @@ function VersionRow({ sessionId, version }: { sessionId: string; version: Outlin
           <del>{change.before}</del> → <ins>{change.after}</ins>
         </p>
       )}
+      <ChangedFiles sessionId={sessionId} version={id} />
     </li>
   )
 }

@@ -3,7 +3,7 @@
 import { get, post } from '../../kit/browser/request.ts'
 import { sharedState, useShared } from '../../kit/browser/shared-state.ts'
 import type { Failure } from '../../kit/failure.ts'
-import type { Cascade, EditRequest, Intent } from '../addon.d.ts'
+import type { Cascade, EditRequest, FilesTarget, Intent, Picks } from '../addon.d.ts'
 import type { Outcome, Question, SessionState } from '../page-state.ts'
 import { follow } from './Follower.tsx'
 import { routeOf } from './state.ts'
@@ -11,11 +11,13 @@ import { routeOf } from './state.ts'
 /** Where a failure or a question is shown: in the header, or in the editor with that key. */
 export const HEADER = 'header'
 
+export type FilesWish = Pick<EditRequest, 'files' | 'picks'>
+
 export interface Setback {
   sessionId: string
   place: string
   failure?: Failure
-  question?: Question & { goAhead(): void }
+  question?: Question & { goAhead(wish: FilesWish): void }
 }
 
 const progress = sharedState<{ isBusy: boolean; setback?: Setback }>({ isBusy: false })
@@ -39,15 +41,16 @@ interface Options {
   place?: string
   /** The version to edit, if that is not the one on screen. */
   history?: string
+  wish?: FilesWish
   onDone?(): void
 }
 
 export function requestEdit(
   sessionId: string,
   intent: Intent,
-  { place = HEADER, history, onDone }: Options = {},
+  { place = HEADER, history, wish, onDone }: Options = {},
 ): void {
-  const send = (confirmed: boolean) =>
+  const send = (confirmed: boolean, answer: FilesWish = {}) =>
     attempt(sessionId, place, async () => {
       // An editor says what its edit repeats before it is sent.
       const request: EditRequest = {
@@ -56,11 +59,13 @@ export function requestEdit(
         confirmed,
         warns: place === HEADER,
         follows: true,
+        ...wish,
+        ...answer,
       }
       const outcome = await post<Outcome>('/api/edit-resend/move', request).catch((failure: Failure) =>
         outcomeOfLostReply(sessionId, failure),
       )
-      if (outcome.kind === 'ask') return { ...outcome, goAhead: () => send(true) }
+      if (outcome.kind === 'ask') return { ...outcome, goAhead: (answer) => send(true, answer) }
       const arrival = follow(sessionId, outcome.sessionId)
       onDone?.()
       await arrival
@@ -79,6 +84,20 @@ async function outcomeOfLostReply(sessionId: string, failure: Failure): Promise<
 
 export function retry(sessionId: string, messageId: string, cascade: Cascade = 'truncate'): void {
   requestEdit(sessionId, { kind: 'apply', operation: { action: 'retry', messageId, cascade } })
+}
+
+export function restoreFiles(
+  sessionId: string,
+  request: { target: FilesTarget; picks: Picks },
+  { place = HEADER, onDone }: Options,
+): void {
+  attempt(sessionId, place, () =>
+    post('/api/edit-resend/restore', { sessionId, ...request }).then(() => void onDone?.()),
+  )
+}
+
+export function finishRestores(sessionId: string): void {
+  attempt(sessionId, HEADER, () => post('/api/edit-resend/finish-restores', {}).then(() => undefined))
 }
 
 export function stop(sessionId: string): void {

@@ -13,7 +13,9 @@ import { chooseModel, type ModelChoice } from '../../kit/host/adapter/model-choi
 import { saveListing } from '../../kit/host/adapter/titles.ts'
 import type { Agent, UserMessage } from '../../kit/host/dsh.ts'
 import type { Edit, EditAction, EditEvent, EditStep, PlannedEdit } from '../addon.d.ts'
+import type { Moved } from '../page-state.ts'
 import { Delivery } from './delivery.ts'
+import type { Files } from './files.ts'
 import type { OldVersions } from './old-versions.ts'
 import type { PageStates } from './page-states.ts'
 import type { Versions } from './versions.ts'
@@ -22,6 +24,7 @@ export interface Surroundings {
   versions: Versions
   old: OldVersions
   pages: PageStates
+  files: Files
 }
 
 /** What an edit has while its person waits, and lacks when it is taken up from the journal. */
@@ -33,6 +36,9 @@ interface Live extends PlannedEdit {
 }
 
 export class EditRun {
+  /** What came of its restore, if it had one. */
+  files: Moved['files']
+
   readonly #around: Surroundings
   readonly #edit: Edit
   readonly #live: Live | undefined
@@ -114,6 +120,8 @@ export class EditRun {
         return void (await this.#queue(await newAgent()))
       case 'stop':
         return void (await old.stop(edit.from))
+      case 'files':
+        return void (await this.#settleFiles())
       case 'carry':
       case 'carryRecorded':
         return void (await this.#carry(await newAgent(), action === 'carryRecorded'))
@@ -173,6 +181,23 @@ export class EditRun {
     const { versions } = this.#around
     const { to, messages } = this.#edit
     return (await versions.store.missing({ log: await versions.readLog(to), messages })) as UserMessage[]
+  }
+
+  async #settleFiles(): Promise<void> {
+    const { files, old } = this.#around
+    const edit = this.#edit
+    const restores = edit.files?.choice.kind === 'restore'
+    if (restores) await old.stopBackgroundWork(edit.from)
+    try {
+      this.files = (await files.settle(edit)) ?? undefined
+      files.failures.delete(edit.to)
+    } catch (error) {
+      if (restores) {
+        this.files = { filesError: messageOf(error) }
+        files.failures.set(edit.to, messageOf(error))
+      }
+      throw error
+    }
   }
 
   async #carry(to: Agent, usesRecord: boolean): Promise<void> {

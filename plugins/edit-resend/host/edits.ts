@@ -87,7 +87,7 @@ export class Edits {
   }
 
   async #planAndRun(request: EditRequest, sessions: Sessions, to: string): Promise<Outcome> {
-    const { versions } = this.#around
+    const { versions, files } = this.#around
     const { ctx } = versions.plugin
     if (isArchived(ctx, sessions.present)) throw new Failure('busy', 'this conversation has just changed', 409)
     const from = await this.#open(sessions.present)
@@ -97,6 +97,8 @@ export class Edits {
     const [background, model] = await Promise.all([backgroundWork(ctx, from.id), chosenModel(ctx, from)])
     const present = await versions.readWholeLog(from.id)
     const { armed, latched, parkedTask, goal } = holds.view(from)
+    await files.recording.catchUp(from.id)
+    if (request.files === 'restore') await files.recording.settled()
     const planned = await versions.store.plan({
       request,
       present: versions.slim(present),
@@ -110,8 +112,12 @@ export class Edits {
       holds: { armed, latched },
       goal: goal || isGoalArmed(ctx, from),
     })
-    const { plan, edit } = planned
-    if (planned.asks) return { kind: 'ask', ends: plan.ends, ...(request.warns && { impact: plan.impact }) }
+    const { plan, edit, firstDropped } = planned
+    if (planned.asks) {
+      const target = firstDropped && !request.files ? ({ kind: 'before', messageId: firstDropped } as const) : undefined
+      const dropped = target && request.follows && { files: { sessionId: sessions.history, target } }
+      return { kind: 'ask', ends: plan.ends, ...(request.warns && { impact: plan.impact }), ...dropped }
+    }
     const resent = plan.prompts.slice(0, plan.resent).flatMap(({ message, steers }) => [message, ...steers])
     await checkImagesFit(ctx, from, model, resent as UserMessage[])
 
@@ -125,6 +131,6 @@ export class Edits {
     const forget = () => [from.id, to].map((id) => this.#settling.delete(id))
     const settled = run.settled.then(forget)
     if (request.follows) for (const id of [from.id, to]) this.#settling.set(id, settled)
-    return { kind: 'moved', sessionId: to, queuedTurns: plan.resent }
+    return { kind: 'moved', sessionId: to, queuedTurns: plan.resent, files: run.files }
   }
 }

@@ -8,12 +8,14 @@ import { cancelTurn, findAgent } from '../../kit/host/adapter/agents.ts'
 import type { Context, Json } from '../../kit/host/dsh.ts'
 import { dshHome, storageFolder } from '../../kit/host/home.ts'
 import { type PluginDescription, runPlugin } from '../../kit/host/plugin.ts'
-import type { EditRequest, Services } from '../addon.d.ts'
+import type { EditRequest, FilesTarget, Picks, Services } from '../addon.d.ts'
 import type { Outcome } from '../page-state.ts'
 import { findDeleted } from './deleted.ts'
 import { Edits } from './edits.ts'
+import { Files, readTarget } from './files.ts'
 import { OldVersions } from './old-versions.ts'
 import { PageStates } from './page-states.ts'
+import { Recording } from './recording.ts'
 import { Versions } from './versions.ts'
 
 export const name = 'bridle-edit-resend'
@@ -25,13 +27,14 @@ const PLUGIN: PluginDescription = {
 }
 
 export function apply(ctx: Context, config: unknown): void {
-  runPlugin<Services>(ctx, PLUGIN, config, (plugin) => {
+  runPlugin<Services>(ctx, PLUGIN, config, (plugin, settings) => {
     // A new version takes over the whole queue, whoever sent it.
     installCustody(plugin, { keepsAll: true })
     const versions = new Versions(plugin, plugin.open('versions', storageFolder('edit-resend')))
     const { store } = versions
-    const pages = new PageStates(versions)
-    const around = { versions, pages, old: new OldVersions(versions) }
+    const files = new Files(versions, new Recording(versions, settings))
+    const pages = new PageStates(versions, files)
+    const around = { versions, pages, files, old: new OldVersions(versions) }
     const edits = new Edits(around)
     const lookForDeleted = () => plugin.attempt('look for deleted versions', () => findDeleted(around, edits))
 
@@ -44,7 +47,7 @@ export function apply(ctx: Context, config: unknown): void {
         })
       }
     }
-    const ready = importPredecessor()
+    const ready = Promise.all([importPredecessor(), files.recording.ready])
       .then(() => edits.recover())
       .catch((error) => plugin.warn(`could not settle interrupted edits: ${messageOf(error)}`))
       .then(plugin.changed)
@@ -73,6 +76,19 @@ export function apply(ctx: Context, config: unknown): void {
       const block = query.has('block') ? Number(query.get('block')) : null
       return store.draft({ log: await versions.readLog(sessionId), messageId: required(query, 'messageId'), block })
     })
+    const filesQuery = (sessionId: string, query: URLSearchParams) =>
+      files.query(sessionId, readTarget(required(query, 'target')))
+    get('files', async (sessionId, query) => store.fileList(await filesQuery(sessionId, query)))
+    get('diff', async (sessionId, query) =>
+      store.fileDiff({ query: await filesQuery(sessionId, query), id: required(query, 'id') }),
+    )
+    get('restores', async (sessionId) => store.restores(await files.place(sessionId)))
+    post('restore', (body) => {
+      const sessionId = required(body, 'sessionId')
+      const { target, picks = null } = body as { target: FilesTarget; picks?: Picks }
+      return files.restore(sessionId, target, picks)
+    })
+    post('finish-restores', () => store.finishRestores().finally(plugin.changed))
     post('move', (body) => edit(store.readRequest(body)))
     post('discard', (body) => store.discardUnsent(required(body, 'id')).then(plugin.changed))
     post('stop', (body) => {
@@ -87,7 +103,9 @@ export function apply(ctx: Context, config: unknown): void {
       async POST({ body }) {
         await ready
         const outcome = await edit(store.readScripted(body))
-        if (outcome.kind === 'moved') return { sessionId: outcome.sessionId, queuedTurns: outcome.queuedTurns }
+        if (outcome.kind === 'moved') {
+          return { sessionId: outcome.sessionId, queuedTurns: outcome.queuedTurns, ...outcome.files }
+        }
         const ends = outcome.ends.map(({ kind, label }) => `${kind} ${JSON.stringify(label)}`).join(', ')
         throw new Failure('would-end-work', `this would end: ${ends}. Add "confirmed": true to go ahead`, 409)
       },

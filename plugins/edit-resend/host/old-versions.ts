@@ -6,6 +6,7 @@ import { openSession } from '../../kit/holding/open-session.ts'
 import { holds } from '../../kit/holding/registry.ts'
 import { cancelTurn, findAgent, flush, whenIdle } from '../../kit/host/adapter/agents.ts'
 import { archiveSession, isArchived } from '../../kit/host/adapter/archive.ts'
+import { stopWorkNow } from '../../kit/host/adapter/background-work.ts'
 import { appendEvents, type ForkedAgent, removeStoredCopy } from '../../kit/host/adapter/fork.ts'
 import { disarmGoal } from '../../kit/host/adapter/goals.ts'
 import { putFirst, removeMessage, send, waitingIn } from '../../kit/host/adapter/inbox.ts'
@@ -67,6 +68,11 @@ export class OldVersions {
     }
     this.#leaving.get(sessionId)?.resolve(true)
     if (agent) await whenIdle(agent)
+  }
+
+  /** Archiving does this too, but a restore comes before that, and nothing may write after it. */
+  async stopBackgroundWork(sessionId: string): Promise<void> {
+    await stopWorkNow(this.#versions.plugin.ctx, sessionId)
   }
 
   /** A new version takes over the queue. One that is only switched away from keeps its own. */

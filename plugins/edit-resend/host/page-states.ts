@@ -7,6 +7,7 @@ import { archivedSessions, isArchived } from '../../kit/host/adapter/archive.ts'
 import { deliveredBy, endsTurn, isReply } from '../../kit/host/adapter/event-shapes.ts'
 import { isSubagent } from '../../kit/host/adapter/subagents.ts'
 import type { SessionState } from '../page-state.ts'
+import type { Files } from './files.ts'
 import type { Versions } from './versions.ts'
 
 /** A page that has not arrived by then follows once the old session is archived. */
@@ -18,14 +19,16 @@ export class PageStates {
   readonly importFailures: string[] = []
 
   readonly #versions: Versions
+  readonly #files: Files
   /** For the sessions that a page has asked about since they last changed. */
   readonly #known = new Map<string, Promise<FromLog>>()
   /** By the session that a conversation is leaving. */
   readonly #leads = new Map<string, { to: string; arrive(): void }>()
 
-  constructor(versions: Versions) {
+  constructor(versions: Versions, files: Files) {
     const { ctx, changed } = versions.plugin
     this.#versions = versions
+    this.#files = files
     ctx.effect(() => holds.subscribe((sessionId) => this.#known.has(sessionId) && changed()))
     ctx.on('session/event', ({ id }, event) => {
       if (this.#known.has(id) && (deliveredBy(event) || endsTurn(event)) && this.#known.delete(id)) changed()
@@ -42,7 +45,8 @@ export class PageStates {
       : await this.#fromLog(sessionId, hasVersions)
     const agent = findAgent(plugin.ctx, sessionId)
     const paused = agent !== undefined && holds.view(agent).holders.includes(PAUSE)
-    return { ...status, ...fromLog, paused, movedTo, importFailures: this.importFailures }
+    const files = await this.#files.state(sessionId)
+    return { ...status, ...fromLog, paused, movedTo, files, importFailures: this.importFailures }
   }
 
   versionsChanged(): void {

@@ -1,7 +1,7 @@
 // The addon's service, and the slimmed logs that it is given.
 
 import { Failure, messageOf } from '../../kit/failure.ts'
-import { withoutStream } from '../../kit/host/adapter/event-shapes.ts'
+import { spokenId, withoutStream } from '../../kit/host/adapter/event-shapes.ts'
 import { readSession, type WholeLog } from '../../kit/host/adapter/events.ts'
 import type { Plugin } from '../../kit/host/plugin.ts'
 import type { Conversation, Log, Services, Status } from '../addon.d.ts'
@@ -12,6 +12,8 @@ export class Versions {
   /** The sessions of versions that are known to be gone. */
   readonly deleted = new Set<string>()
   readonly #eventTypes: Set<string>
+  /** Of sessions that are not loaded, which a page may ask about at every change. */
+  readonly #folders = new Map<string, string | undefined>()
   readonly #reportedFiles = new Set<string>()
 
   constructor(plugin: Plugin, store: Services['versions']['methods']) {
@@ -36,6 +38,16 @@ export class Versions {
 
   async readLog(sessionId: string): Promise<Log> {
     return this.slim(await this.readWholeLog(sessionId))
+  }
+
+  async latestMessageId(sessionId: string): Promise<string | undefined> {
+    const latest = (await this.readWholeLog(sessionId)).events.findLast(spokenId)
+    return latest && spokenId(latest)
+  }
+
+  async storedFolder(sessionId: string): Promise<string | undefined> {
+    if (!this.#folders.has(sessionId)) this.#folders.set(sessionId, (await this.readWholeLog(sessionId)).header.cwd)
+    return this.#folders.get(sessionId)
   }
 
   conversation(log: WholeLog): Conversation {

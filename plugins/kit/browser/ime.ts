@@ -4,6 +4,6 @@ import type { KeyboardEvent } from 'react'
 const IME_KEY_CODE = 229
 
 /** Whether an input method is using this key, as with the Enter that confirms a candidate. */
-export function isImeKey({ nativeEvent }: KeyboardEvent): boolean {
+export function isImeKey({ nativeEvent }: Pick<KeyboardEvent, 'nativeEvent'>): boolean {
   return nativeEvent.isComposing || nativeEvent.keyCode === IME_KEY_CODE
 }

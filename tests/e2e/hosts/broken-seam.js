@@ -4,6 +4,7 @@ import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { SEAMS } from '../../../plugins/kit/seams.ts'
 import { ALL_PLUGINS, isOld, onEachHost, realHosts, until } from '../../rig/index.ts'
+import { write } from '../edit-resend/files.js'
 import { IMAGE, WITH_VISION } from '../edit-resend/image.js'
 import { conversation, reroll, spoken, switchTo, visibleSessions, wish } from '../edit-resend/versions.js'
 import { reaches, waitingIn } from '../pause/pause.js'
@@ -22,6 +23,9 @@ const SILENT_WHEN_ABSENT = [
   'user-questions/request',
   'domain/changed',
   'internal/update',
+  'tools/execute',
+  'fs/write-intent',
+  'fs/edit-intent',
 ]
 
 /** Only the oldest host has a use for these. The rest are broken on the newest real one. */
@@ -47,6 +51,13 @@ const SPECIAL = {
   'model info': {
     before: (dsh) => conversation(dsh, [[IMAGE, { type: 'text', text: 'Look' }]]),
     after: (session) => wish(session, { kind: 'apply', operation: { action: 'reroll' } }),
+  },
+  'file paths': {
+    before: (dsh) => dsh.newSession(),
+    after(session) {
+      session.script(({ results }) => results.length === 0 && { calls: [write('a.txt', 'A')] })
+      return session.ask('Write')
+    },
   },
   configEditor: {
     before: (dsh) => dsh,

@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict'
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { readFileSync, rmSync, writeFileSync } from 'node:fs'
+import { globSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { loadAddon } from '../../../plugins/kit/host/addon.ts'
 
@@ -19,6 +19,38 @@ async function inTwoProcesses(work) {
   const exited = once(spawn(program, [...before, script, plugin, folder, 'second'], { stdio: 'inherit' }), 'exit')
   await work('first')
   assert.deepEqual(await exited, [0, null])
+}
+
+/** One step that changes files in many ways, its restore, and the undo of that. */
+async function restoreFiles(store, sessionId) {
+  const place = { sessionId, folder: join(folder, `${sessionId} 项目`) }
+  const at = (name) => join(place.folder, name)
+  const contents = () =>
+    globSync('**', { cwd: place.folder })
+      .sort()
+      .map((name) => [name, statSync(at(name)).isFile() && readFileSync(at(name), 'latin1')])
+  mkdirSync(at('深/层'), { recursive: true })
+  const files = { '.gitignore': '/深/*.key\r\n', 'readme.md': 'a\r\n', '深/层/b': 'b\n', plain: 'c', '深/a.key': 'd' }
+  for (const [name, text] of Object.entries(files)) writeFileSync(at(name), text)
+  const before = contents()
+
+  await store.beginStep({ ...place, anchor: 'm' })
+  await store.announce({ sessionId, file: at('深/a.key') })
+  renameSync(at('readme.md'), at('README.md'))
+  for (const name of ['plain', '深/层']) rmSync(at(name), { recursive: true })
+  mkdirSync(at('plain'))
+  for (const name of ['plain/inner', '深/层', '深/a.key']) writeFileSync(at(name), 'new')
+  await store.endStep(sessionId)
+  const after = contents()
+
+  const choice = { kind: 'restore', picked: [], left: [] }
+  const [id, to, destination] = [`restore-${sessionId}`, `${sessionId}-2`, { kind: 'existing', version: 1 }]
+  const edit = { id, time: 1, from: sessionId, to, destination, messages: [], files: { source: sessionId, choice } }
+  const { skipped, gaps } = await store.settleFiles({ edit, kept: [], folder: place.folder })
+  assert.deepEqual([skipped, gaps, contents()], [[], [], before])
+  await store.tidy({ expires: true, isIdle: true })
+  await store.restoreFiles({ query: { place, target: { kind: 'undo', id } }, id: `undo-${id}` })
+  assert.deepEqual(contents(), after)
 }
 
 const OPERATIONS = {
@@ -106,6 +138,7 @@ const OPERATIONS = {
         const id = `${who}-${n}`
         for (let step = await begin(id); step.action; ) step = await store.advance({ id, event: 'done' })
       }
+      await restoreFiles(store, who)
       await begin(who)
     })
     assert.equal((await store.outline({ log: present, deleted: [] })).versions.length, 2 * WRITES + 1)

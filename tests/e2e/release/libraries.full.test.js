@@ -19,6 +19,7 @@ const HEADER = '{"type":"session","version":4,"id":"s","createdAt":0}'
 
 /** Each crate's example, its arguments, and what it prints. */
 const EXAMPLES = {
+  checkpoints: ['capture', ['src', 'checkpoints'], /^[0-9a-f]{64}\n$/],
   config: ['read_config', ['{"RETRIES":"5"}'], /^\{"retries":5,/],
   pause: ['is_paused', [], /^Off, 0 waiting/],
   'session-log': ['write_sessions', ['home', '/project', '4', '2'], /^$/],

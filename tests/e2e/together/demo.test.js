@@ -1,7 +1,8 @@
 import assert from 'node:assert/strict'
 import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { existsSync } from 'node:fs'
+import { existsSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { test } from 'node:test'
 import { newContext, typingIn } from '../../rig/browser.ts'
 import { closeBrowser, realHosts, setup, until } from '../../rig/index.ts'
@@ -24,6 +25,7 @@ test('the demo starts inside a window, plays its task, and leaves nothing behind
   await page.getByRole('radio', { name: 'Run now' }).click()
   await page.getByRole('button', { name: 'Submit' }).click()
   await page.getByText('You said “Tidy my project”').waitFor()
+  await until('the file to change', () => readFileSync(join(home, 'project', 'greet.js'), 'utf8').includes('Tidy'))
 
   demo.kill('SIGINT')
   assert.deepEqual(await once(demo, 'exit'), [0, null])

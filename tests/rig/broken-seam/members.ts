@@ -3,7 +3,7 @@
 import type { Events } from '../../../plugins/kit/host/dsh.ts'
 import type { Seam } from '../../../plugins/kit/seams.ts'
 
-type PageSeam = 'slots' | 'locale' | 'page navigation' | 'message box' | 'message rows'
+type PageSeam = 'slots' | 'locale' | 'page navigation' | 'message box' | 'send button' | 'message rows'
 
 /** Each is `owner.member`. The owner is a service, `ctx`, or any `agent`, `inbox` or `session`. */
 export const MEMBERS: Record<Exclude<Seam, PageSeam | keyof Events>, string[]> = {
@@ -26,6 +26,8 @@ export const MEMBERS: Record<Exclude<Seam, PageSeam | keyof Events>, string[]> =
   subagents: ['subagents.sendMessage', 'subagents.followup'],
   jobs: ['jobs.list'],
   'background work': ['ctx.waterfall'],
+  'working directory': ['workingDirectory.get'],
+  'file paths': ['fs.processPath'],
   sessions: ['sessions.get'],
   'sessions.flush': ['sessions.flush'],
   'session.append': ['session.append'],

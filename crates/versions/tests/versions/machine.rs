@@ -2,7 +2,9 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use bridle_versions::{Action, Destination, Edit, Event, Machine, Operation, Store};
+use bridle_versions::{
+    Action, Destination, Edit, Event, FileChoice, Files, Machine, Operation, Store,
+};
 use tempfile::{TempDir, tempdir};
 
 use crate::log::{Log, branch, carry_out};
@@ -34,6 +36,8 @@ struct Host {
     memory: BTreeMap<String, Session>,
     disk: BTreeMap<String, Session>,
     was_stopped: bool,
+    /// How many halves of the workspace have been put back.
+    restored: u8,
 }
 
 impl Host {
@@ -53,9 +57,14 @@ impl Host {
         } else {
             edit.messages = vec![bridle_session_log::Message::user("move-2-1", "typed")];
             (edit.runs, edit.goal) = (true, has_goal_going);
+            let choice = FileChoice::Restore { picked: Vec::new(), left: Vec::new() };
+            edit.files = Some(Files { source: "old".into(), choice });
         }
         edit.holds.latched = BTreeSet::from_iter(is_paused.then(|| "pause".to_owned()));
-        (Self { folder, store, disk: memory.clone(), memory, was_stopped: false }, edit)
+        (
+            Self { folder, store, disk: memory.clone(), memory, was_stopped: false, restored: 0 },
+            edit,
+        )
     }
 
     fn session(&mut self, id: &str) -> &mut Session {
@@ -90,6 +99,7 @@ impl Host {
                 let old = self.session("old");
                 (old.is_running, old.has_goal_going) = (false, false);
             }
+            Action::Files => self.restored = self.restored.max(halves),
             Action::Carry if is_whole => {
                 self.session("new").is_paused = self.session("old").is_paused;
                 self.session("new").has_goal_going = edit.goal;
@@ -98,6 +108,7 @@ impl Host {
                 self.session("new").is_paused |= !edit.holds.latched.is_empty();
             }
             Action::Start if is_whole && !self.session("new").is_paused => {
+                assert_eq!(self.restored, 2, "the prompt ran before its files were back");
                 let new = self.session("new");
                 (new.is_running, new.claimed) = (true, new.queue.pop());
             }
@@ -182,7 +193,7 @@ impl Host {
     }
 }
 
-const MOST_ACTIONS: usize = 12;
+const MOST_ACTIONS: usize = 13;
 const SETBACKS: [Setback; 6] = {
     use Setback::{Crash, Failure, Stop};
     [Crash(0), Crash(1), Crash(2), Failure(1), Failure(9), Stop]
@@ -215,6 +226,9 @@ fn check(is_paused: bool, is_switch: bool, first: (usize, Setback), second: (usi
     let was_never_recorded = matches!(first, (0, Setback::Crash(0 | 1)));
     assert_eq!(copies, usize::from(!is_switch && !is_refused && !was_never_recorded));
     assert_eq!(shown.is_paused, is_paused);
+    if !is_switch && first.1 != Setback::Failure(9) {
+        assert_eq!(host.restored, if host.memory["old"].is_archived { 2 } else { 0 });
+    }
     assert!(host.restart().is_none(), "the journal still has the edit");
 }
 
@@ -223,7 +237,7 @@ fn whatever_goes_wrong_one_session_shows_with_its_pause_and_the_text_is_there_on
     for (is_paused, is_switch) in [(false, false), (true, false), (false, true), (true, true)] {
         for first in (0..MOST_ACTIONS).flat_map(|at| SETBACKS.map(|setback| (at, setback))) {
             // The recovery is cut off in its turn.
-            let second_ats = if first.1 == Setback::Crash(1) { 0..5 } else { 9..10 };
+            let second_ats = if first.1 == Setback::Crash(1) { 0..6 } else { 9..10 };
             for second in second_ats.map(|at| (at, Setback::Crash(1))) {
                 let result =
                     std::panic::catch_unwind(|| check(is_paused, is_switch, first, second));
@@ -239,7 +253,7 @@ fn whatever_goes_wrong_one_session_shows_with_its_pause_and_the_text_is_there_on
 #[test]
 fn a_prompt_that_is_stopped_on_its_way_is_offered_and_never_runs() {
     let (mut host, edit) = Host::new(false, false);
-    let start = 7;
+    let start = 8;
     host.run(Machine::new(edit), start, Setback::Stop);
     assert_eq!(host.store.unsent("new").unwrap()[0].text, "typed");
     assert!(host.memory["new"].queue.is_empty() && host.memory["new"].read.is_empty());

@@ -5,12 +5,14 @@ use bridle_versions::{Cascade, Operation, Plan, Present, Transcript, event_types
 use proptest::prelude::*;
 use proptest::test_runner::RngSeed;
 
-/// Every edit and retry that there is.
+/// Every edit, retry and rewind that there is.
 fn operations(transcript: &Transcript, cascade: Cascade) -> Vec<Operation> {
     let mut operations = Vec::new();
     for exchange in transcript.exchanges() {
         let prompt = exchange.prompt().map(|prompt| prompt.message().id.clone());
         operations.extend(prompt.map(|message_id| Operation::Retry { message_id, cascade }));
+        let replies = exchange.entries().iter().map(|it| it.message()).filter(|it| !it.is_human());
+        operations.extend(replies.map(|it| Operation::Rewind { message_id: it.id.clone() }));
         for entry in exchange.entries().iter().filter(|entry| entry.is_editable()) {
             let blocks = entry.texts().map(|(block, ..)| Some(block)).collect();
             let blocks = if entry.message().is_human() { vec![None] } else { blocks };

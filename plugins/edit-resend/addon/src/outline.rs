@@ -1,5 +1,8 @@
 //! What a page shows of a transcript and a tree: an editor's contents, and lists of excerpts.
 
+use std::collections::HashMap;
+
+use bridle_session_log::Block;
 use bridle_versions::{Change, Entry, Error, Impact, TextKind, Transcript, Tree, is_attachment};
 use serde::Serialize;
 use serde_json::json;
@@ -40,6 +43,19 @@ pub(crate) struct OutlineTurn {
     prompt_id: Option<String>,
     /// Every text in it that can be edited.
     texts: Vec<OutlineText>,
+    /// Its steps, unless it called no tool.
+    steps: Vec<OutlineStep>,
+}
+
+/// One reply, with the tools that it called.
+#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct OutlineStep {
+    message_id: String,
+    /// Its calls, or else its text.
+    excerpt: String,
+    /// How many files they changed.
+    files: usize,
 }
 
 /// One text that can be edited.
@@ -95,11 +111,15 @@ pub(crate) fn draft(
 }
 
 /// Oldest first.
-pub(crate) fn turns(transcript: &Transcript) -> Vec<OutlineTurn> {
+pub(crate) fn turns(
+    transcript: &Transcript,
+    file_counts: &HashMap<String, usize>,
+) -> Vec<OutlineTurn> {
     let turns = transcript.exchanges().iter().map(|exchange| OutlineTurn {
         turn: exchange.turn(),
         prompt_id: exchange.prompt().map(|prompt| prompt.message().id.clone()),
         texts: exchange.entries().iter().filter(|it| it.is_editable()).flat_map(texts).collect(),
+        steps: steps(exchange.entries(), file_counts),
     });
     turns.collect()
 }
@@ -120,6 +140,29 @@ pub(crate) fn versions(tree: &Tree) -> Vec<OutlineVersion> {
         }
     });
     rows.collect()
+}
+
+fn steps(entries: &[Entry], file_counts: &HashMap<String, usize>) -> Vec<OutlineStep> {
+    let replies = || entries.iter().map(Entry::message).filter(|message| !message.is_human());
+    if replies().all(|reply| reply.call_ids().next().is_none()) {
+        return Vec::new();
+    }
+    let rows = replies().map(|reply| {
+        let calls = Vec::from_iter(reply.content.iter().filter_map(describe_call));
+        let text = if calls.is_empty() { reply.text() } else { calls.join(" · ") };
+        let files = file_counts.get(&reply.id).copied().unwrap_or_default();
+        OutlineStep { message_id: reply.id.clone(), excerpt: excerpt(&text, 0), files }
+    });
+    rows.collect()
+}
+
+/// The tool's name, and the argument that says most about the call.
+fn describe_call(block: &Block) -> Option<String> {
+    let Block::ToolCall { name, arguments, .. } = block else { return None };
+    let arguments: serde_json::Value = serde_json::from_str(arguments).unwrap_or_default();
+    let keys = ["file_path", "path", "command", "pattern", "description"];
+    let subject = keys.iter().find_map(|key| arguments[key].as_str());
+    Some(subject.map_or_else(|| name.clone(), |subject| format!("{name} {subject}")))
 }
 
 fn texts(entry: &Entry) -> Vec<OutlineText> {

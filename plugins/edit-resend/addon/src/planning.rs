@@ -1,11 +1,14 @@
 //! From what a person asks for to an edit that is ready to begin.
 
 use bridle_kit::{Addon, Failure};
-use bridle_versions::{Destination, Edit, Ending, Holds, Operation, Plan, Present, predecessor};
+use bridle_versions::{
+    Destination, Edit, Ending, FileChoice, Files, Holds, Operation, Plan, Present, predecessor,
+};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use ts_rs::TS;
 
+use crate::restoring::Picks;
 use crate::{Log, Versions, failure, is_among};
 
 pub(crate) fn register(addon: &mut impl Addon) {
@@ -30,6 +33,18 @@ struct EditRequest {
     /// Whether a page is showing the session, and will go to the new one.
     #[serde(default)]
     follows: bool,
+    /// Without it, a page is asked if there are any, and a script keeps them untold.
+    #[ts(optional = nullable)]
+    files: Option<FilesWanted>,
+    #[ts(optional = nullable)]
+    picks: Option<Picks>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+enum FilesWanted {
+    Restore,
+    Keep,
 }
 
 #[derive(Serialize, Deserialize, TS)]
@@ -89,6 +104,8 @@ struct PlannedEdit {
     edit: Edit,
     /// Whether the person must go ahead first.
     asks: bool,
+    /// The first message that a new version drops.
+    first_dropped: Option<String>,
     /// Whether `history` is a copy that was only looked at, so that the new copy has all of it.
     replaces_copy: bool,
 }
@@ -144,11 +161,33 @@ fn plan(it: &Versions, situation: Situation) -> Result<PlannedEdit, Failure> {
             (history.plan_copy(&present), Destination::Existing { version })
         }
     };
+    let target = match &destination {
+        Destination::New { operation, .. } => Some(history.target(operation).map_err(failure)?),
+        _ => None,
+    };
+    let (mut choice, mut asks_of_files) = (FileChoice::Leave, false);
+    if let Some(target) = target {
+        let kept = || history.cut_before(target).kept;
+        choice = FileChoice::Keep { tells: request.follows || request.files.is_some() };
+        if request.files == Some(FilesWanted::Restore) {
+            it.check_restorable(&parent.id, &kept(), &from)?;
+            let Picks { picked, left } = request.picks.unwrap_or_default();
+            choice = FileChoice::Restore { picked, left };
+        }
+        // A store that cannot be read has nothing to offer, and must not stand in an edit's way.
+        asks_of_files = request.follows
+            && request.files.is_none()
+            && it.has_files_to_restore(&parent.id, &kept()).unwrap_or(false);
+    }
+    let first_dropped = target.map(|target| target.message().id.clone());
+
     let mut edit = Edit::new(&id, time, &from, &to, destination);
+    edit.files = (to != parent.id).then(|| Files { source: parent.id.clone(), choice });
     edit.messages = plan.messages().cloned().collect();
     (edit.holds, edit.runs) = (situation.holds, plan.runs);
     edit.goal = situation.goal && plan.keeps_goal && plan.runs;
     let repeats = plan.impact.drops_tool_calls || plan.impact.undoes_compaction;
-    let asks = !request.confirmed && (!plan.ends.is_empty() || (request.warns && repeats));
-    Ok(PlannedEdit { plan, edit, asks, replaces_copy })
+    let is_weighty = !plan.ends.is_empty() || asks_of_files || (request.warns && repeats);
+    let asks = is_weighty && !request.confirmed;
+    Ok(PlannedEdit { plan, edit, asks, first_dropped, replaces_copy })
 }

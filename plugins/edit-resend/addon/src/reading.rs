@@ -16,7 +16,9 @@ pub(crate) fn register(addon: &mut impl Addon) {
     });
     addon.background("outline", |it: &Versions, Conversation { log, deleted }| {
         let versions = it.tree(&log, &deleted)?.as_ref().map(outline::versions).unwrap_or_default();
-        Ok(Outline { turns: outline::turns(&log.fold()), versions })
+        let session = &log.header.id;
+        let counts = it.recorder.store().history(&it.history_name(session)?).counts(session);
+        Ok(Outline { turns: outline::turns(&log.fold(), &counts.unwrap_or_default()), versions })
     });
     addon.background("draft", |_: &Versions, OpenDraft { log, message_id, block }| {
         outline::draft(&log.fold(), &message_id, block).map_err(failure)

@@ -1,5 +1,6 @@
 // What a session has going besides its own turn: jobs, subagents and schedules.
 
+import { setTimeout as sleep } from 'node:timers/promises'
 import type { Agent, Context } from '../dsh.ts'
 import { trySeam, useSeam } from '../health.ts'
 import { cancelTurn, findAgent, liveAgents } from './agents.ts'
@@ -13,7 +14,13 @@ export interface BackgroundWork {
 }
 
 type Activity = { kind: string; items?: { id: string; label?: string }[] }
-type Dispatcher = { waterfall(name: string, request: object, last: () => Promise<Activity[]>): Promise<Activity[]> }
+type Dispatcher = {
+  waterfall(name: string, request: object, last: () => Promise<Activity[]>): Promise<Activity[]>
+  parallel(name: string, request: object): Promise<unknown>
+}
+
+/** A host gives a command a few seconds to end before it kills it. */
+const STOP_MS = 5000
 
 export function backgroundWork(ctx: Context, sessionId: string): Promise<BackgroundWork[]> {
   return useSeam('background work', () => findWork(ctx, sessionId))
@@ -42,6 +49,16 @@ export function stopBackgroundWork(ctx: Context, sessionId: string): void {
     for (const { id } of runningJobs(ctx, agent)) ctx.get('jobs')?.kill(id, agent, 'session archived')
   })
   for (const child of runningSubagents(ctx, sessionId)) cancelTurn(child)
+}
+
+/** Stops what archiving would, and waits a while for its jobs and subagents to be gone. */
+export async function stopWorkNow(ctx: Context, sessionId: string): Promise<void> {
+  const isBusy = async () => (await backgroundWork(ctx, sessionId)).some(({ kind }) => /^(job|subagent)$/.test(kind))
+  if (!(await isBusy())) return
+  stopBackgroundWork(ctx, sessionId)
+  const stop = async () => (ctx.host as Dispatcher).parallel('workspace/session-stop', { sessionId })
+  if (tracksActivity(ctx)) await useSeam('background work', stop)
+  for (const end = performance.now() + STOP_MS; performance.now() < end && (await isBusy()); ) await sleep(25)
 }
 
 /** The activity events have no service to look for. They came with unarchiving. */

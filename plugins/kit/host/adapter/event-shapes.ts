@@ -2,6 +2,7 @@
 // nearly all of a log, and most of it is of no use there.
 
 import type { Json, SessionEvent, UserMessage } from '../dsh.ts'
+import { senderOf } from './senders.ts'
 
 type Message = Omit<UserMessage, 'role'> & { role: string }
 
@@ -31,6 +32,13 @@ export function isStopByPerson(event: SessionEvent): boolean {
 
 export function isReply({ type }: SessionEvent): boolean {
   return type === 'assistant/message'
+}
+
+/** The id of a person's message or of a reply, if the event is one. */
+export function spokenId(event: SessionEvent): string | undefined {
+  if (isReply(event)) return (event.data as { message: Message }).message.id
+  const message = deliveredBy(event)
+  return message && senderOf(message) === 'person' ? message.id : undefined
 }
 
 /** An event without the words in it, or nothing if it does not say how far the agent has got. */
