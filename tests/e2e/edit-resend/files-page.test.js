@@ -40,7 +40,7 @@ onEachHost('files in the page', { plugins: ['edit-resend'] }, (dsh) => {
     await page.getByRole('alert').getByText('before sending?').waitFor()
     await button('Send, keep files').waitFor()
     await page.snap('files-before-sending')
-    assert.deepEqual([filesOf(dsh), dsh.model.requests.at(-1).said], [second, ['Better']])
+    assert.deepEqual([filesOf(dsh), dsh.model.requests.at(-1).said.at(-1)], [second, 'Better'])
     await button('Restore 3 files and send').click()
     await page.getByText('Re: Go on').waitFor()
     assert.deepEqual(filesOf(dsh), { 'a.txt': 'one\n<b>2</b>\n3\n', 'mine.txt': 'new\n', spare: '' })

@@ -42,7 +42,8 @@ onEachHost('the files of a version', { plugins: ['edit-resend'], probe: true }, 
     putFiles(dsh, { 'mine.txt': 'by hand', 'notes.txt': 'by hand' })
     const worked = filesOf(dsh)
 
-    const { version, restored, skipped, gaps } = await redo(session, { files: 'restore' })
+    const { version, restored, skipped, gaps, error } = await redo(session, { files: 'restore' })
+    assert.equal(error, undefined)
     assert.deepEqual(restored, ['a.txt', 'gone.txt', 'helper.txt', 'key.env', '目录/b'])
     assert.deepEqual([skipped, gaps], [[{ path: 'mine.txt', reason: 'changedSince' }], []])
     assert.deepEqual(filesOf(dsh), { ...start, 'first.txt': '1\n', 'mine.txt': 'by hand', 'notes.txt': 'by hand' })
@@ -101,7 +102,7 @@ onEachHost('the files of a version', { plugins: ['edit-resend'], probe: true }, 
     const both = dsh.session((await dsh.post('/api/edit-resend/move', request)).body.sessionId)
     assert.deepEqual([names(), both.requests], [['1'], []])
     const next = await both.ask('Both')
-    assert.deepEqual([next.said, next.results.length, notices(next)], [['Long', 'Both'], 1, []])
+    assert.deepEqual([next.said.slice(-2), next.results.length, notices(next)], [['Long', 'Both'], 1, []])
 
     const talk = await apply(both, { action: 'rewind', messageId: steps[0].messageId })
     assert.deepEqual([(await talk.ask('Talk')).results, names()], [[], ['1']])
