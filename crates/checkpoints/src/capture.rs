@@ -51,6 +51,11 @@ impl Store {
         let _lock = self.share()?;
         let (index, packs) = (&*self.index()?, self.packs());
         let excluded = &self.excluded_in(&root);
+        if excluded.contains(&root) {
+            return Err(
+                io::Error::other(format!("{path} is a folder that is never captured")).into()
+            );
+        }
         let totals = Default::default();
         let scan = Scan { index, matchers: &self.matchers, limits, excluded, deadline, totals };
 

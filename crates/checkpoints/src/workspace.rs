@@ -57,7 +57,7 @@ impl<'a> Workspaces<'a> {
         });
         let Some(excluded) = excluded else { return Some(Omission::Unreadable) };
         let whole = paths::join(root, path);
-        let is_excluded = excluded.iter().any(|folder| folder != root && whole.starts_with(folder));
+        let is_excluded = excluded.iter().any(|folder| whole.starts_with(folder));
         (is_excluded || path.split('/').any(paths::is_git)).then_some(Omission::Excluded)
     }
 

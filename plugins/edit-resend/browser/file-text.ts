@@ -47,6 +47,7 @@ export const fileText = defineText({
     } as ByCode,
     gaps: {
       'not-recorded': 'Some steps are older than the record of files, so what they changed is not covered.',
+      'other-folder': 'A subagent worked in another folder, which is not covered.',
       off: 'Files were not being kept during some steps, so what those changed is not covered.',
       expired: 'The record of some steps has expired, so what they changed is not covered.',
     } as ByCode,
@@ -116,6 +117,7 @@ export const fileText = defineText({
     },
     gaps: {
       'not-recorded': '部分步骤早于文件记录，它们的改动未被覆盖。',
+      'other-folder': '有子代理在其他文件夹中工作，那里未被覆盖。',
       off: '部分步骤运行时未保存文件，它们的改动未被覆盖。',
       expired: '部分步骤的记录已过期，它们的改动未被覆盖。',
     },

@@ -1,5 +1,6 @@
 // Has the workspace captured around each tool call that may change it. Nothing here may fail a turn.
 
+import { join, sep } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { messageOf } from '../../kit/failure.ts'
 import { isHoldNotice } from '../../kit/holding/registry.ts'
@@ -65,7 +66,7 @@ export class Recording {
       void work?.queue.then(() => work.isWorking || work.missed.length > 0 || this.#work.delete(agent.id))
     })
     ctx.on('agent/pre-step', async (step, next) => this.#withNotice(step, await next()))
-    aroundChangingTools(ctx, (agent, run) => this.#around(rootOf(ctx, agent), run))
+    aroundChangingTools(ctx, (agent, run) => this.#around(agent, run))
     beforeFileWrite(ctx, (agent, file) => {
       const sessionId = rootOf(ctx, agent).id
       return this.#record(sessionId, this.#work.get(sessionId)?.step, () => store.announce({ sessionId, file }))
@@ -90,8 +91,9 @@ export class Recording {
     )
   }
 
-  async #around(root: Agent, run: () => Promise<unknown>): Promise<unknown> {
+  async #around(agent: Agent, run: () => Promise<unknown>): Promise<unknown> {
     const { plugin, store } = this.#versions
+    const root = rootOf(plugin.ctx, agent)
     const work = this.#of(root.id)
     const [folder, anchor] = [folderOf(plugin.ctx, root.session), await this.#anchorOf(root.id)]
     if (!folder || !anchor) return run()
@@ -100,6 +102,10 @@ export class Recording {
       work.missed.push({ step, code: 'off', cause: 'checkpoints were off' })
       await this.#inTurn(root.id, async () => {})
       return run()
+    }
+    const own = folderOf(plugin.ctx, agent.session) ?? folder
+    if (!join(own, sep).startsWith(join(folder, sep))) {
+      work.missed.push({ step, code: 'other-folder', cause: `a subagent worked in ${own}` })
     }
     // Calls that run side by side share one step.
     const isNew = work.step?.anchor !== anchor || work.step.folder !== folder

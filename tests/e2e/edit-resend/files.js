@@ -29,9 +29,12 @@ export function filesOf({ home: { workspace } }) {
 /** In any session, each prompt in `plays` is answered by its steps: a shell command, a call, or a function that gives one. */
 export function playWork(dsh, plays) {
   dsh.model.script(async ({ entries }) => {
-    const at = entries.findLastIndex(({ kind }) => kind === 'user')
+    // A host adds words of its own to a subagent's prompt.
+    const playOf = ({ kind, text }) => kind === 'user' && Object.keys(plays).find((prompt) => text.includes(prompt))
+    const at = entries.findLastIndex(playOf)
+    if (at < 0) return
     const done = entries.slice(at).filter(({ kind }) => kind === 'result').length
-    const planned = plays[entries[at]?.text]?.[done]
+    const planned = plays[playOf(entries[at])][done]
     const step = typeof planned === 'function' ? await planned() : planned
     return step && { calls: [typeof step === 'string' ? bash(step) : step] }
   })

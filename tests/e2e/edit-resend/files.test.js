@@ -39,11 +39,12 @@ onEachHost('the files of a version', { plugins: ['edit-resend'], probe: true }, 
       'Help out': [write('helper.txt', 'H')],
     })
     const session = await working(dsh, ['First', 'Work'])
+    await until('the subagent', () => 'helper.txt' in filesOf(dsh))
+    await until('all to rest', async () => (await dsh.sessions()).every(({ running }) => !running))
     putFiles(dsh, { 'mine.txt': 'by hand', 'notes.txt': 'by hand' })
     const worked = filesOf(dsh)
 
-    const { version, restored, skipped, gaps, error } = await redo(session, { files: 'restore' })
-    assert.equal(error, undefined)
+    const { version, restored, skipped, gaps } = await redo(session, { files: 'restore', confirmed: true })
     assert.deepEqual(restored, ['a.txt', 'gone.txt', 'helper.txt', 'key.env', '目录/b'])
     assert.deepEqual([skipped, gaps], [[{ path: 'mine.txt', reason: 'changedSince' }], []])
     assert.deepEqual(filesOf(dsh), { ...start, 'first.txt': '1\n', 'mine.txt': 'by hand', 'notes.txt': 'by hand' })

@@ -80,6 +80,7 @@ fn the_store_and_excluded_folders_are_left_out_wherever_they_are() {
     let before = store.capture(&it.root).unwrap();
     it.write(&[("home/other", "SECRET")]);
     assert_eq!(store.capture(&it.root).unwrap(), before);
+    assert!(store.capture(&it.root.join("home")).is_err());
 }
 
 #[test]
