@@ -24,6 +24,7 @@ const EXAMPLES = {
   pause: ['is_paused', [], /^Off, 0 waiting/],
   'session-log': ['write_sessions', ['home', '/project', '4', '2'], /^$/],
   snippets: ['save_and_search', ['snippets.jsonl'], /^review: Check/],
+  spend: ['price', ['deepseek-flash', '2026-12-28T22:00:00+08:00'], /^¥5.02\n$/],
   steer: ['plan_interrupt', ['Use tabs.'], /^\{"type":"stop"\}\n.*Use tabs/],
   store: ['count_runs', ['runs.json'], /^Run 1\n$/],
   versions: ['plan_reroll', [], /^Keeps \d+ of \d+ events\nSends/],

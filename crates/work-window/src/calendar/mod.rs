@@ -58,6 +58,12 @@ pub struct Download {
 }
 
 impl Calendar {
+    /// Every listed day off.
+    pub fn days_off(&self) -> impl Iterator<Item = NaiveDate> {
+        let days = self.years.values().flat_map(|year| &year.days);
+        days.filter(|(_, day)| matches!(day, Day::Off(_))).map(|(date, _)| *date)
+    }
+
     /// The built-in years of mainland China's calendar.
     pub fn china() -> Self {
         let mut calendar = Self::default();

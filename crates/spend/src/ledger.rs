@@ -1,0 +1,156 @@
+//! Folds entries into tasks and days.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use chrono::{NaiveDate, TimeDelta};
+
+use crate::tally::Tally;
+use crate::{Entry, Instant, Model, Money, Outcome, Prices, Request, Total, Usage, Wait};
+
+/// What has been spent, by task and by day.
+#[derive(Debug, Clone, Default)]
+pub struct Ledger {
+    tasks: HashMap<String, Task>,
+    /// The latest task of each session.
+    sessions: HashMap<String, String>,
+    days: BTreeMap<NaiveDate, Tally>,
+    pub(crate) day_caps: BTreeMap<NaiveDate, Money>,
+    pub(crate) allowed: BTreeSet<Model>,
+}
+
+/// All that follows from one prompt.
+#[derive(Debug, Clone, Default)]
+#[non_exhaustive]
+pub struct Task {
+    /// The id of that prompt.
+    pub id: String,
+    /// Where it last ran.
+    pub session: String,
+    /// The first words of its prompt.
+    pub label: String,
+    /// How it ended, unless it has not.
+    pub outcome: Option<Outcome>,
+    /// When it last did anything.
+    pub last_active: Instant,
+    /// What it has waited for since its last step, and from when.
+    pub waits: BTreeMap<Wait, Instant>,
+    pub(crate) cap: Option<Option<Money>>,
+    tally: Tally,
+    /// How much later it runs for having waited for cheaper hours.
+    delay: TimeDelta,
+    /// Whether a request of its session came before, whose cache a wait may lose.
+    has_cache: bool,
+}
+
+impl Task {
+    /// What it has cost so far.
+    pub fn total(&self, prices: &Prices) -> Total {
+        self.tally.total(prices)
+    }
+}
+
+impl Ledger {
+    /// Takes in one entry.
+    pub fn apply(&mut self, entry: &Entry) {
+        match entry {
+            Entry::Task { task, session, label, time } => {
+                let earlier = self.sessions.insert(session.clone(), task.clone());
+                let earlier =
+                    earlier.filter(|it| it != task).and_then(|it| self.tasks.get_mut(&it));
+                let has_cache = earlier.is_some();
+                if let Some(earlier) = earlier.filter(|it| it.session == *session) {
+                    earlier.outcome.get_or_insert(Outcome::Done);
+                }
+                let task = self.entry(task);
+                (task.session, task.label, task.last_active) =
+                    (session.clone(), label.clone(), *time);
+                task.has_cache |= has_cache;
+            }
+            Entry::Request(request) => self.count(request),
+            Entry::State { task, outcome, time } => {
+                let task = self.entry(task);
+                (task.outcome, task.last_active) = (*outcome, *time);
+                task.waits.retain(|_, _| outcome.is_none());
+            }
+            Entry::Wait { task, wait, time } => {
+                _ = self.entry(task).waits.entry(*wait).or_insert(*time)
+            }
+            Entry::TaskCap { task, cap } => self.entry(task).cap = Some(*cap),
+            Entry::DayCap { day, cap } => _ = self.day_caps.insert(*day, *cap),
+            Entry::Allow { model } => _ = self.allowed.insert(model.clone()),
+        }
+    }
+
+    /// The entry for a request of a session's task, or of a subagent's. It is not yet applied.
+    ///
+    /// For what waiting saved, the task is taken to have run that much earlier. If a wait has just
+    /// ended, all the input is taken to have hit the cache then, so the saving is never overstated.
+    pub fn request(
+        &self,
+        session: &str,
+        (time, day): (Instant, NaiveDate),
+        model: Model,
+        usage: Usage,
+    ) -> Request {
+        let task = self.task_of(session);
+        let unwaited = task.and_then(|task| {
+            let waited = task
+                .waits
+                .get(&Wait::Hours)
+                .map(|since| time - *since)
+                .filter(|it| *it > TimeDelta::zero());
+            let delay = task.delay + waited.unwrap_or_default();
+            let hits = usage.cache_read_tokens.saturating_add(usage.input_tokens);
+            let warm = Usage { input_tokens: 0, cache_read_tokens: hits, ..usage };
+            let usage = if waited.is_some() && task.has_cache { warm } else { usage };
+            (!delay.is_zero()).then(|| (time - delay, usage))
+        });
+        Request {
+            task: task.map(|it| it.id.clone()),
+            time,
+            day,
+            model,
+            usage,
+            is_aside: false,
+            unwaited,
+        }
+    }
+
+    /// A session's latest task, unless an edit has taken that elsewhere.
+    pub fn task_of(&self, session: &str) -> Option<&Task> {
+        self.last_task_of(session).filter(|task| task.session == session)
+    }
+
+    /// The same, wherever it has gone since.
+    pub fn last_task_of(&self, session: &str) -> Option<&Task> {
+        self.tasks.get(self.sessions.get(session)?)
+    }
+
+    /// Every task that it knows the session of, in no order.
+    pub fn tasks(&self) -> impl Iterator<Item = &Task> {
+        self.tasks.values().filter(|task| !task.session.is_empty())
+    }
+
+    /// What a day has cost.
+    pub fn day(&self, day: NaiveDate, prices: &Prices) -> Total {
+        self.days.get(&day).map(|tally| tally.total(prices)).unwrap_or_default()
+    }
+
+    fn count(&mut self, request: &Request) {
+        self.days.entry(request.day).or_default().add(request);
+        let Some(id) = &request.task else { return };
+        let task = self.entry(id);
+        task.tally.add(request);
+        task.last_active = task.last_active.max(request.time);
+        if !request.is_aside {
+            // One that was in flight when the wait began does not end it.
+            task.waits.retain(|_, since| *since > request.time);
+            task.delay = request.unwaited.map_or(task.delay, |(time, _)| request.time - time);
+            task.has_cache = true;
+        }
+    }
+
+    fn entry(&mut self, id: &str) -> &mut Task {
+        self.tasks.entry(id.into()).or_insert_with(|| Task { id: id.into(), ..Task::default() })
+    }
+}
