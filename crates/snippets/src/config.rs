@@ -3,7 +3,7 @@ use std::path::{Path, PathBuf};
 use bridle_config::{Key, Kind, Mistake, Table};
 use serde_json::{Value, json};
 
-use crate::store::DEFAULT_MAX_TEXT_CHARS;
+use crate::limits::DEFAULT_MAX_TEXT_CHARS;
 
 /// The settings of a [`Toolbox`](crate::Toolbox).
 #[derive(Clone, Debug, PartialEq, Eq)]

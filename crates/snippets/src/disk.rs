@@ -10,9 +10,8 @@ use std::{
 use bridle_store::{Draft, Lock, if_found};
 use fs_err::File;
 
-use crate::Error;
+use crate::{Error, limits::MAX_FILE_MIB};
 
-pub(crate) const MAX_FILE_MIB: u64 = 256;
 /// Small enough to stay in the processor's cache while it is compared.
 const COMPARE_BUFFER_BYTES: usize = 64 * 1024;
 const MAX_SYMLINKS: usize = 40;
@@ -74,7 +73,7 @@ impl Writer {
     }
 
     /// Gives `false`, and changes nothing, if another program has saved the file.
-    pub(crate) fn replace(self, pieces: &[&[u8]]) -> io::Result<bool> {
+    pub(crate) fn replace(self, pieces: &[impl AsRef<[u8]>]) -> io::Result<bool> {
         if self.before.as_ref().is_some_and(|before| before.permissions().readonly()) {
             return Err(io::Error::new(
                 ErrorKind::PermissionDenied,
@@ -86,7 +85,7 @@ impl Writer {
         if let Some(before) = &self.before {
             draft.as_file().set_permissions(before.permissions())?;
         }
-        pieces.iter().try_for_each(|piece| draft.write_all(piece))?;
+        pieces.iter().try_for_each(|piece| draft.write_all(piece.as_ref()))?;
         let stamp = |metadata: &Metadata| (metadata.len(), metadata.modified().ok());
         draft.commit_if(|| {
             let now = if_found(fs_err::metadata(&self.target))?;

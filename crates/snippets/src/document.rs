@@ -1,42 +1,23 @@
-//! The file in memory: its exact bytes, and an index of the snippets in them.
+//! The file in memory: its exact text, and an index of the snippets in it.
 
-use std::{collections::HashMap, ops::Range};
+use std::{borrow::Cow, collections::HashMap, ops::Range};
+
+use encoding_rs::{Encoding, UTF_8};
 
 use crate::{
-    Snippet,
-    layout::{Layout, Span},
+    Damage, DamagedLine, Snippet,
+    encoding::encode,
     line,
-    search::Searchable,
+    ranking::Searchable,
     snippet::composed,
+    spans::{self, BOM, Span},
 };
 
-/// A file that isn't snippets at all should not cost a report for each line.
-const MAX_LISTED_DAMAGE: usize = 10;
-
-/// The lines that hold no snippet. They are skipped, and a write keeps them.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct Damage {
-    /// How many there are.
-    pub count: usize,
-    /// The first ten.
-    pub lines: Vec<DamagedLine>,
-}
-
-/// A line that holds no snippet.
-#[derive(Clone, Debug, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct DamagedLine {
-    /// Counted from 1, as editors do.
-    pub number: usize,
-    /// What is wrong with it.
-    pub cause: String,
-    start: usize,
-}
-
 pub(crate) struct Document {
-    bytes: Vec<u8>,
-    layout: Layout,
+    text: String,
+    encoding: &'static Encoding,
+    /// The file's bytes, where they are not those of `text`. Every call compares them with the disk.
+    utf16: Option<Vec<u8>>,
     /// In the file's order.
     entries: Vec<Entry>,
     damage: Damage,
@@ -65,32 +46,24 @@ pub(crate) enum Edit {
 
 pub(crate) struct Splice {
     replaced: Range<usize>,
-    bytes: Vec<u8>,
+    text: String,
 }
 
 impl Document {
-    pub(crate) fn parse(bytes: Vec<u8>) -> Self {
-        let layout = Layout::of(&bytes);
+    pub(crate) fn empty() -> Self {
+        Self::parse(String::new(), UTF_8)
+    }
+
+    pub(crate) fn parse(text: String, encoding: &'static Encoding) -> Self {
         let (mut entries, mut damage) = (Vec::new(), Damage::default());
-        for (span, number) in layout.lines(&bytes).zip(1..) {
-            let start = span.content.start;
-            let parsed =
-                layout.decode(&bytes[span.content.clone()]).and_then(|text| match trimmed(&text) {
-                    "" => Ok(None),
-                    text => line::parse(text).map(Some),
-                });
-            match parsed {
-                Ok(snippet) => entries.extend(snippet.map(|snippet| Entry::new(span, &snippet))),
-                Err(cause) => {
-                    damage.count += 1;
-                    damage.lines.extend(
-                        (damage.count <= MAX_LISTED_DAMAGE).then_some(DamagedLine {
-                            number,
-                            cause,
-                            start,
-                        }),
-                    );
-                }
+        for (span, number) in spans::of(&text).zip(1..) {
+            let content = trimmed(&text[span.content.clone()]);
+            if content.is_empty() {
+                continue;
+            }
+            match line::parse(content) {
+                Ok(snippet) => entries.push(Entry::new(span, &snippet)),
+                Err(cause) => damage.add(content, number, span.content.start, cause),
             }
         }
         let mut last_with_name = HashMap::with_capacity(entries.len());
@@ -99,11 +72,11 @@ impl Document {
                 *earlier = true;
             }
         }
-        Self { bytes, layout, entries, damage }
+        Self { utf16: utf16_of(&text, encoding), text, encoding, entries, damage }
     }
 
     pub(crate) fn bytes(&self) -> &[u8] {
-        &self.bytes
+        self.utf16.as_deref().unwrap_or(self.text.as_bytes())
     }
 
     pub(crate) fn damage(&self) -> &Damage {
@@ -120,35 +93,48 @@ impl Document {
         self.indexes_of(name).into_iter().rev().map(|index| self.snippet(&self.entries[index]))
     }
 
-    /// Only the index is kept, to save memory, so this reads the line again.
-    pub(crate) fn snippet(&self, entry: &Entry) -> Snippet {
-        line::parse(&self.text_of(entry)).expect("only lines that parse are indexed")
+    /// The line that counts for this name, as it is written.
+    pub(crate) fn line_named(&self, name: &str) -> Option<&str> {
+        self.indexes_of(name).last().map(|&index| self.line_of(&self.entries[index]))
     }
 
-    pub(crate) fn plan_put(&self, snippet: &Snippet) -> Edit {
-        if let Some(&index) = self.indexes_of(&snippet.name).last() {
-            let old = &self.entries[index];
-            let bytes = self.layout.encode(&line::write(snippet, Some(&self.text_of(old))));
-            let Span { content, end } = old.span.clone();
-            let new_content = content.start..content.start + bytes.len();
+    /// A damaged line that would count for this name if it were whole.
+    pub(crate) fn damaged_newer_line(&self, name: &str) -> Option<&DamagedLine> {
+        let name = composed(name);
+        let (_, line) = self.damage.named().rfind(|(damaged, _)| *damaged == name)?;
+        let whole = &self.entries[*self.indexes_of(&name).last()?];
+        (line.start > whole.span.content.start).then_some(line)
+    }
+
+    /// Only the index is kept, to save memory, so this reads the line again.
+    pub(crate) fn snippet(&self, entry: &Entry) -> Snippet {
+        line::parse(self.line_of(entry)).expect("only lines that parse are indexed")
+    }
+
+    /// Plans to make `line` the one that counts for its name.
+    pub(crate) fn plan_put(&self, line: String) -> Edit {
+        let snippet = line::parse(&line).expect("only lines that parse are written");
+        // Above a damaged line of its name, the new text would go on being called the older one.
+        if let Some(&index) = self.indexes_of(&snippet.name).last()
+            && self.damaged_newer_line(&snippet.name).is_none()
+        {
+            let Span { content, end } = self.entries[index].span.clone();
+            let new_content = content.start..content.start + line.len();
             let span = Span { end: new_content.end + (end - content.end), content: new_content };
             return Edit::Put {
                 index,
-                splice: Splice { replaced: content, bytes },
-                entry: Entry::new(span, snippet),
+                splice: Splice { replaced: content, text: line },
+                entry: Entry::new(span, &snippet),
             };
         }
-        let (closing, content) =
-            (self.layout.closing(&self.bytes), self.layout.encode(&line::write(snippet, None)));
-        let (file_end, start) = (self.bytes.len(), self.bytes.len() + closing.len());
-        let content_range = start..start + content.len();
-        let bytes = [closing, content, self.layout.line_end(&self.bytes)].concat();
-        let entry =
-            Entry::new(Span { content: content_range, end: file_end + bytes.len() }, snippet);
+        let (closing, file_end) = (spans::closing(&self.text), self.text.len());
+        let start = file_end + closing.len();
+        let text = [closing, &line, spans::line_end(&self.text)].concat();
+        let span = Span { content: start..start + line.len(), end: file_end + text.len() };
         Edit::Put {
             index: self.entries.len(),
-            splice: Splice { replaced: file_end..file_end, bytes },
-            entry,
+            splice: Splice { replaced: file_end..file_end, text },
+            entry: Entry::new(span, &snippet),
         }
     }
 
@@ -156,19 +142,20 @@ impl Document {
         Edit::Remove { indexes: self.indexes_of(name) }
     }
 
-    /// The file as it would be after `edit`, in pieces, so that it is never held twice.
-    pub(crate) fn pieces_after<'a>(&'a self, edit: &'a Edit) -> Vec<&'a [u8]> {
-        match edit {
-            Edit::Put { splice: Splice { replaced, bytes }, .. } => {
-                vec![&self.bytes[..replaced.start], bytes, &self.bytes[replaced.end..]]
+    /// The file as it would be after `edit`, in pieces, so that one in UTF-8 is never held twice.
+    pub(crate) fn pieces_after<'a>(&'a self, edit: &'a Edit) -> Vec<Cow<'a, [u8]>> {
+        let pieces = match edit {
+            Edit::Put { splice: Splice { replaced, text }, .. } => {
+                vec![&self.text[..replaced.start], text, &self.text[replaced.end..]]
             }
             Edit::Remove { indexes } => {
                 let spans = || indexes.iter().map(|&index| &self.entries[index].span);
                 let starts = [0].into_iter().chain(spans().map(|span| span.end));
-                let ends = spans().map(|span| span.content.start).chain([self.bytes.len()]);
-                starts.zip(ends).map(|(start, end)| &self.bytes[start..end]).collect()
+                let ends = spans().map(|span| span.content.start).chain([self.text.len()]);
+                starts.zip(ends).map(|(start, end)| &self.text[start..end]).collect()
             }
-        }
+        };
+        pieces.into_iter().map(|piece| encode(piece, self.encoding)).collect()
     }
 
     /// Follows a write, so that the next call need not parse the file again.
@@ -180,24 +167,28 @@ impl Document {
             }
             Edit::Put { splice, entry, .. } => {
                 if let Some(unclosed) =
-                    self.entries.last_mut().filter(|last| last.span.end == self.bytes.len())
+                    self.entries.last_mut().filter(|last| last.span.end == self.text.len())
                 {
                     unclosed.span.end = entry.span.content.start;
                 }
-                self.bytes.extend(splice.bytes);
+                for index in self.indexes_of(&entry.name) {
+                    self.entries[index].is_shadowed = true;
+                }
+                self.text.push_str(&splice.text);
                 self.entries.push(entry);
             }
             Edit::Remove { indexes } => {
                 for index in indexes.into_iter().rev() {
                     let Span { content, end } = self.entries.remove(index).span;
-                    self.splice(Splice { replaced: content.start..end, bytes: Vec::new() }, 1);
+                    self.splice(Splice { replaced: content.start..end, text: String::new() }, 1);
                 }
             }
         }
+        self.utf16 = utf16_of(&self.text, self.encoding);
     }
 
-    fn splice(&mut self, Splice { replaced, bytes }: Splice, lines_removed: usize) {
-        let moved = |position: usize| position + bytes.len() - replaced.len();
+    fn splice(&mut self, Splice { replaced, text }: Splice, lines_removed: usize) {
+        let moved = |position: usize| position + text.len() - replaced.len();
         for Entry { span, .. } in
             self.entries.iter_mut().filter(|entry| entry.span.content.start >= replaced.end)
         {
@@ -206,11 +197,11 @@ impl Document {
                 end: moved(span.end),
             };
         }
-        for line in self.damage.lines.iter_mut().filter(|line| line.start >= replaced.end) {
+        for line in self.damage.lines_mut().filter(|line| line.start >= replaced.end) {
             line.start = moved(line.start);
             line.number -= lines_removed;
         }
-        self.bytes.splice(replaced, bytes);
+        self.text.replace_range(replaced, &text);
     }
 
     fn indexes_of(&self, name: &str) -> Vec<usize> {
@@ -218,9 +209,8 @@ impl Document {
         (0..self.entries.len()).filter(|&index| *self.entries[index].name == *name).collect()
     }
 
-    fn text_of(&self, entry: &Entry) -> String {
-        let text = self.layout.decode(&self.bytes[entry.span.content.clone()]);
-        trimmed(&text.expect("only lines that decode are indexed")).to_owned()
+    fn line_of(&self, entry: &Entry) -> &str {
+        trimmed(&self.text[entry.span.content.clone()])
     }
 }
 
@@ -235,7 +225,11 @@ impl Entry {
     }
 }
 
+fn utf16_of(text: &str, encoding: &'static Encoding) -> Option<Vec<u8>> {
+    (encoding != UTF_8).then(|| encode(text, encoding).into_owned())
+}
+
 /// Joining two files leaves the second one's BOM at the start of a line.
 fn trimmed(line: &str) -> &str {
-    line.trim_start_matches('\u{feff}').trim()
+    line.trim_start_matches(BOM).trim()
 }

@@ -1,7 +1,8 @@
 //! Named text snippets in one JSONL file that is safe to edit by hand.
 //!
 //! [`Store`] reads and writes the file. It reads no clock: a save takes its time as an argument.
-//! [`Toolbox`] offers a store to a language model as five tools, and to a person as one command.
+//! [`Toolbox`] offers a store to a language model as five tools, and to a person as a command and a
+//! menu. [`fill`] puts values in the blanks of a text.
 //!
 //! ```
 //! use std::time::SystemTime;
@@ -17,23 +18,33 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod blanks;
 mod config;
+mod damage;
 mod disk;
 mod document;
+mod encoding;
 mod error;
-mod layout;
+mod limits;
 mod line;
+mod ranking;
 mod search;
 mod snippet;
-mod stamp;
+mod spans;
 mod store;
 mod toolbox;
 
-pub use bridle_config::Mistake;
+pub use blanks::{Blank, blanks_in, fill, fill_from_form};
+pub use bridle_config::{Mistake, Text};
 pub use config::Config;
-pub use document::{Damage, DamagedLine};
+pub use damage::{Damage, DamagedLine};
 pub use error::Error;
 pub use search::{Hit, Matches};
 pub use snippet::Snippet;
-pub use store::Store;
-pub use toolbox::{CommandOutcome, Tool, Toolbox};
+pub use store::{Restored, Store};
+pub use toolbox::{
+    Toolbox,
+    command::CommandOutcome,
+    menu::{Menu, Offer},
+    tools::Tool,
+};

@@ -2,6 +2,7 @@
 
 use std::time::SystemTime;
 
+use bridle_config::{Text, text};
 use chrono::{DateTime, NaiveDate, NaiveDateTime, NaiveTime, SecondsFormat, Utc};
 use indexmap::IndexMap;
 use serde_json::{
@@ -9,26 +10,24 @@ use serde_json::{
     value::{RawValue, to_raw_value},
 };
 
-use crate::Snippet;
+use crate::{Snippet, damage};
 
 /// Gives the cause, in words for the person who will mend the line, when it holds no snippet.
-pub(crate) fn parse(line: &str) -> Result<Snippet, String> {
-    let value = serde_json::from_str(line).map_err(|error| match error.is_eof() {
-        true => "it ends before its JSON does".to_owned(),
-        false => format!("it is not JSON from byte {}", error.column()),
-    })?;
-    let Value::Object(mut fields) = value else { return Err("it is not a JSON object".to_owned()) };
+pub(crate) fn parse(line: &str) -> Result<Snippet, Text> {
+    let value = serde_json::from_str(line).map_err(|error| damage::cause_of(line, &error))?;
+    let Value::Object(mut fields) = value else {
+        return Err(text!("it is not a JSON object", "不是 JSON 对象"));
+    };
     let name = take_string(&mut fields, "name")?;
     if name.trim().is_empty() {
-        return Err(r#"its "name" is blank"#.to_owned());
+        return Err(text!(r#"its "name" is blank"#, r#""name" 为空"#));
     }
     Ok(Snippet {
         name,
         text: take_string(&mut fields, "text")?,
-        tags: fields
-            .get("tags")
-            .map_or(Some(Vec::new()), tags_of)
-            .ok_or(r#"its "tags" are not a list of words"#)?,
+        tags: fields.get("tags").map_or(Some(Vec::new()), tags_of).ok_or_else(|| {
+            text!(r#"its "tags" are not a list of words"#, r#""tags" 不是词语列表"#)
+        })?,
         // A time that can't be read only affects the order, which is no reason to hide the text.
         updated_at: fields.get("updatedAt").and_then(time_of).map(SystemTime::from),
     })
@@ -69,11 +68,11 @@ pub(crate) fn tags_of(value: &Value) -> Option<Vec<String>> {
     Some(tags)
 }
 
-fn take_string(fields: &mut Map<String, Value>, key: &str) -> Result<String, String> {
+fn take_string(fields: &mut Map<String, Value>, key: &str) -> Result<String, Text> {
     match fields.get_mut(key) {
         Some(Value::String(text)) => Ok(std::mem::take(text)),
-        Some(_) => Err(format!(r#"its "{key}" is not a string"#)),
-        None => Err(format!(r#"it has no "{key}""#)),
+        Some(_) => Err(text!(r#"its "{key}" is not a string"#, r#""{key}" 不是字符串"#)),
+        None => Err(text!(r#"it has no "{key}""#, r#"缺少 "{key}""#)),
     }
 }
 

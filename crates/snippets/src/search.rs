@@ -1,21 +1,18 @@
 //! Finds snippets by what they say, and names by how they are spelled.
 
-use std::{cmp::Reverse, time::SystemTime};
-
-use memchr::memmem::Finder;
+use std::cmp::Reverse;
 
 use crate::{
-    Snippet,
     document::Document,
-    snippet::{MAX_NAME_CHARS, composed},
+    limits::MAX_NAME_CHARS,
+    ranking::{Query, Scope, fold, fold_char},
+    snippet::{Snippet, composed},
 };
 
 const PREVIEW_CHARS: usize = 120;
 /// How much of the text before a match its preview shows.
 const LEAD_CHARS: usize = 30;
 const NEAREST_NAMES: usize = 5;
-/// UTF-8 never has this byte, so no query matches across two fields.
-const FIELD_END: u8 = 0xff;
 
 /// What a search found.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -39,53 +36,26 @@ pub struct Hit {
     pub preview: String,
 }
 
-/// A snippet's name, tags and text with case folded, in that order, so that the first match is the best.
-pub(crate) struct Searchable {
-    folded: Box<[u8]>,
-    name_end: usize,
-    text_start: usize,
-    updated_at: Option<SystemTime>,
-}
+/// A snippet that was found, and its preview.
+pub(crate) type Found = (Snippet, String);
 
-#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
-enum Rank {
-    WholeName,
-    Name,
-    Tag,
-    Text,
-}
-
-impl Searchable {
-    pub(crate) fn new(snippet: &Snippet) -> Self {
-        let fields: Vec<Vec<u8>> = [&snippet.name]
-            .into_iter()
-            .chain(&snippet.tags)
-            .chain([&snippet.text])
-            .map(|field| fold(field).into())
-            .collect();
-        let folded: Box<[u8]> = fields.join(&FIELD_END).into();
-        let text_start = folded.len() - fields[fields.len() - 1].len();
-        Self { folded, name_end: fields[0].len(), text_start, updated_at: snippet.updated_at }
-    }
-
-    fn rank(&self, query: &Finder) -> Option<Rank> {
-        Some(match query.find(&self.folded)? {
-            0 if query.needle().len() == self.name_end => Rank::WholeName,
-            at if at < self.name_end => Rank::Name,
-            at if at < self.text_start => Rank::Tag,
-            _ => Rank::Text,
-        })
-    }
-}
-
-pub(crate) fn search(document: &Document, query: &str, limit: usize) -> Matches {
-    let query = fold(query.trim());
-    let finder = Finder::new(&query);
+/// Gives the best matches, and how many more there are.
+pub(crate) fn search(
+    document: &Document,
+    query: &str,
+    scope: Scope,
+    limit: usize,
+) -> (Vec<Found>, usize) {
+    let folded = fold(query.trim());
+    let query = Query::new(&folded);
     // Within a rank the newest comes first, and then the later line.
     let mut found: Vec<_> = (document.current().enumerate())
         .filter_map(|(position, entry)| {
             Some((
-                (entry.searchable.rank(&finder)?, Reverse((entry.searchable.updated_at, position))),
+                (
+                    entry.searchable.rank(&query, scope)?,
+                    Reverse((entry.searchable.updated_at, position)),
+                ),
                 entry,
             ))
         })
@@ -98,12 +68,12 @@ pub(crate) fn search(document: &Document, query: &str, limit: usize) -> Matches 
     found.sort_unstable_by_key(|(order, _)| *order);
 
     let hits = found.into_iter().map(|((rank, _), entry)| {
-        let Snippet { name, text, tags, .. } = document.snippet(entry);
-        let in_text = &entry.searchable.folded[entry.searchable.text_start..];
-        let match_at = if rank == Rank::Text { finder.find(in_text) } else { None };
-        Hit { name, tags, preview: preview(&composed(&text), match_at.unwrap_or(0)) }
+        let snippet = document.snippet(entry);
+        let match_at = entry.searchable.match_in_text(&query, rank);
+        let preview = preview(&composed(&snippet.text), match_at.unwrap_or(0));
+        (snippet, preview)
     });
-    Matches { hits: hits.collect(), more }
+    (hits.collect(), more)
 }
 
 pub(crate) fn nearest_names(document: &Document, name: &str) -> Vec<String> {
@@ -131,17 +101,4 @@ fn preview(text: &str, folded_offset: usize) -> String {
     let ellipsis = |is_cut: bool| if is_cut { "…" } else { "" };
     let one_line = shown.split_whitespace().collect::<Vec<_>>().join(" ");
     format!("{}{one_line}{}", ellipsis(skipped > 0), ellipsis(rest.next().is_some()))
-}
-
-fn fold(text: &str) -> String {
-    if text.is_ascii() {
-        text.to_ascii_lowercase()
-    } else {
-        composed(text).chars().flat_map(fold_char).collect()
-    }
-}
-
-/// Going through upper case makes `ß` equal `ss`, and Greek's two small sigmas equal.
-fn fold_char(c: char) -> impl Iterator<Item = char> {
-    c.to_lowercase().flat_map(char::to_uppercase).flat_map(char::to_lowercase)
 }

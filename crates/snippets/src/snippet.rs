@@ -4,11 +4,10 @@ use std::{borrow::Cow, time::SystemTime};
 
 use unicode_normalization::{UnicodeNormalization, char::is_combining_mark};
 
-use crate::error::{Error, shortened};
-
-pub(crate) const MAX_NAME_CHARS: usize = 80;
-pub(crate) const MAX_TAGS: usize = 50;
-pub(crate) const MAX_TAG_CHARS: usize = 80;
+use crate::{
+    error::{Error, shortened},
+    limits::{MAX_NAME_CHARS, MAX_TAG_CHARS, MAX_TAGS},
+};
 
 /// A named piece of text.
 #[derive(Clone, Debug, PartialEq, Eq)]

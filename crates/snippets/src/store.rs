@@ -7,14 +7,16 @@ use std::{
 use bridle_store::Lock;
 
 use crate::{
-    Damage, Error, Matches, Snippet, disk,
+    Damage, DamagedLine, Error, Hit, Matches, Snippet, disk,
     document::{Document, Edit},
+    encoding,
     error::shortened,
-    search,
-    stamp::Stamp,
+    limits::DEFAULT_MAX_TEXT_CHARS,
+    line,
+    ranking::Scope,
+    search::{self, Found},
 };
 
-pub(crate) const DEFAULT_MAX_TEXT_CHARS: usize = 20_000;
 /// How often a write starts again because another program got in its way.
 const WRITE_ATTEMPTS: usize = 5;
 
@@ -25,16 +27,25 @@ const WRITE_ATTEMPTS: usize = 5;
 ///
 /// # Errors
 ///
-/// Any call may fail with [`Error::Read`] or [`Error::FileTooLarge`], and a write with [`Error::Write`].
+/// Any call may fail with [`Error::Read`], [`Error::NotText`] or [`Error::FileTooLarge`], and a
+/// write with [`Error::Write`].
 pub struct Store {
     path: PathBuf,
     max_text_chars: usize,
     lock_timeout: Duration,
     document: Document,
-    /// A stamp that proves the file to be `document`.
-    proof: Option<Stamp>,
-    /// A time that has passed.
-    now: SystemTime,
+    /// The line that the latest overwrite or delete took out of the file.
+    last_removed: Option<String>,
+}
+
+/// What an undo did.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Restored {
+    /// The snippet that is back.
+    pub name: String,
+    /// The one that had this name until now.
+    pub replaced: Option<Snippet>,
 }
 
 impl Store {
@@ -44,9 +55,8 @@ impl Store {
             path: path.into(),
             max_text_chars: DEFAULT_MAX_TEXT_CHARS,
             lock_timeout: Lock::DEFAULT_TIMEOUT,
-            document: Document::parse(Vec::new()),
-            proof: None,
-            now: SystemTime::UNIX_EPOCH,
+            document: Document::empty(),
+            last_removed: None,
         }
     }
 
@@ -61,14 +71,6 @@ impl Store {
     /// A write then waits that much less for the lock, so that the waits in a queue do not add up.
     pub fn set_time_waited(&mut self, waited: Duration) {
         self.lock_timeout = Lock::DEFAULT_TIMEOUT.saturating_sub(waited);
-    }
-
-    /// Tells the store what time it is, which makes reading faster on Unix.
-    ///
-    /// Without it, every call compares the file's bytes with those in memory. With it, a read
-    /// skips that for a file that has been at rest and whose time of change is the same.
-    pub fn handle_time(&mut self, now: SystemTime) {
-        self.now = now;
     }
 
     /// The file.
@@ -89,7 +91,21 @@ impl Store {
         now: SystemTime,
     ) -> Result<Option<Snippet>, Error> {
         let snippet = Snippet::checked(name, text, tags, self.max_text_chars, now)?;
-        self.write(|document| Ok((document.plan_put(&snippet), document.named(name).next())))
+        self.put(name, |document| line::write(&snippet, document.line_named(name)))
+    }
+
+    /// As [`save`](Self::save), but a snippet that is replaced keeps its tags.
+    pub(crate) fn save_text(
+        &mut self,
+        name: &str,
+        text: &str,
+        now: SystemTime,
+    ) -> Result<Option<Snippet>, Error> {
+        let snippet = Snippet::checked(name, text, &[], self.max_text_chars, now)?;
+        self.put(name, |document| {
+            let tags = document.named(name).next().map(|old| old.tags).unwrap_or_default();
+            line::write(&Snippet { tags, ..snippet.clone() }, document.line_named(name))
+        })
     }
 
     /// Removes every line of that name and gives their snippets, the one that counted first.
@@ -100,10 +116,21 @@ impl Store {
     pub fn delete(&mut self, name: &str) -> Result<Vec<Snippet>, Error> {
         // A delete that finds nothing should make no folder and no lock.
         self.get(name)?;
-        self.write(|document| match document.named(name).collect::<Vec<_>>() {
+        self.write(name, |document| match document.named(name).collect::<Vec<_>>() {
             removed if removed.is_empty() => Err(not_found(document, name)),
             removed => Ok((document.plan_remove(name), removed)),
         })
+    }
+
+    /// Puts back, as it was written, the line that this store last overwrote or deleted, if any.
+    ///
+    /// That may be an overwrite itself, which the next undo takes back, so no text is ever lost.
+    pub fn undo(&mut self) -> Result<Option<Restored>, Error> {
+        let Some(line) = self.last_removed.clone() else { return Ok(None) };
+        let name = line::parse(&line).expect("only lines that parse are removed").name;
+        let replaced = self.put(&name, |_| line.clone())?;
+        self.last_removed.take_if(|_| replaced.is_none());
+        Ok(Some(Restored { name, replaced }))
     }
 
     /// The snippet of exactly that name. Of two lines with one name, the last counts.
@@ -116,10 +143,18 @@ impl Store {
         document.named(name).next().ok_or_else(|| not_found(document, name))
     }
 
-    /// Finds `query` in any case. Matches in a name come first, then in a tag, then in the text, and
-    /// the newest first within each. An empty query matches every snippet.
+    /// Finds the snippets that have every word of `query`, in any case and order.
+    ///
+    /// Those with the exact phrase come first. Then matches in a name come before those in a tag and
+    /// in the text, and the newest first within each. An empty query matches every snippet.
     pub fn search(&mut self, query: &str, limit: usize) -> Result<Matches, Error> {
-        Ok(search::search(self.refresh()?, query, limit))
+        let (found, more) = self.find(query, Scope::Everything, limit)?;
+        let hits = found.into_iter().map(|(Snippet { name, tags, .. }, preview)| Hit {
+            name,
+            tags,
+            preview,
+        });
+        Ok(Matches { hits: hits.collect(), more })
     }
 
     /// How many names there are.
@@ -132,36 +167,63 @@ impl Store {
         self.document.damage()
     }
 
+    /// A damaged line that the latest call skipped, and that would have counted for this name.
+    /// [`get`](Self::get) then gives an older text than the file's author meant.
+    pub fn damaged_newer_line(&self, name: &str) -> Option<&DamagedLine> {
+        self.document.damaged_newer_line(name)
+    }
+
+    pub(crate) fn find(
+        &mut self,
+        query: &str,
+        scope: Scope,
+        limit: usize,
+    ) -> Result<(Vec<Found>, usize), Error> {
+        Ok(search::search(self.refresh()?, query, scope, limit))
+    }
+
+    /// Every name in the file, those on damaged lines too.
+    pub(crate) fn names(&mut self) -> Result<impl Iterator<Item = &str>, Error> {
+        let document = self.refresh()?;
+        let damaged = document.damage().named().map(|(name, _)| name);
+        Ok(document.current().map(|entry| &*entry.name).chain(damaged))
+    }
+
     fn refresh(&mut self) -> Result<&Document, Error> {
-        // Taken first, so that an edit during the reading shows as another stamp next time.
-        let stamp = Stamp::of(&self.path);
-        self.proof.take_if(|proof| Some(*proof) != stamp);
-        if self.proof.is_some() {
-            return Ok(&self.document);
-        }
         if !disk::holds(&self.path, self.document.bytes()).map_err(Error::Read)? {
-            // Dropped first, so that two copies are never in memory.
-            self.document = Document::parse(Vec::new());
-            self.document = Document::parse(disk::read(&self.path)?);
+            // Dropped first, so that the old text and index are not in memory beside the new.
+            self.document = Document::empty();
+            let (text, encoding) = encoding::decode(&disk::read(&self.path)?, &self.path)?;
+            self.document = Document::parse(text, encoding);
         }
-        self.proof = stamp.filter(|stamp| stamp.is_settled(self.now));
         Ok(&self.document)
+    }
+
+    fn put(
+        &mut self,
+        name: &str,
+        line: impl Fn(&Document) -> String,
+    ) -> Result<Option<Snippet>, Error> {
+        self.write(name, |document| {
+            Ok((document.plan_put(line(document)), document.named(name).next()))
+        })
     }
 
     fn write<T>(
         &mut self,
+        name: &str,
         plan: impl Fn(&Document) -> Result<(Edit, T), Error>,
     ) -> Result<T, Error> {
         for _ in 0..WRITE_ATTEMPTS {
             let writer = disk::Writer::lock(&self.path, self.lock_timeout).map_err(Error::Write)?;
-            // A write would lose an edit that it missed, so it always compares the bytes.
-            self.proof = None;
             let (edit, outcome) = plan(self.refresh()?)?;
             let pieces = self.document.pieces_after(&edit);
             disk::check_size(&self.path, pieces.iter().map(|piece| piece.len() as u64).sum())?;
             if writer.replace(&pieces).map_err(Error::Write)? {
+                if let Some(removed) = self.document.line_named(name) {
+                    self.last_removed = Some(removed.to_owned());
+                }
                 self.document.apply(edit);
-                self.proof = None;
                 return Ok(outcome);
             }
         }

@@ -1,18 +1,20 @@
 //! A store as a model and a person use it: JSON or typed words in, sentences out.
 
 mod arguments;
-mod command;
-mod tools;
+pub(crate) mod command;
+pub(crate) mod menu;
+mod prompt;
+pub(crate) mod tools;
+mod typed;
 mod wording;
 
 use std::time::Duration;
 
-pub use command::CommandOutcome;
-pub use tools::Tool;
+use bridle_config::{Text, text};
 
-use crate::{Config, Store};
+use crate::{Config, Error, Store};
 
-/// The five `snippet_*` tools and the `/snip` command, over one [`Store`].
+/// The five `snippet_*` tools, the `/snip` command and a menu, over one [`Store`].
 ///
 /// ```
 /// use std::time::SystemTime;
@@ -50,13 +52,25 @@ impl Toolbox {
     /// Answers already end with it. Show it beside an error too: a snippet that is not found may be
     /// on one of those lines.
     pub fn damage_note(&self) -> Option<String> {
-        wording::damage(self.store.damage(), self.store.path())
+        self.damage_note_text().map(|note| note.en)
     }
 
-    fn noting_damage(&self, answer: String) -> String {
-        match self.damage_note() {
-            Some(note) => format!("{answer}\n\n{note}"),
-            None => answer,
-        }
+    /// The latest call's error in both languages, with the [damage note](Self::damage_note).
+    pub fn explain(&self, error: &Error) -> Text {
+        self.noting_damage(error.text())
+    }
+
+    fn damage_note_text(&self) -> Option<Text> {
+        self.store.damage().note(self.store.path())
+    }
+
+    fn noting_damage(&self, answer: Text) -> Text {
+        wording::paragraphs([answer].into_iter().chain(self.damage_note_text()))
+    }
+
+    fn older_text_note(&self, name: &str) -> Option<Text> {
+        let Text { en, zh } =
+            wording::damaged_newer_line(name, self.store.damaged_newer_line(name)?);
+        Some(text!("{en} This is the older text.", "{zh}这里是较早的内容。"))
     }
 }

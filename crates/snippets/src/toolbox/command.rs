@@ -1,17 +1,18 @@
-//! The person's command: `/snip [query]` and `/snip send NAME [more text]`.
+//! The person's command, `/snip`.
 
-use serde::Serialize;
+use std::time::SystemTime;
 
-use super::{Toolbox, wording};
+use bridle_config::{Text, text};
+
+use super::{Toolbox, typed::first_word, wording};
 use crate::Error;
 
 /// What to do after a command.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
+#[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct CommandOutcome {
     /// Show this to the person, and not to the model.
-    pub answer: String,
+    pub answer: Text,
     /// Send this to the model as the person's next prompt.
     pub prompt: Option<String>,
 }
@@ -19,52 +20,62 @@ pub struct CommandOutcome {
 impl Toolbox {
     /// Runs `/snip` on the text that was typed after it.
     ///
-    /// A query that is a name, or that matches one snippet alone, shows that snippet whole.
+    /// That is `send NAME [key=value…] [more text]`, `save NAME text`, `delete NAME`, `undo`,
+    /// `show QUERY` or a query. A query that is a name, or that matches one snippet alone, shows
+    /// that snippet whole.
     ///
     /// # Errors
     ///
-    /// [`Error::InvalidCall`] or [`Error::NotFound`] when `send` is given no name or an unknown one.
-    pub fn command(&mut self, typed: &str) -> Result<CommandOutcome, Error> {
-        let (answer, prompt) = match first_word(typed) {
-            (word, rest) if word.eq_ignore_ascii_case("send") => {
-                let (name, more) = first_word(rest);
-                (format!("Sent {name}."), Some(self.prompt_from(name, more)?))
+    /// [`Error::Refused`] says why the command can't be run. The rest are the [`Store`](crate::Store)'s.
+    pub fn command(&mut self, typed: &str, now: SystemTime) -> Result<CommandOutcome, Error> {
+        let (word, rest) = first_word(typed);
+        let mut prompt = None;
+        let answer = match (word.to_ascii_lowercase().as_str(), rest.trim_end()) {
+            ("undo", "") => self.undo()?,
+            ("send" | "save" | "delete" | "show", "") => match self.store.get(word) {
+                Err(Error::NotFound { .. }) => return Err(Error::refused(wording::usage())),
+                found => self.look_up(&found?.name)?,
+            },
+            ("send", rest) => {
+                let (name, text) = self.prompt_from(rest)?;
+                prompt = Some(text);
+                text!("Sent {name}.", "已发送 {name}。")
             }
-            _ => (self.look_up(typed.trim())?, None),
+            ("save", _) => self.save(rest, now)?,
+            ("delete", name) => wording::deleted_by_command(name, &self.store.delete(name)?),
+            ("show", query) => self.look_up(query)?,
+            _ => self.look_up(typed.trim())?,
         };
         Ok(CommandOutcome { answer: self.noting_damage(answer), prompt })
     }
 
-    fn prompt_from(&mut self, name: &str, more: &str) -> Result<String, Error> {
-        let refuse = |fault: &str| Error::InvalidCall {
-            fault: fault.to_owned(),
-            usage: "/snip send NAME [more text]".to_owned(),
-        };
-        if name.is_empty() {
-            return Err(refuse("name the snippet to send"));
-        }
-        let text = self.store.get(name)?.text;
-        let prompt = if more.is_empty() { text } else { format!("{text}\n\n{more}") };
-        // A line written by hand may have no text, and providers refuse a history with an empty message.
-        if prompt.trim().is_empty() {
-            Err(refuse("that snippet has no text to send"))
-        } else {
-            Ok(prompt)
-        }
+    fn save(&mut self, typed: &str, now: SystemTime) -> Result<Text, Error> {
+        let (name, rest) = typed.split_at(typed.find(char::is_whitespace).unwrap_or(typed.len()));
+        // A text that starts on a line of its own keeps its indent.
+        let rest = rest.trim_start_matches(|c: char| c.is_whitespace() && c != '\n');
+        let text = rest.strip_prefix('\n').unwrap_or(rest);
+        Ok(wording::saved_by_command(name, self.store.save_text(name, text, now)?))
     }
 
-    fn look_up(&mut self, query: &str) -> Result<String, Error> {
+    fn undo(&mut self) -> Result<Text, Error> {
+        let restored = self.store.undo()?.ok_or_else(|| {
+            Error::refused(text!(
+                "there is no overwrite or delete to undo",
+                "没有可撤销的覆盖或删除"
+            ))
+        })?;
+        Ok(wording::restored(&restored))
+    }
+
+    fn look_up(&mut self, query: &str) -> Result<Text, Error> {
         let matches = self.store.search(query, self.default_limit)?;
         let is_alone = !query.is_empty() && matches.hits.len() + matches.more == 1;
         match matches.hits.iter().find(|hit| is_alone || hit.name == query) {
-            Some(hit) => Ok(wording::shown(&self.store.get(&hit.name)?)),
+            Some(hit) => {
+                let shown = wording::shown(&self.store.get(&hit.name)?);
+                Ok(wording::paragraphs(self.older_text_note(&hit.name).into_iter().chain([shown])))
+            }
             None => Ok(wording::matches(query, &matches)),
         }
     }
-}
-
-fn first_word(text: &str) -> (&str, &str) {
-    let text = text.trim();
-    text.split_once(char::is_whitespace)
-        .map_or((text, ""), |(word, rest)| (word, rest.trim_start()))
 }

@@ -78,7 +78,6 @@ impl Toolbox {
         arguments: &Value,
         now: SystemTime,
     ) -> Result<String, Error> {
-        self.store.handle_time(now);
         let checked = |keys, usage| Arguments::new(arguments, keys, usage);
         let answer = match tool {
             "snippet_save" => {
@@ -100,20 +99,24 @@ impl Toolbox {
                     .count("limit")?
                     .unwrap_or(self.default_limit)
                     .min(MAX_LIMIT.max(self.default_limit));
-                wording::matches(query, &self.store.search(query, limit)?)
+                wording::matches(query, &self.store.search(query, limit)?).en
             }
-            // Nothing is added to this answer, so that the model can't take a note for part of the text.
+            // The model could take a note for part of the text, so it gets one only if the text is out of date.
             "snippet_get" => {
                 let name = checked(&["name"], r#"snippet_get {"name": "deploy-notes"}"#)?
                     .string("name")?;
-                return Ok(self.store.get(name)?.text);
+                let text = self.store.get(name)?.text;
+                return Ok(match self.older_text_note(name) {
+                    Some(note) => format!("{}\n\n{text}", note.en),
+                    None => text,
+                });
             }
             "snippet_delete" => {
                 let name = checked(&["name"], r#"snippet_delete {"name": "deploy-notes"}"#)?
                     .string("name")?;
                 wording::deleted(name, &self.store.delete(name)?)
             }
-            "snippet_count" => format!("{}.", wording::counted(self.store.count()?, "snippet")),
+            "snippet_count" => format!("{}.", wording::counted(self.store.count()?)),
             _ => {
                 let usage =
                     Self::tools().iter().map(|tool| tool.name).collect::<Vec<_>>().join(", ");
@@ -123,6 +126,9 @@ impl Toolbox {
                 });
             }
         };
-        Ok(self.noting_damage(answer))
+        Ok(match self.damage_note() {
+            Some(note) => format!("{answer}\n\n{note}"),
+            None => answer,
+        })
     }
 }

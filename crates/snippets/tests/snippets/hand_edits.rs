@@ -52,23 +52,6 @@ fn an_edit_that_keeps_the_size_and_the_time_shows_in_the_next_call() {
 }
 
 #[test]
-fn an_edit_of_a_file_that_was_at_rest_shows_too() {
-    let line = |text| format!(r#"{{"name":"a","text":"{text}"}}"#);
-    let mut file = Fixture::with(line("000"));
-    let modified = fs_err::metadata(&file.path).unwrap().modified().unwrap();
-    for (text, rest_ms) in [("111", 150), ("222", 0), ("333", 0), ("444", 150), ("555", 150)] {
-        std::thread::sleep(std::time::Duration::from_millis(rest_ms));
-        file.store.handle_time(std::time::SystemTime::now());
-        assert_eq!(file.store.count().unwrap(), 1);
-
-        fs_err::write(&file.path, line(text)).unwrap();
-        let edited = std::fs::File::options().write(true).open(&file.path).unwrap();
-        edited.set_modified(modified).unwrap();
-        assert_eq!(file.store.get("a").unwrap().text, text);
-    }
-}
-
-#[test]
 fn times_are_read_as_people_write_them() {
     for (written, seconds) in [
         ("86400000", Some(86_400)),
@@ -126,49 +109,92 @@ fn an_overwrite_keeps_unknown_keys_and_their_order() {
 
 #[test]
 fn each_damaged_line_is_named_with_its_cause() {
-    let lines: [&[u8]; 8] = [
-        br#"{"name":"cut","text":"sho"#,
-        br#"{name: "a"}"#,
-        br#"["a"]"#,
-        br#"{"name":"a"}"#,
-        br#"{"name":7,"text":"t"}"#,
-        br#"{"name":"a","text":"t","tags":{}}"#,
-        b"{\"name\":\"gbk\",\"text\":\"\xc4\xe3\xba\xc3\"}",
-        "\u{feff}{\"name\":\"joined file\",\"text\":\"t\"}".as_bytes(),
-    ];
-    let mut file = Fixture::with(lines.join(&b'\n'));
-    assert_eq!(file.found(""), ["joined file"]);
-    let causes: Vec<_> = file
-        .store
-        .damage()
-        .lines
-        .iter()
-        .map(|line| format!("{}: {}", line.number, line.cause))
-        .collect();
-    insta::assert_snapshot!(causes.join("\n"), @r#"
-    1: it ends before its JSON does
-    2: it is not JSON from byte 2
-    3: it is not a JSON object
-    4: it has no "text"
-    5: its "name" is not a string
-    6: its "tags" are not a list of words
-    7: it is not UTF-8 text
-    "#);
-
-    file.store.save("new", "新", &[], at(1)).unwrap();
-    assert!(file.bytes().starts_with(&lines.join(&b'\n')));
+    let causes = [
+        r#"{"name":"cut","text":"sho"#,
+        r#"{name: "a"}"#,
+        r#"["a"]"#,
+        r#"{"name":"a"}"#,
+        r#"{"name":7,"text":"t"}"#,
+        r#"{"name":"a","text":"t","tags":{}}"#,
+        r#"{"name":"a","text":"t",}"#,
+        r#"{"name":"a","text":"t"},"#,
+        r#"{"name":"a","text":"t","tags":["x",]}"#,
+        r#"  "text": "t","#,
+        r#"{"name":"a","text":"C:\Users"}"#,
+        r#"{"name":"甲"，"text":"t"}"#,
+        r#"{“name”:“a”}"#,
+    ]
+    .map(|line| {
+        let text = format!("{line}\n\u{feff}{{\"name\":\"joined file\",\"text\":\"t\"}}");
+        let mut file = Fixture::with(&text);
+        assert_eq!(file.found(""), ["joined file"]);
+        file.store.save("new", "新", &[], at(1)).unwrap();
+        assert!(file.bytes().starts_with(text.as_bytes()));
+        file.store.damage().lines[0].cause.clone()
+    });
+    insta::assert_snapshot!(causes.join("\n"));
 }
 
 #[test]
-fn a_utf16_file_cut_inside_a_character_still_takes_a_save() {
-    for saved in [Saved::Utf16Le, Saved::Utf16Be] {
-        let mut cut = saved.encode("{\"name\":\"a\",\"text\":\"t\"}\n{\"na");
-        cut.pop();
-        let mut file = Fixture::with(&cut);
-        file.store.save("new", "新", &[], at(1)).unwrap();
+fn a_file_that_is_not_valid_text_is_neither_read_nor_written() {
+    let ascii = "{\"name\":\"ls\",\"text\":\"t\"}\n";
+    let without_bom = |saved: Saved, text: &str| saved.encode(text)[2..].to_vec();
+    let cut =
+        |saved: Saved| saved.encode(&format!("{ascii}{{\"na")).split_last().unwrap().1.to_vec();
+    // In GBK, 目录 happens to be valid UTF-8 for other letters. 你好 is not.
+    let gbk = b"{\"name\":\"ls\",\"text\":\"\xc4\xbf\xc2\xbc\"}\r\n{\"name\":\"hi\",\"text\":\"\xc4\xe3\xba\xc3\"}";
+    for (bytes, cause) in [
+        (gbk.to_vec(), "is not UTF-8 text at line 2"),
+        (without_bom(Saved::Utf16Le, ascii), "is not UTF-8 text at line 1"),
+        (without_bom(Saved::Utf16Be, ascii), "is not UTF-8 text at line 1"),
+        (without_bom(Saved::Utf16Le, &ascii.replace("ls", "部署")), "is not UTF-8 text at line 1"),
+        (cut(Saved::Utf16Le), "is not UTF-16LE text at line 2"),
+        (cut(Saved::Utf16Be), "is not UTF-16BE text at line 2"),
+    ] {
+        let mut file = Fixture::with(ascii);
+        file.store.save("ls", "read before the edit", &[], at(1)).unwrap();
+        fs_err::write(&file.path, &bytes).unwrap();
+        let errors = [
+            file.store.get("ls").unwrap_err(),
+            file.store.search("", 9).unwrap_err(),
+            file.store.save("new", "t", &[], at(1)).unwrap_err(),
+            file.store.delete("ls").unwrap_err(),
+            file.store.undo().unwrap_err(),
+        ];
+        for message in errors.map(|error| error.to_string()) {
+            assert!(message.contains(cause) && message.ends_with("save it as UTF-8"), "{message}");
+        }
+        assert_eq!(file.bytes(), bytes);
+    }
+}
 
-        assert!(file.bytes().starts_with(&cut));
-        assert_eq!(Fixture::with(file.bytes()).found(""), ["new", "a"]);
+#[test]
+fn a_damaged_newer_line_is_known_by_its_name_until_a_save() {
+    let whole = r#"{"name":"部署","text":"old"}"#;
+    for damaged in [
+        r#"{"name":"部署","text":"new",}"#,
+        r#"{"text":"my name: 'x'", "name" : "\u90e8\u7f72""#,
+        r#"{name: '部署', text: 'new'}"#,
+        r#"{“name”：“部署”，“text”：“new”}"#,
+        r#"  "name": "部署","#,
+        r#"{"name":"部署","txet":"new"}"#,
+    ] {
+        let mut file = Fixture::with(format!("{whole}\n{}{damaged}", "x\n".repeat(20)));
+        assert_eq!(file.store.get("部署").unwrap().text, "old");
+        assert_eq!(
+            file.store.damaged_newer_line("部署").map(|line| line.number),
+            Some(22),
+            "{damaged}"
+        );
+
+        file.store.save("部署", "saved", &[], at(1)).unwrap();
+        assert_eq!((file.store.count().unwrap(), file.store.damaged_newer_line("部署")), (1, None));
+
+        let mut older = Fixture::with(format!("{damaged}\n{whole}"));
+        assert_eq!(
+            (older.store.count().unwrap(), older.store.damaged_newer_line("部署")),
+            (1, None)
+        );
     }
 }
 

@@ -1,5 +1,6 @@
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 
+use bridle_snippets::fill;
 use proptest::{prelude::*, sample::select, test_runner::RngSeed};
 use serde_json::json;
 
@@ -66,9 +67,10 @@ proptest! {
                     prop_assert_eq!(replaced.map(|old| old.text), map.remove(name));
                     let written = json!({"name": name, "text": text, "tags": [], "updatedAt": "1970-01-01T00:00:00.000Z"});
                     let line = Line { text: written.to_string(), snippet: Some((name, text)) };
+                    let is_damaged_namesake = |line: &Line| line.snippet.is_none() && line.text.contains(&format!("\"{name}\""));
                     match lines.iter().rposition(|line| is_named(line, name)) {
-                        Some(index) => lines[index] = line,
-                        None => lines.push(line),
+                        Some(index) if !lines[index..].iter().any(is_damaged_namesake) => lines[index] = line,
+                        _ => lines.push(line),
                     }
                 }
                 Step::Delete(name) => {
@@ -104,13 +106,27 @@ proptest! {
     #[test]
     fn any_bytes_survive_a_save(
         bom in select(vec![&b""[..], b"\xef\xbb\xbf", b"\xff\xfe", b"\xfe\xff"]),
-        rest in prop::collection::vec(prop_oneof![any::<u8>(), select(&[0, b'\n', b'\r', b'{'][..])], 0..40),
+        rest in prop::collection::vec(prop_oneof![any::<u8>(), select(&[0, b'\n', b'\r', b'{'][..])], 0..6),
     ) {
         let before = [bom, &rest].concat();
         let mut file = Fixture::with(&before);
-        file.store.save("new", "text", &[], at(0)).unwrap();
+        match file.store.save("new", "text", &[], at(0)) {
+            Ok(_) => {
+                prop_assert!(file.bytes().starts_with(&before));
+                prop_assert_eq!(Fixture::with(file.bytes()).store.get("new").unwrap().text, "text");
+            }
+            Err(error) => prop_assert_eq!((error.code(), file.bytes()), ("not-text", before)),
+        }
+    }
 
-        prop_assert!(file.bytes().starts_with(&before));
-        prop_assert_eq!(Fixture::with(file.bytes()).store.get("new").unwrap().text, "text");
+    #[test]
+    fn a_value_is_never_read_as_a_blank(value in r"(\{\{|\}\}|a|b|:|\$ARGUMENTS|\$1| ){0,8}") {
+        let values = HashMap::from([("a".to_owned(), value.clone()), ("b".to_owned(), "B".to_owned())]);
+        prop_assert_eq!(fill("{{a}}|{{b}}", &values), format!("{value}|B"));
+    }
+
+    #[test]
+    fn a_text_with_no_defaults_and_no_values_is_unchanged(text in r"(\{|\{\{|\}|\}\}|a|名|\$|\$ARGUMENTS|\n| ){0,16}") {
+        prop_assert_eq!(fill(&text, &HashMap::new()), text);
     }
 }

@@ -24,6 +24,22 @@ fn names_come_before_tags_before_text_and_then_the_newest() {
 }
 
 #[test]
+fn every_word_must_match_in_any_order_and_the_phrase_comes_first() {
+    let mut file = Fixture::with("");
+    for (name, text, tag, time) in [
+        ("phrase", "my Deploy notes", "", 1),
+        ("deploy-notes", "t", "", 2),
+        ("notes", "t", "deploy", 3),
+        ("apart", "notes on how to deploy", "", 4),
+        ("deploy", "one word alone", "", 5),
+    ] {
+        file.store.save(name, text, &[tag], at(time)).unwrap();
+    }
+    assert_eq!(file.found("deploy notes"), ["phrase", "deploy-notes", "notes", "apart"]);
+    assert_eq!(file.found("NOTES\u{3000}deploy"), ["deploy-notes", "notes", "apart", "phrase"]);
+}
+
+#[test]
 fn case_and_accents_typed_apart_do_not_matter_in_any_script() {
     for (text, query) in [
         ("ПРИВЕТ", "привет"),

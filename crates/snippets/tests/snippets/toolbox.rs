@@ -70,7 +70,14 @@ fn damage_is_reported_but_never_mixed_into_a_text() {
     assert_snapshot!(answers(&Fixture::with(format!("{FILE}oops")), &calls));
 
     let many = answers(&Fixture::with("[]\n".repeat(500)), &calls[..1]);
-    assert!(many.ends_with("line 10 (it is not a JSON object), and 490 more."), "{many}");
+    assert!(many.ends_with("lines 1 to 10 (it is not a JSON object), and 490 more."), "{many}");
+}
+
+#[test]
+fn a_text_that_a_damaged_line_has_outdated_comes_with_a_note() {
+    let pretty = "{\n  \"name\": \"deploy\",\n  \"text\": \"Newer\"\n}\n";
+    let calls = [("count", json!({})), ("get", json!({"name": "deploy"}))];
+    assert_snapshot!(answers(&Fixture::with(format!("{FILE}{pretty}")), &calls));
 }
 
 #[test]
@@ -88,8 +95,8 @@ fn the_command_lists_shows_and_sends() {
         " send dep",
         " send blank",
     ];
-    let outcomes = typed.map(|typed| match toolbox.command(typed) {
-        Ok(outcome) => format!("{typed:?} -> {:?}, {:?}", outcome.answer, outcome.prompt),
+    let outcomes = typed.map(|typed| match toolbox.command(typed, at(9)) {
+        Ok(outcome) => format!("{typed:?} -> {:?}, {:?}", outcome.answer.en, outcome.prompt),
         Err(error) => format!("{typed:?} -> {error}"),
     });
     assert_snapshot!(outcomes.join("\n"));
