@@ -37,7 +37,9 @@ export interface Services {
     methods: {
       tools(): Array<Tool>
       call(input: ToolCall): Promise<string>
-      command(input: string): Promise<CommandOutcome>
+      command(input: Command): Promise<CommandOutcome>
+      menu(input: MenuQuery): Promise<Menu>
+      fill(input: FilledForm): Promise<string>
     }
   }
 }
@@ -52,6 +54,16 @@ config: { [key in string]: JsonValue } | null,
  */
 mistake: Words | null, needsSaving: boolean, };
 
+export type Blank = {
+/**
+ * What stands between the braces, or `$ARGUMENTS`.
+ */
+name: string,
+/**
+ * What it becomes when it is given no value.
+ */
+default: string | null, };
+
 export type Choice = {
 /**
  * Its clean spelling.
@@ -64,13 +76,15 @@ label: Words, };
 
 export type CloseRisk = { "risk": "running" } | { "risk": "draining" } | { "risk": "question" } | { "risk": "approval" } | { "risk": "fragileSubagents" } | { "risk": "command", "detail": string } | { "risk": "unsaved" };
 
-export type CommandOutcome = {
+export type Command = {
 /**
- * Show this to the person, and not to the model.
+ * What follows `/snip`.
  */
-answer: string,
+typed: string, language: Language, };
+
+export type CommandOutcome = { answer: string,
 /**
- * Send this to the model as the person's next prompt.
+ * To send to the model as the person's next prompt.
  */
 prompt: string | null, };
 
@@ -141,6 +155,12 @@ given: { [key in string]: JsonValue },
  * Every key of the table, with its default where the config does not set it.
  */
 all: { [key in string]: JsonValue }, };
+
+export type FilledForm = { text: string,
+/**
+ * By the blanks' names.
+ */
+fields: { [key in string]: string }, };
 
 export type FormChanges = { id: string, changes: { [key in string]: JsonValue }, };
 
@@ -374,6 +394,12 @@ choices: Array<Choice>, } | { "type": "custom",
  */
 name: string, };
 
+export type Language = "en" | "zh";
+
+export type Menu = { offers: Array<Offer>, problem: string | null, };
+
+export type MenuQuery = { query: string, startsMessage: boolean, language: Language, };
+
 export type Mistake = {
 /**
  * The key that was meant, where that is clear.
@@ -383,6 +409,8 @@ key: string | null,
  * What is wrong, with no full stop.
  */
 text: Words, };
+
+export type Offer = { name: string, preview: string, text: string, blanks: Array<Blank>, warning: string | null, };
 
 export type Options = { config: JsonValue,
 /**

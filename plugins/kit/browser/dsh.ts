@@ -5,6 +5,9 @@ import type { ComponentType } from 'react'
 export interface PageContext {
   effect(setUp: () => () => unknown): () => void
   get<Name extends keyof PageServices>(name: Name): PageServices[Name] | undefined
+  /** Runs `start` for as long as the page has those services. */
+  inject(names: (keyof PageServices)[], start: (ctx: PageContext) => void): unknown
+  on<Name extends keyof PageEvents>(name: Name, listener: PageEvents[Name]): () => unknown
   slots: {
     /** Runs `register` for as long as the page has that slot. */
     inject(name: string, register: () => unknown): () => unknown
@@ -22,6 +25,9 @@ export interface PageContext {
 /** Services that not every host has. The adapter file that uses one declares it. */
 // biome-ignore lint/suspicious/noEmptyInterface: filled by declaration merging
 export interface PageServices {}
+
+// biome-ignore lint/suspicious/noEmptyInterface: filled by declaration merging
+export interface PageEvents {}
 
 export interface SlotEntry {
   id: string

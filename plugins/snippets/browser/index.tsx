@@ -1,10 +1,22 @@
-// The browser half of snippets, which has only what the kit draws: its settings, and a notice when it is off.
+// The browser half of snippets: rows in DSH's `/` menu, a form for blanks, and the answers to `/snip`.
 
+import { onCommandResult } from '../../kit/browser/adapter/command-results.ts'
+import { addToSlashMenu } from '../../kit/browser/adapter/slash-menu.ts'
 import type { PageContext } from '../../kit/browser/dsh.ts'
 import { openPage } from '../../kit/browser/plugin.tsx'
+import { AnswerCard, showAnswer } from './AnswerCard.tsx'
+import { BlanksForm } from './BlanksForm.tsx'
+import { LanguageReport } from './LanguageReport.tsx'
+import { menuRows } from './menu.ts'
+import css from './style.css'
 
 export { inject } from '../../kit/browser/plugin.tsx'
 
 export function apply(ctx: PageContext): void {
-  openPage(ctx, { name: 'snippets' })
+  const page = openPage(ctx, { name: 'snippets', css })
+  page.slot('conversation.input.overlay', { id: 'bridle-snippets-answer' }, AnswerCard)
+  page.slot('shell.overlay', { id: 'bridle-snippets-form' }, BlanksForm)
+  page.slot('shell.overlay', { id: 'bridle-snippets-language' }, LanguageReport)
+  addToSlashMenu(ctx, 'bridle-snippets', menuRows)
+  onCommandResult(ctx, 'snip', showAnswer)
 }

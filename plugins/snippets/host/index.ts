@@ -1,15 +1,13 @@
-// Registers the snippet tools and `/snip`.
+// Registers the snippet tools, `/snip`, and the routes of the menu and its form.
 
-import { randomUUID } from 'node:crypto'
 import { homedir } from 'node:os'
 import { Failure } from '../../kit/failure.ts'
 import { installCustody } from '../../kit/holding/index.ts'
-import { addCommand, addTool } from '../../kit/host/adapter/commands.ts'
-import { removeMessage, send } from '../../kit/host/adapter/inbox.ts'
+import { addTool } from '../../kit/host/adapter/commands.ts'
 import type { Context } from '../../kit/host/dsh.ts'
-import { sendDurably } from '../../kit/host/durable-send.ts'
 import { type PluginDescription, runPlugin } from '../../kit/host/plugin.ts'
-import type { Services } from '../addon.d.ts'
+import type { FilledForm, Language, Menu, MenuQuery, Services } from '../addon.d.ts'
+import { addSnipCommand } from './command.ts'
 
 export const name = 'bridle-snippets'
 
@@ -18,6 +16,8 @@ const PLUGIN: PluginDescription = {
   needs: ['tools', 'commands', 'agents', 'sessions'],
   replaces: ['dsh-snippets'],
 }
+
+const BAD_CONFIG = { en: 'The config has a mistake: ', zh: '配置有误：' }
 
 export function apply(ctx: Context, config: unknown): void {
   runPlugin<Services>(ctx, PLUGIN, config, (plugin, settings) => {
@@ -28,35 +28,28 @@ export function apply(ctx: Context, config: unknown): void {
       opened = open()
     })
 
-    function snippets() {
+    function snippets(language: Language) {
       if (settings.config) return opened
-      throw new Failure('bad-config', `The config has a mistake: ${settings.mistake?.en}`)
+      throw new Failure('bad-config', `${BAD_CONFIG[language]}${settings.mistake?.[language]}`)
     }
 
     for (const tool of opened.tools()) {
       addTool(plugin.ctx, {
         ...tool,
         output: { schema: { type: 'string' }, render: (_, answer) => [{ type: 'text', text: String(answer) }] },
-        execute: async (input = null) => snippets().call({ tool: tool.name, input }),
+        execute: async (input = null) => snippets('en').call({ tool: tool.name, input }),
       })
     }
 
-    addCommand(plugin.ctx, {
-      name: 'snip',
-      description: 'List or show saved snippets, or send one as your next prompt',
-      input: { hint: '[query] | send NAME [more text]' },
-      async handler({ agent, rawInput }) {
-        const { answer, prompt: text } = await snippets().command(rawInput)
-        if (text !== null) {
-          const content = [{ type: 'text', text }]
-          const id = `dsh-bridle-snippets:${randomUUID()}`
-          await sendDurably(plugin.ctx, agent, {
-            send: () => send(agent, 'next-turn', { id, role: 'user', content, source: { kind: 'user' } }),
-            takeBack: () => removeMessage(agent, id),
-          })
-        }
-        return { kind: 'success', text: answer }
+    const command = addSnipCommand(plugin, (typed, language) => snippets(language).command({ typed, language }))
+    plugin.route('/api/snippets/language', { POST: ({ body }) => command.speak(body) })
+    plugin.route('/api/snippets/menu', {
+      async POST({ body }): Promise<Menu> {
+        command.speak(body)
+        // The page already shows a config's mistake.
+        return settings.config ? opened.menu(body as MenuQuery) : { offers: [], problem: null }
       },
     })
+    plugin.route('/api/snippets/fill', { POST: async ({ body }) => ({ text: await opened.fill(body as FilledForm) }) })
   })
 }

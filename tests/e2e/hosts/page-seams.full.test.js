@@ -20,6 +20,8 @@ function breakInPage([seam, how]) {
   const view = (ctx) => ({
     effect: (setUp) => ctx.effect(setUp),
     get: (name) => (seam !== 'page navigation' ? ctx.get(name) : how === 'absent' ? undefined : fail()),
+    inject: seam === 'slash menu' ? (how === 'absent' ? () => {} : fail) : (...call) => ctx.inject(...call),
+    on: seam === 'command results' ? (how === 'absent' ? undefined : fail) : (...call) => ctx.on(...call),
     slots: seam === 'slots' ? { inject: how === 'absent' ? () => {} : fail } : slotsOf(ctx),
     locale: seam === 'locale' ? (how === 'absent' ? {} : { getSnapshot: fail }) : ctx.locale,
   })

@@ -3,7 +3,15 @@
 import type { Events } from '../../../plugins/kit/host/dsh.ts'
 import type { Seam } from '../../../plugins/kit/seams.ts'
 
-type PageSeam = 'slots' | 'locale' | 'page navigation' | 'message box' | 'send button' | 'message rows'
+type PageSeam =
+  | 'slots'
+  | 'locale'
+  | 'page navigation'
+  | 'slash menu'
+  | 'command results'
+  | 'message box'
+  | 'send button'
+  | 'message rows'
 
 /** Each is `owner.member`. The owner is a service, `ctx`, or any `agent`, `inbox` or `session`. */
 export const MEMBERS: Record<Exclude<Seam, PageSeam | keyof Events>, string[]> = {

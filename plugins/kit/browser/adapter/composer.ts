@@ -74,4 +74,8 @@ export function useComposer(ctx: PageContext, { sessionId, useInput, inputAction
   }
 }
 
+export function useIsBoxEmpty({ useInput }: ComposerProps): boolean {
+  return !(useInput ?? useNothing)((whole) => whole)?.draft
+}
+
 function useNothing(_select: (input: Input) => Input): undefined {}

@@ -3,6 +3,7 @@
 import { Failure } from '../../failure.ts'
 import type { PageContext } from '../dsh.ts'
 import { reportSeam } from '../health.ts'
+import type { SessionScope } from './session-box.ts'
 
 interface Store<State> {
   getSnapshot(): State
@@ -11,7 +12,11 @@ interface Store<State> {
 
 declare module '../dsh.ts' {
   interface PageServices {
-    sessions: { list: Store<{ byId: Record<string, unknown> }>; open?(id: string): void }
+    sessions: {
+      list: Store<{ byId: Record<string, unknown> }>
+      open?(id: string): void
+      scope?(id: string): SessionScope | undefined
+    }
     uiWorkspace: { openSession(id: string): void }
     workspaces: { list: Store<{ archivedSessionIds: readonly string[] }> }
   }

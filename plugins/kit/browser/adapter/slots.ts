@@ -5,7 +5,7 @@ import type { PageContext, SlotEntry } from '../dsh.ts'
 import { reportSeam } from '../health.ts'
 
 /** A page has all its slots once it has loaded, which takes far less than this. */
-const OVERDUE_MS = 20_000
+export const OVERDUE_MS = 20_000
 
 /** Asking for a slot that the page lacks raises no error, so the ones that never came are counted. */
 const awaited = new Set<string>()

@@ -1,6 +1,7 @@
 //! Gives the host half a [`Toolbox`]. Calls read the file, so they run in the background.
 
 use std::{
+    collections::HashMap,
     path::PathBuf,
     sync::Mutex,
     time::{Instant, SystemTime},
@@ -9,8 +10,8 @@ use std::{
 use bridle_config::{Table, Text, text};
 use bridle_kit::{Addon, Failure};
 use bridle_settings::Configured;
-use bridle_snippets::{CommandOutcome, Config, Error, Toolbox};
-use serde::Deserialize;
+use bridle_snippets::{Blank, Config, Error, Toolbox, fill_from_form};
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
@@ -23,6 +24,10 @@ fn register(addon: &mut impl Addon) {
     addon.quick("tools", |_: &Snippets, (): ()| Ok(Toolbox::tools()));
     addon.background("call", Snippets::call);
     addon.background("command", Snippets::command);
+    addon.background("menu", Snippets::menu);
+    addon.background("fill", |_: &Snippets, FilledForm { text, fields }| {
+        Ok(fill_from_form(&text, fields))
+    });
 }
 
 struct Snippets(Mutex<Toolbox>);
@@ -57,6 +62,66 @@ struct ToolCall {
     input: Value,
 }
 
+#[derive(Clone, Copy, Deserialize, TS)]
+#[serde(rename_all = "lowercase")]
+enum Language {
+    En,
+    Zh,
+}
+
+impl Language {
+    fn pick(self, text: Text) -> String {
+        match self {
+            Self::En => text.en,
+            Self::Zh => text.zh,
+        }
+    }
+}
+
+#[derive(Deserialize, TS)]
+struct Command {
+    /// What follows `/snip`.
+    typed: String,
+    language: Language,
+}
+
+#[derive(Serialize, TS)]
+struct CommandOutcome {
+    answer: String,
+    /// To send to the model as the person's next prompt.
+    prompt: Option<String>,
+}
+
+#[derive(Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+struct MenuQuery {
+    query: String,
+    starts_message: bool,
+    language: Language,
+}
+
+#[derive(Serialize, TS)]
+struct Menu {
+    offers: Vec<Offer>,
+    problem: Option<String>,
+}
+
+#[derive(Serialize, TS)]
+struct Offer {
+    name: String,
+    preview: String,
+    text: String,
+    blanks: Vec<Blank>,
+    warning: Option<String>,
+}
+
+#[derive(Deserialize, TS)]
+struct FilledForm {
+    text: String,
+    /// By the blanks' names.
+    fields: HashMap<String, String>,
+}
+
 impl Snippets {
     fn open(Options { config, home }: Options) -> Result<Self, Failure> {
         let config =
@@ -65,24 +130,40 @@ impl Snippets {
     }
 
     fn call(&self, ToolCall { tool, input }: ToolCall) -> Result<String, Failure> {
-        self.with_toolbox(|toolbox| toolbox.call(&tool, &input, SystemTime::now()))
+        self.with_toolbox(Language::En, |toolbox| toolbox.call(&tool, &input, SystemTime::now()))
     }
 
-    fn command(&self, typed: String) -> Result<CommandOutcome, Failure> {
-        self.with_toolbox(|toolbox| toolbox.command(&typed))
+    fn command(&self, Command { typed, language }: Command) -> Result<CommandOutcome, Failure> {
+        let outcome =
+            self.with_toolbox(language, |toolbox| toolbox.command(&typed, SystemTime::now()))?;
+        Ok(CommandOutcome { answer: language.pick(outcome.answer), prompt: outcome.prompt })
+    }
+
+    fn menu(
+        &self,
+        MenuQuery { query, starts_message, language }: MenuQuery,
+    ) -> Result<Menu, Failure> {
+        let menu = self.0.lock()?.menu(&query, starts_message);
+        let offers = menu.offers.into_iter().map(|offer| Offer {
+            name: offer.name,
+            preview: offer.preview,
+            text: offer.text,
+            blanks: offer.blanks,
+            warning: offer.warning.map(|text| language.pick(text)),
+        });
+        Ok(Menu { offers: offers.collect(), problem: menu.problem.map(|text| language.pick(text)) })
     }
 
     fn with_toolbox<T>(
         &self,
+        language: Language,
         work: impl FnOnce(&mut Toolbox) -> Result<T, Error>,
     ) -> Result<T, Failure> {
         let arrived = Instant::now();
         let mut toolbox = self.0.lock()?;
         toolbox.set_time_waited(arrived.elapsed());
-        work(&mut toolbox).map_err(|error| match toolbox.damage_note() {
-            Some(note) => Failure::new(error.code(), format!("{error}\n\n{note}")),
-            None => Failure::new(error.code(), error),
-        })
+        work(&mut toolbox)
+            .map_err(|error| Failure::new(error.code(), language.pick(toolbox.explain(&error))))
     }
 }
 

@@ -1,0 +1,95 @@
+// Adds rows to the menu that the host opens when a person types `/`.
+
+import type { PageContext } from '../dsh.ts'
+import { reportSeam } from '../health.ts'
+import { scopeOf } from './session-box.ts'
+import { OVERDUE_MS } from './slots.ts'
+
+export interface MenuRow {
+  name: string
+  description: string
+  /** The heading above it. */
+  section: string
+  onPick(word: TypedWord): void
+}
+
+/** The `/word` in the message box for which a row was picked. */
+export interface TypedWord {
+  sessionId: string
+  /** Gives `false`, and changes nothing, if the box has changed since. */
+  replaceWith(text: string): boolean
+}
+
+interface Source {
+  trigger: '/'
+  name: string
+  order: number
+  showGroupTitle: boolean
+  candidates(session: unknown, request: { query: string; position: 'leading' | 'inline' }): Promise<Candidate[]>
+  onPick(pick: { candidate: Candidate; session: { sessionId: string }; span: unknown }): 'handled'
+}
+
+/** The host hands back the very object that it was given. */
+type Candidate = MenuRow
+
+declare module '../dsh.ts' {
+  interface PageServices {
+    inputTriggers: { registerSource(source: Source): () => void }
+  }
+}
+
+/** After the host's commands and skills, so that Enter on one of their names still picks it. */
+const ORDER = 100
+
+export function addToSlashMenu(
+  ctx: PageContext,
+  name: string,
+  rowsFor: (query: string, startsMessage: boolean) => Promise<MenuRow[]>,
+): void {
+  const source: Source = {
+    trigger: '/',
+    name,
+    order: ORDER,
+    showGroupTitle: false,
+    candidates: (_, { query, position }) => rowsFor(query, position === 'leading'),
+    onPick({ candidate, session: { sessionId }, span }) {
+      // The host closes its menu after this returns.
+      queueMicrotask(() => candidate.onPick({ sessionId, replaceWith: (text) => replace(ctx, sessionId, span, text) }))
+      return 'handled'
+    },
+  }
+
+  // Waiting for a service that the page lacks raises no error.
+  const overdue = setTimeout(() => reportSeam('slash menu', 'absent'), OVERDUE_MS)
+  ctx.effect(() => () => clearTimeout(overdue))
+
+  function orReport(work: () => unknown): void {
+    try {
+      work()
+    } catch (error) {
+      reportSeam('slash menu', 'threw', error)
+    }
+  }
+
+  function register(scope: PageContext): void {
+    const unregister = scope.get('inputTriggers')?.registerSource(source)
+    if (!unregister) return
+    scope.effect(() => unregister)
+    clearTimeout(overdue)
+    reportSeam('slash menu')
+  }
+
+  orReport(() => ctx.inject(['inputTriggers'], (scope) => orReport(() => register(scope))))
+}
+
+function replace(ctx: PageContext, sessionId: string, span: unknown, text: string): boolean {
+  try {
+    const scope = scopeOf(ctx, sessionId)
+    const isDone = scope.bail(scope, 'slash/input-insert-text', { text, span }) === true
+    reportSeam('slash menu')
+    return isDone
+  } catch (error) {
+    reportSeam('slash menu', 'threw', error)
+    return false
+  }
+}
