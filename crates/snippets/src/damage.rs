@@ -78,17 +78,21 @@ impl Damage {
     }
 }
 
-/// Why a line is not JSON, in terms of the slips that people make.
-pub(crate) fn cause_of(line: &str, error: &serde_json::Error) -> Text {
-    let (complaint, byte) = (error.to_string(), error.column());
-    let culprit = line.get(byte.saturating_sub(1)..).and_then(|rest| rest.chars().next());
-    let is_fragment = matches!(line, "{" | "[" | "[{") || line.starts_with(['"', '}', ']']);
-    if is_fragment {
+/// The cause, if the line is a piece of pretty-printed JSON. Such a piece may be valid JSON itself.
+pub(crate) fn as_fragment(line: &str) -> Option<Text> {
+    (matches!(line, "{" | "[" | "[{") || line.starts_with(['"', '}', ']'])).then(|| {
         text!(
             "an entry is spread over several lines: put each snippet on one line",
             "一个条目被拆成了多行：请把每个片段写在一行里"
         )
-    } else if error.is_eof() {
+    })
+}
+
+/// Why a line is not JSON, in terms of the slips that people make.
+pub(crate) fn cause_of(line: &str, error: &serde_json::Error) -> Text {
+    let (complaint, byte) = (error.to_string(), error.column());
+    let culprit = line.get(byte.saturating_sub(1)..).and_then(|rest| rest.chars().next());
+    if error.is_eof() {
         text!(
             "it ends before its JSON does: keep a snippet on one line, with \\n for a line break",
             "JSON 还没写完这一行就结束了：请把片段写在一行里，换行写作 \\n"

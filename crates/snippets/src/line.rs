@@ -14,6 +14,9 @@ use crate::{Snippet, damage};
 
 /// Gives the cause, in words for the person who will mend the line, when it holds no snippet.
 pub(crate) fn parse(line: &str) -> Result<Snippet, Text> {
+    if let Some(cause) = damage::as_fragment(line) {
+        return Err(cause);
+    }
     let value = serde_json::from_str(line).map_err(|error| damage::cause_of(line, &error))?;
     let Value::Object(mut fields) = value else {
         return Err(text!("it is not a JSON object", "不是 JSON 对象"));

@@ -75,7 +75,7 @@ fn damage_is_reported_but_never_mixed_into_a_text() {
 
 #[test]
 fn a_text_that_a_damaged_line_has_outdated_comes_with_a_note() {
-    let pretty = "{\n  \"name\": \"deploy\",\n  \"text\": \"Newer\"\n}\n";
+    let pretty = format!("{:#}", json!({"name": "deploy", "tags": ["ops"], "text": "Newer"}));
     let calls = [("count", json!({})), ("get", json!({"name": "deploy"}))];
     assert_snapshot!(answers(&Fixture::with(format!("{FILE}{pretty}")), &calls));
 }
