@@ -66,7 +66,7 @@ function Dialog({ offer, insert }: Picked) {
   return (
     <dialog
       ref={show}
-      className="bridle-snippets-form"
+      className="bridle-dialog bridle-snippets-form"
       aria-label={text.fillIn(offer.name)}
       onClose={() => picked.set(undefined)}
       // The second press of a double click on the menu lands here, and would take the focus from the first field.

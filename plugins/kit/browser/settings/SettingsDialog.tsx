@@ -34,7 +34,7 @@ export function SettingsDialog({ name, children }: { name: PluginName; children:
   return (
     <dialog
       ref={show}
-      className="bridle-settings-dialog"
+      className="bridle-dialog bridle-settings-dialog"
       aria-label={text.titles[name]}
       onClose={() => isOpen.set(false)}
     >
