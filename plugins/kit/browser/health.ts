@@ -20,3 +20,14 @@ export function reportSeam(seam: Seam, how?: SeamFailure['how'], cause?: unknown
   const news: PageSeamNews = { seam, how, cause: cause === undefined ? undefined : messageOf(cause) }
   post(changesPath(plugin), news).catch(() => how && console.error(`dsh-bridle-${plugin}:`, news))
 }
+
+/** Uses a seam, and reports how that went. If it throws, the result is undefined. */
+export function trySeam<Result>(seam: Seam, use: () => Result): Result | undefined {
+  try {
+    const result = use()
+    reportSeam(seam)
+    return result
+  } catch (error) {
+    return void reportSeam(seam, 'threw', error)
+  }
+}

@@ -53,7 +53,7 @@ export function AnswerCard(props: ComposerProps) {
       onMouseDown={(event) => event.stopPropagation()}
       {...OVERLAY}
     >
-      <p className={isError ? 'bridle-failure' : undefined} role={isError ? 'alert' : 'status'}>
+      <p tabIndex={0} className={isError ? 'bridle-failure' : undefined} role={isError ? 'alert' : 'status'}>
         {answer.text}
       </p>
       <button type="button" className="bridle-icon-button" aria-label={text.close} onClick={close}>

@@ -13,12 +13,13 @@ import { dictionaries } from './text.ts'
 interface Picked {
   offer: Offer
   insert(text: string): void
+  onCancel(): void
 }
 
 const picked = sharedState<Picked | undefined>(undefined)
 
-export function askForBlanks(offer: Offer, insert: Picked['insert']): void {
-  picked.set({ offer, insert })
+export function askForBlanks(snippet: Picked): void {
+  picked.set(snippet)
 }
 
 export function BlanksForm() {
@@ -28,11 +29,11 @@ export function BlanksForm() {
 
 function show(dialog: HTMLDialogElement | null): void {
   dialog?.showModal()
-  // A long text scrolls, and the browser would give it the focus.
+  // The browser would give the focus to the snippet's text, which comes first.
   dialog?.querySelector('textarea')?.focus()
 }
 
-function Dialog({ offer, insert }: Picked) {
+function Dialog({ offer, insert, onCancel }: Picked) {
   const text = useText(dictionaries)
   const form = useRef<HTMLFormElement>(null)
   const [failure, setFailure] = useState<string>()
@@ -53,6 +54,11 @@ function Dialog({ offer, insert }: Picked) {
     }
   }
 
+  function cancel(): void {
+    dialog()?.close()
+    onCancel()
+  }
+
   function goOnAtEnter(event: KeyboardEvent<HTMLTextAreaElement>): void {
     if (event.key !== 'Enter' || event.shiftKey || isImeKey(event)) return
     event.preventDefault()
@@ -68,6 +74,7 @@ function Dialog({ offer, insert }: Picked) {
       ref={show}
       className="bridle-dialog bridle-snippets-form"
       aria-label={text.fillIn(offer.name)}
+      onCancel={cancel}
       onClose={() => picked.set(undefined)}
       // The second press of a double click on the menu lands here, and would take the focus from the first field.
       onMouseDown={(event) => event.target instanceof HTMLTextAreaElement || event.preventDefault()}
@@ -81,7 +88,10 @@ function Dialog({ offer, insert }: Picked) {
           }}
         >
           <h2>{text.fillIn(offer.name)}</h2>
-          <p className="bridle-snippets-text">{offer.text}</p>
+          {/* biome-ignore lint/a11y/noNoninteractiveTabindex: a keyboard must be able to scroll it */}
+          <p className="bridle-snippets-text" tabIndex={0}>
+            {offer.text}
+          </p>
           {offer.blanks.map(({ name, default: initial }) => (
             <label key={name}>
               {name === '$ARGUMENTS' ? `${text.arguments} (${name})` : name}
@@ -101,7 +111,7 @@ function Dialog({ offer, insert }: Picked) {
           )}
           <footer>
             <span>{text.keys}</span>
-            <button type="button" className="bridle-button" onClick={() => dialog()?.close()}>
+            <button type="button" className="bridle-button" onClick={cancel}>
               {text.cancel}
             </button>
             <button type="submit" className="bridle-button bridle-primary">

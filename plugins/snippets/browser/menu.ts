@@ -33,6 +33,6 @@ function pick(offer: Offer, word: TypedWord): void {
     const problem = word.replaceWith(text) ? offer.warning : dictionaries[currentLanguage()].notInserted(text)
     if (problem !== null) showAnswer(word.sessionId, { kind: 'error', text: problem })
   }
-  if (offer.blanks.length > 0) askForBlanks(offer, insert)
+  if (offer.blanks.length > 0) askForBlanks({ offer, insert, onCancel: word.keep })
   else insert(offer.text)
 }

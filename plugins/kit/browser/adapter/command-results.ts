@@ -1,7 +1,7 @@
 // Hears how a slash command that was typed in this page has ended.
 
 import type { PageContext } from '../dsh.ts'
-import { reportSeam } from '../health.ts'
+import { reportSeam, trySeam } from '../health.ts'
 import { boxOf } from './session-box.ts'
 
 export interface CommandResult {
@@ -24,23 +24,18 @@ export function onCommandResult(
   function heard(sessionId: string, name: string, result: CommandResult): void {
     if (name !== command) return
     // The box still holds the command now, and is emptied before any timer runs.
-    const typed = trySeam(() => boxOf(ctx, sessionId).state.getSnapshot().draft)
+    const typed = trySeam('command results', () => boxOf(ctx, sessionId).state.getSnapshot().draft)
     setTimeout(() => {
-      if (typed && result.kind === 'error') trySeam(() => boxOf(ctx, sessionId).setDraft(typed))
+      trySeam('command results', () => {
+        const box = boxOf(ctx, sessionId)
+        if (typed && result.kind === 'error') box.setDraft(typed)
+        // The box is locked while a command runs, which costs it the focus.
+        if (document.activeElement === document.body) box.focus?.()
+      })
       listener(sessionId, result)
     })
   }
 
-  if (ctx.on) trySeam(() => ctx.on('command/executed', heard))
+  if (ctx.on) trySeam('command results', () => ctx.on('command/executed', heard))
   else reportSeam('command results', 'absent')
-}
-
-function trySeam<Result>(use: () => Result): Result | undefined {
-  try {
-    const result = use()
-    reportSeam('command results')
-    return result
-  } catch (error) {
-    return void reportSeam('command results', 'threw', error)
-  }
 }

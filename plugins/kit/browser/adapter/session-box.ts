@@ -11,6 +11,8 @@ export interface SessionScope {
 export interface SessionBox {
   state: { getSnapshot(): { draft: string } }
   setDraft(text: string): void
+  /** Puts the caret back where it was. A host whose box is a plain textarea has no need of it. */
+  focus?(): void
 }
 
 export function scopeOf(ctx: PageContext, sessionId: string): SessionScope {

@@ -1,8 +1,8 @@
 // Adds rows to the menu that the host opens when a person types `/`.
 
 import type { PageContext } from '../dsh.ts'
-import { reportSeam } from '../health.ts'
-import { scopeOf } from './session-box.ts'
+import { reportSeam, trySeam } from '../health.ts'
+import { boxOf, scopeOf } from './session-box.ts'
 import { OVERDUE_MS } from './slots.ts'
 
 export interface MenuRow {
@@ -18,6 +18,8 @@ export interface TypedWord {
   sessionId: string
   /** Gives `false`, and changes nothing, if the box has changed since. */
   replaceWith(text: string): boolean
+  /** Leaves it as it is, and lets the person type on after it. */
+  keep(): void
 }
 
 interface Source {
@@ -54,7 +56,7 @@ export function addToSlashMenu(
     candidates: (_, { query, position }) => rowsFor(query, position === 'leading'),
     onPick({ candidate, session: { sessionId }, span }) {
       // The host closes its menu after this returns.
-      queueMicrotask(() => candidate.onPick({ sessionId, replaceWith: (text) => replace(ctx, sessionId, span, text) }))
+      queueMicrotask(() => candidate.onPick(typedWord(ctx, sessionId, span)))
       return 'handled'
     },
   }
@@ -63,33 +65,29 @@ export function addToSlashMenu(
   const overdue = setTimeout(() => reportSeam('slash menu', 'absent'), OVERDUE_MS)
   ctx.effect(() => () => clearTimeout(overdue))
 
-  function orReport(work: () => unknown): void {
-    try {
-      work()
-    } catch (error) {
-      reportSeam('slash menu', 'threw', error)
-    }
-  }
-
   function register(scope: PageContext): void {
     const unregister = scope.get('inputTriggers')?.registerSource(source)
     if (!unregister) return
     scope.effect(() => unregister)
     clearTimeout(overdue)
-    reportSeam('slash menu')
   }
 
-  orReport(() => ctx.inject(['inputTriggers'], (scope) => orReport(() => register(scope))))
+  try {
+    ctx.inject(['inputTriggers'], (scope) => void trySeam('slash menu', () => register(scope)))
+  } catch (error) {
+    clearTimeout(overdue)
+    reportSeam('slash menu', 'threw', error)
+  }
 }
 
-function replace(ctx: PageContext, sessionId: string, span: unknown, text: string): boolean {
-  try {
+function typedWord(ctx: PageContext, sessionId: string, span: unknown): TypedWord {
+  function insert(text: string): unknown {
     const scope = scopeOf(ctx, sessionId)
-    const isDone = scope.bail(scope, 'slash/input-insert-text', { text, span }) === true
-    reportSeam('slash menu')
-    return isDone
-  } catch (error) {
-    reportSeam('slash menu', 'threw', error)
-    return false
+    return scope.bail(scope, 'slash/input-insert-text', { text, span })
+  }
+  return {
+    sessionId,
+    replaceWith: (text) => trySeam('slash menu', () => insert(text)) === true,
+    keep: () => trySeam('slash menu', () => boxOf(ctx, sessionId).focus?.()),
   }
 }
