@@ -1,5 +1,6 @@
 // What the tests of snippets in the page share.
 
+import assert from 'node:assert/strict'
 import { mkdirSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { openPage, until } from '../../rig/index.ts'
@@ -28,7 +29,11 @@ export async function openBox(dsh, options) {
   const page = await openPage(dsh, options)
   const box = page.locator('[data-composer-card] :is(textarea, [contenteditable="true"])')
   const row = (name) => page.locator('[id^="dsh-slash-option-bridle-snippets"]', { hasText: name })
-  const holds = (text) => until(`the box to hold ${text}`, async () => (await box.evaluate(draftOf)) === text)
+  const holds = (text) =>
+    until(`the box to hold ${text}`, async () => {
+      assert.equal(await box.evaluate(draftOf), text)
+      return true
+    })
 
   const asking = new Set()
   let hasAsked = false

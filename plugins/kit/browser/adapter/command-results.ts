@@ -28,9 +28,10 @@ export function onCommandResult(
     setTimeout(() => {
       trySeam('command results', () => {
         const box = boxOf(ctx, sessionId)
-        if (typed && result.kind === 'error') box.setDraft(typed)
         // The box is locked while a command runs, which costs it the focus.
         if (document.activeElement === document.body) box.focus?.()
+        // After the focus, so that the caret ends up behind the text.
+        if (typed && result.kind === 'error') box.setDraft(typed)
       })
       listener(sessionId, result)
     })
