@@ -2,7 +2,7 @@
 
 import type { PageContext } from '../dsh.ts'
 import { reportSeam, trySeam } from '../health.ts'
-import { boxOf } from './session-box.ts'
+import { boxOf, focusBox } from './session-box.ts'
 
 export interface CommandResult {
   kind: 'success' | 'error'
@@ -29,7 +29,7 @@ export function onCommandResult(
       trySeam('command results', () => {
         const box = boxOf(ctx, sessionId)
         // The box is locked while a command runs, which costs it the focus.
-        if (document.activeElement === document.body) box.focus?.()
+        if (document.activeElement === document.body) focusBox(box)
         // After the focus, so that the caret ends up behind the text.
         if (typed && result.kind === 'error') box.setDraft(typed)
       })

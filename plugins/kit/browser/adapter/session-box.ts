@@ -1,6 +1,7 @@
 // Reaches a session's message box from outside any slot.
 
 import type { PageContext } from '../dsh.ts'
+import { COMPOSER } from './composer.ts'
 
 /** The page's context for one session. */
 export interface SessionScope {
@@ -11,7 +12,7 @@ export interface SessionScope {
 export interface SessionBox {
   state: { getSnapshot(): { draft: string } }
   setDraft(text: string): void
-  /** Puts the caret back where it was. A host whose box is a plain textarea has no need of it. */
+  /** Hosts whose box is a plain textarea lack it. */
   focus?(): void
 }
 
@@ -24,4 +25,13 @@ export function scopeOf(ctx: PageContext, sessionId: string): SessionScope {
 export function boxOf(ctx: PageContext, sessionId: string): SessionBox {
   const scope = scopeOf(ctx, sessionId)
   return scope.get('conversation').input.for(scope)
+}
+
+/** Puts the caret back where it was. */
+export function focusBox(box: SessionBox): void {
+  if (box.focus) return void box.focus()
+  const textarea = document.querySelector<HTMLElement>(COMPOSER)
+  // When a dialog closes, Chromium gives the focus back with no caret, and only a new focus brings one.
+  textarea?.blur()
+  textarea?.focus()
 }

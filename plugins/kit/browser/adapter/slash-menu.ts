@@ -2,7 +2,7 @@
 
 import type { PageContext } from '../dsh.ts'
 import { reportSeam, trySeam } from '../health.ts'
-import { boxOf, scopeOf } from './session-box.ts'
+import { boxOf, focusBox, scopeOf } from './session-box.ts'
 import { OVERDUE_MS } from './slots.ts'
 
 export interface MenuRow {
@@ -88,6 +88,6 @@ function typedWord(ctx: PageContext, sessionId: string, span: unknown): TypedWor
   return {
     sessionId,
     replaceWith: (text) => trySeam('slash menu', () => insert(text)) === true,
-    keep: () => trySeam('slash menu', () => boxOf(ctx, sessionId).focus?.()),
+    keep: () => trySeam('slash menu', () => focusBox(boxOf(ctx, sessionId))),
   }
 }
