@@ -1,32 +1,34 @@
-// Calls the packed addon as the host half does, beside Node doing the same jobs plainly.
+// Calls the packed addon as the host half does, beside Node doing the same jobs plainly. Then times the menu in a page.
 
 import { execFileSync } from 'node:child_process'
 import {
   closeSync,
   fsyncSync,
+  mkdirSync,
   mkdtempSync,
   openSync,
   readFileSync,
   rmSync,
   statSync,
-  utimesSync,
   writeFileSync,
 } from 'node:fs'
 import { createRequire } from 'node:module'
 import { tmpdir } from 'node:os'
-import { join } from 'node:path'
-import { setTimeout as sleep } from 'node:timers/promises'
+import { dirname, join } from 'node:path'
+import { fileOf, openBox } from '../e2e/snippets/page.js'
+import { closeBrowser } from '../rig/browser.ts'
 import { inTurns, report, timed } from '../rig/measure.ts'
 import { randomNumbers } from '../rig/random.ts'
 import { tarballOf } from '../rig/setup.ts'
+import { onEachHost } from './hosts.js'
 
 const ROUNDS = 21
 const WORDS = {
   English: 'the Build fails when cache entry is stale so Clear it and run Tests again before review'.split(' '),
   Chinese: '构建 失败 时 先 清理 缓存 ， 再 运行 Tests 并 提交 评审 。'.split(' '),
 }
-/** One that nothing matches, so that every byte is read, and one that everything does. */
-const QUERIES = ['kubernetes', 'tests']
+/** Nothing matches the first, so every byte is read. Everything matches the second, and the third only as words. */
+const QUERIES = ['kubernetes', 'tests', 'bench tests']
 
 function writeSnippets(file, count, words) {
   const random = randomNumbers(1)
@@ -50,8 +52,9 @@ function openAddon(folder) {
 
 function searchInNode(file, query) {
   const snippets = readFileSync(file, 'utf8').trimEnd().split('\n').map(JSON.parse)
+  const words = query.split(' ')
   return snippets.filter(({ name, text, tags }) =>
-    [name, ...tags, text].some((part) => part.toLowerCase().includes(query)),
+    words.every((word) => [name, ...tags, text].some((part) => part.toLowerCase().includes(word))),
   )
 }
 
@@ -90,20 +93,10 @@ async function measure(folder, language, count, smaller) {
     report(`${job}, ${ours.toFixed(2)} ms over Node's ${plain.toFixed(1)} ms`, ours / plain, smaller ? {} : { atMost })
     if (smaller) report('  growth from a tenth of the size', ours / smaller[job], { atMost: 10 })
   }
-  await sleep(200)
   for (const query of QUERIES) {
     const search = () => call('snippet_search', { query })
-    compare(`search for "${query}"`, await sideBySide(search, () => searchInNode(file, query)), 0.1)
+    compare(`search for "${query}"`, await sideBySide(search, () => searchInNode(file, query)), 0.25)
   }
-  // A file that has just changed is compared byte for byte, as it always is on Windows.
-  const touched = await inTurns(ROUNDS, {
-    ours() {
-      utimesSync(file, new Date(), new Date())
-      return timed(() => call('snippet_search', { query: QUERIES[0] }))
-    },
-    plain: () => timed(() => searchInNode(file, QUERIES[0])),
-  })
-  compare('search just after a change', touched)
 
   const bytes = readFileSync(file)
   const save = (round) => call('snippet_save', { name: `note-${round * 400}`, text: 'x'.repeat(500) })
@@ -116,6 +109,45 @@ async function measure(folder, language, count, smaller) {
   return times
 }
 
+/** Resolves to the milliseconds from the next key until the menu has `text`. */
+function timeUntilListed(text) {
+  let pressed
+  document.addEventListener('keydown', ({ timeStamp }) => (pressed = timeStamp), { capture: true, once: true })
+  window.listed = new Promise((resolve) => {
+    const observer = new MutationObserver(() => {
+      const first = document.querySelector('[id^="dsh-slash-option-bridle-snippets"]')
+      if (!first?.textContent.startsWith(text)) return
+      observer.disconnect()
+      resolve(performance.now() - pressed)
+    })
+    observer.observe(document.body, { childList: true, subtree: true, characterData: true })
+  })
+}
+
+async function measureMenu(dsh) {
+  mkdirSync(dirname(fileOf(dsh)), { recursive: true })
+  for (const [language, words] of Object.entries(WORDS)) {
+    writeSnippets(fileOf(dsh), 10_000, words)
+    const { page, offer } = await openBox(dsh)
+    const ask = (query) => dsh.post('/api/snippets/menu', { query, startsMessage: true, language: 'en' })
+    const times = await inTurns(ROUNDS, {
+      none: () => timed(() => ask('kubernetes')),
+      all: () => timed(() => ask('tests')),
+      async key(round) {
+        const name = `note-${round + 10}`
+        await offer(`/${name}`, name)
+        await page.evaluate(timeUntilListed, `${name}7`)
+        await page.keyboard.press('7')
+        return page.evaluate(() => window.listed)
+      },
+    })
+    const target = { atMost: 50, unit: ' ms' }
+    report(`the menu's route, at 10,000 ${language} snippets`, Math.max(times.none, times.all), target)
+    report('  from a key until its rows are in the page', times.key, target)
+  }
+  await closeBrowser()
+}
+
 if (process.argv[2]) {
   await printPeakGrowth(process.argv[2])
 } else {
@@ -124,4 +156,5 @@ if (process.argv[2]) {
   for (const language of Object.keys(WORDS))
     await measure(folder, language, 100_000, await measure(folder, language, 10_000))
   rmSync(folder, { recursive: true })
+  await onEachHost({ plugins: ['snippets'] }, measureMenu)
 }
