@@ -128,22 +128,24 @@ async function measureMenu(dsh) {
   mkdirSync(dirname(fileOf(dsh)), { recursive: true })
   for (const [language, words] of Object.entries(WORDS)) {
     writeSnippets(fileOf(dsh), 10_000, words)
-    const { page, offer } = await openBox(dsh)
+    const { page, answered, offer } = await openBox(dsh)
+    await offer('/note-9999', 'note-9999')
     const ask = (query) => dsh.post('/api/snippets/menu', { query, startsMessage: true, language: 'en' })
     const times = await inTurns(ROUNDS, {
       none: () => timed(() => ask('kubernetes')),
       all: () => timed(() => ask('tests')),
       async key(round) {
-        const name = `note-${round + 10}`
-        await offer(`/${name}`, name)
-        await page.evaluate(timeUntilListed, `${name}7`)
-        await page.keyboard.press('7')
+        await page.keyboard.press('Backspace')
+        await answered()
+        await page.evaluate(timeUntilListed, `note-999${round % 10}`)
+        await page.keyboard.press(`${round % 10}`)
         return page.evaluate(() => window.listed)
       },
     })
     const target = { atMost: 50, unit: ' ms' }
     report(`the menu's route, at 10,000 ${language} snippets`, Math.max(times.none, times.all), target)
     report('  from a key until its rows are in the page', times.key, target)
+    await page.close()
   }
   await closeBrowser()
 }
