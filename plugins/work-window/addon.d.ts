@@ -38,24 +38,40 @@ export interface Services {
       configure(input: NewConfig): Words | null
       needs(): Needs
       policyText(): string
-      week(input: WeekQuery): Week
       holds(input: SessionAt): boolean
       handle(input: SessionNews): null
       poll(input: Now): Polled
       held(): Array<[string, string | null]>
       heldRevision(): number
-      listHeld(input: Array<HeldTask>): HeldTasks
-      wakeNotice(input: Now): string | null
-      describeWait(input: Wording): string
-      question(input: Wording): Question
-      status(input: StatusQuery): Status
-      report(input: StatusQuery): string
       readTarget(input: Target): Target
       dueDownloads(input: Now): Array<Request>
       restore(input: Owner): Promise<number>
       finishDownload(input: FinishedDownload): Promise<Request | null>
       remember(input: NewlyHeld): Promise<null>
       forget(input: string): Promise<null>
+      saveOrder(): Promise<null>
+      goOn(input: GoOn): null
+      budgetCommand(input: BudgetCommand): string
+      budgetHold(input: SessionAt): BudgetHold | null
+      listHeld(input: HeldQuery): HeldTasks
+      meter(input: MeterNews): boolean
+      hasDayBudget(): boolean
+      saveSpend(input: Now): Promise<null>
+      readSpend(input: Now): Promise<boolean>
+      compactSpend(input: Now): Promise<null>
+      question(input: QuestionQuery): Question
+      isYes(input: string): boolean
+      language(): Language
+      setReader(input: Reader): boolean
+      saveReader(): Promise<null>
+      saveSkip(): Promise<null>
+      skip(input: SkipRequest): null
+      readWindowCommand(input: string): WindowCommand
+      status(input: StatusQuery): Status
+      report(input: ReportQuery): string
+      describeWait(input: SessionAt): Words
+      wakeNotice(input: SessionAt): string | null
+      week(input: WeekQuery): Week
     }
   }
 }
@@ -70,21 +86,71 @@ config: { [key in string]: JsonValue } | null,
  */
 mistake: Words | null, needsSaving: boolean, };
 
+export type Amount = {
+/**
+ * Exact.
+ */
+cost: Money,
+/**
+ * Rounded, with its currency's sign.
+ */
+shown: string, };
+
+export type Answer = "wait" | "runNow" | "skip" | "queue";
+
+export type BudgetCommand = { sessionId: string, typed: string, now: Now, };
+
+export type BudgetHold = { "kind": "task",
+/**
+ * What it has cost.
+ */
+spent: Money,
+/**
+ * Its cap.
+ */
+cap: Money, } | { "kind": "day",
+/**
+ * What it has cost.
+ */
+spent: Money,
+/**
+ * Its cap.
+ */
+cap: Money, } | { "kind": "unpriced",
+/**
+ * The model that has no price.
+ */
+model: PricedModel, };
+
+export type BudgetNotice = { summary: string,
+/**
+ * A cap that would let it go on for as long again.
+ */
+suggestion: string | null, } & ({ "kind": "task",
+/**
+ * What it has cost.
+ */
+spent: Money,
+/**
+ * Its cap.
+ */
+cap: Money, } | { "kind": "day",
+/**
+ * What it has cost.
+ */
+spent: Money,
+/**
+ * Its cap.
+ */
+cap: Money, } | { "kind": "unpriced",
+/**
+ * The model that has no price.
+ */
+model: PricedModel, });
+
 export type CalendarSource = "none" | "builtIn" | "downloaded" | "weekdays";
 
-export type CalendarStatus = {
-/**
- * The kind of source.
- */
-source: CalendarSource,
-/**
- * When the year was downloaded.
- */
-fetchedAt: string | null,
-/**
- * The source and its age, in a sentence.
- */
-summary: string, };
+export type CalendarStatus = { source: CalendarSource, fetchedAt: string | null, summary: string, };
 
 export type Choice = {
 /**
@@ -98,17 +164,9 @@ label: Words, };
 
 export type CloseRisk = { "risk": "running" } | { "risk": "draining" } | { "risk": "question" } | { "risk": "approval" } | { "risk": "fragileSubagents" } | { "risk": "command", "detail": string } | { "risk": "unsaved" };
 
-export type ComingPause = {
+export type ComingPause = { startAt: string, endAt: string | null,
 /**
- * When it starts.
- */
-startAt: string,
-/**
- * When it ends, if it does.
- */
-endAt: string | null,
-/**
- * Both, in local time.
+ * Both, in the schedule's zone, and in the reader's if that differs.
  */
 label: string, };
 
@@ -180,6 +238,44 @@ given: { [key in string]: JsonValue },
  */
 all: { [key in string]: JsonValue }, };
 
+export type Costs = { currency: Currency,
+/**
+ * The latest task of the session that was asked about.
+ */
+task: Spent | null, today: Spent,
+/**
+ * The last thirty, oldest first.
+ */
+days: Array<DayCost>,
+/**
+ * Over those days.
+ */
+total: Amount,
+/**
+ * What waiting for cheaper hours saved on them.
+ */
+saved: Amount,
+/**
+ * The models that were used on them and have no price.
+ */
+unpriced: Array<string>,
+/**
+ * Those that have done anything since the last window, or the last day if there was none. Newest first.
+ */
+tasks: Array<TaskCost>, isSinceWindow: boolean, };
+
+export type Currency = "CNY" | "USD";
+
+export type DayCost = { day: string,
+/**
+ * Exact.
+ */
+cost: Money,
+/**
+ * Rounded, with its currency's sign.
+ */
+shown: string, };
+
 export type FinishedDownload = { request: Request, reply: Reply, now: Now, };
 
 export type FormChanges = { id: string, changes: { [key in string]: JsonValue }, };
@@ -216,7 +312,27 @@ messageId: string,
 /**
  * Who sent it.
  */
-sender: Sender, } | { "kind": "held" } | { "kind": "released" } | { "kind": "runNow",
+sender: Sender, } | { "kind": "held" } | { "kind": "described",
+/**
+ * The folder that it works in.
+ */
+workspace: string,
+/**
+ * Whether its task was stopped part of the way.
+ */
+hasStarted: boolean, } | { "kind": "blocked",
+/**
+ * Whether it does now.
+ */
+blocked: boolean, } | { "kind": "needsPerson",
+/**
+ * Whether it waits now.
+ */
+waits: boolean, } | { "kind": "moved",
+/**
+ * The one that it is to come before. With none, it comes last.
+ */
+before: string | null, } | { "kind": "released" } | { "kind": "runNow",
 /**
  * The messages that are waiting.
  */
@@ -242,23 +358,27 @@ goalGoesOn: boolean, } | { "kind": "loaded" } | { "kind": "loadFailed",
  */
 cause: string, } | { "kind": "unloaded" };
 
-export type HeldMessage = {
+export type GoOn = { sessionId: string,
 /**
- * The message's id.
+ * The kind of hold that the person saw, so that a second click cannot lift another.
  */
-id: string,
+kind: string,
 /**
- * Its text. A [`Status`] keeps only the start of it, on one line.
+ * The new cap, as it was typed.
+ */
+cap: string | null, now: Now, };
+
+export type HeldMessage = { id: string,
+/**
+ * In a list, only its start, on one line.
  */
 text: string, };
 
-export type HeldTask = {
+export type HeldQuery = { held: Array<HeldTask>, now: Now, };
+
+export type HeldTask = { sessionId: string,
 /**
- * The session's id.
- */
-sessionId: string,
-/**
- * The session's title, if it has one yet.
+ * The session's title, or else the first words of its task.
  */
 title: string | null,
 /**
@@ -276,9 +396,21 @@ alsoPaused: boolean,
 /**
  * Why the session cannot be loaded, or failed when it was woken.
  */
-problem: string | null, };
+problem: string | null,
+/**
+ * The budget that holds it, with the figures from when it began to.
+ */
+budget?: BudgetHold | null, };
 
-export type HeldTasks = { held: Array<HeldTask>, heldCount: number, };
+export type HeldTasks = {
+/**
+ * In the order in which they will go on.
+ */
+held: Array<HeldTask>,
+/**
+ * How many tasks and messages that makes.
+ */
+heldCount: number, };
 
 export type HoldAction = { "type": "putBack",
 /**
@@ -510,6 +642,14 @@ name: string, };
 
 export type Language = "en" | "zh";
 
+export type MeterEvent = { "kind": "prompt", messageId: string, text: string, isGoalRound: boolean, } | { "kind": "step", agent: string, model: PricedModel | null, } | { "kind": "used", sentAt: Now, model: PricedModel, usage: TokenUsage, isAside: boolean, } | { "kind": "rest", outcome: TaskOutcome, waiting: Array<string>, } | { "kind": "copied", from: string, resent: string | null, };
+
+export type MeterNews = {
+/**
+ * The session at the top, also for a subagent's news.
+ */
+sessionId: string, event: MeterEvent, now: Now, };
+
 export type Mistake = {
 /**
  * The key that was meant, where that is clear.
@@ -519,6 +659,8 @@ key: string | null,
  * What is wrong, with no full stop.
  */
 text: Words, };
+
+export type Money = string;
 
 export type Needs = { filtersProviders: boolean,
 /**
@@ -542,31 +684,37 @@ export type Now = number;
 
 export type Owner = { folder: string, name: string, };
 
-export type Polled = { actions: Array<[string, GateAction]>, timeoutMs: number | null, };
+export type Polled = { actions: Array<[string, GateAction]>, hasUnsavedSpend: boolean, timeoutMs: number | null, };
+
+export type PricedModel = {
+/**
+ * The provider's id in DSH.
+ */
+provider: string,
+/**
+ * The model's id there.
+ */
+name: string, };
 
 export type ProcessPlace = { folder: string, name: string, };
 
-export type Question = {
+export type Question = { header: string, text: string, options: Array<[Answer, string]>,
 /**
- * Who is asking.
- */
-header: string,
-/**
- * The question itself.
- */
-text: string,
-/**
- * The answer that waits.
- */
-wait: string,
-/**
- * The answer that runs the task.
- */
-runNow: string,
-/**
- * How long the question stays open.
+ * How long it stays open.
  */
 timeoutMs: number, };
+
+export type QuestionQuery = { sessionId: string,
+/**
+ * What the person typed in place of an answer last time.
+ */
+typed: string | null, now: Now, };
+
+export type Reader = { language: Language,
+/**
+ * That of their browser.
+ */
+zone: string | null, };
 
 export type Reply = { "kind": "answered",
 /**
@@ -581,6 +729,8 @@ body: string, } | { "kind": "tooLarge" } | { "kind": "timedOut" } | { "kind": "u
  * What the HTTP client said.
  */
 cause: string, };
+
+export type ReportQuery = { sessionId: string, held: Array<HeldTask>, now: Now, };
 
 export type Request = {
 /**
@@ -614,7 +764,7 @@ export type ScheduledDay = {
  */
 date: string,
 /**
- * Its pauses in order, each from one second of the day to another.
+ * In order, each from one second of the day to another.
  */
 pauses: Array<[number, number]>,
 /**
@@ -698,11 +848,27 @@ export type SessionNow = { view: HoldState, activity: SessionActivity, };
 
 export type SettingsPlace = { file: string, profile: string, };
 
-export type Status = {
+export type SkipRequest = {
 /**
- * Whether work is paused.
+ * With `false`, a skip is taken back.
  */
-state: WindowState,
+skips: boolean, now: Now, };
+
+export type Spent = { cap: Amount | null,
+/**
+ * Whether it leaves out an unpriced model.
+ */
+isPartial: boolean,
+/**
+ * Exact.
+ */
+cost: Money,
+/**
+ * Rounded, with its currency's sign.
+ */
+shown: string, };
+
+export type Status = { state: WindowState,
 /**
  * The instant that is described.
  */
@@ -716,7 +882,7 @@ nextChangeAt: string | null,
  */
 nextChangeInMs: number | null,
 /**
- * The zone of every local time here.
+ * That of the schedule.
  */
 timeZone: string,
 /**
@@ -724,33 +890,79 @@ timeZone: string,
  */
 holiday: string | null,
 /**
+ * A few words on the hours, by the reader's clock.
+ */
+hours: string,
+/**
  * The state, its reason and its end, in a sentence or two.
  */
 summary: string,
 /**
- * How many tasks and messages are held.
+ * The words for skipping the present window, if that can be done.
  */
-heldCount: number,
-/**
- * The sessions that hold them, in the order in which they will wake.
- */
-held: Array<HeldTask>,
-/**
- * The next few pauses.
- */
-coming: Array<ComingPause>,
-/**
- * Where the holidays of this year come from.
- */
-calendar: CalendarStatus,
+skip: string | null, isSkipped: boolean, coming: Array<ComingPause>, calendar: CalendarStatus,
 /**
  * What the person should know has gone wrong.
  */
-warnings: Array<string>, };
+warnings: Array<string>, costs: Costs,
+/**
+ * What holds the session that was asked about, if a budget does.
+ */
+budget: BudgetNotice | null, };
 
-export type StatusQuery = { at: string | null, held: Array<HeldTask>, language: Language, now: Now, };
+export type StatusQuery = { at: string | null, reader: Reader,
+/**
+ * The session whose task and budget to give.
+ */
+sessionId: string | null,
+/**
+ * The sessions in which an agent is at work.
+ */
+running: Array<string>, now: Now, };
 
-export type Target = { sessionId: string, messageId?: string | null, };
+export type Target = { sessionId: string, messageId?: string | null,
+/**
+ * For a move, the session that it is to come before. With none, it comes last.
+ */
+before?: string | null, };
+
+export type TaskCost = { id: string, sessionId: string, label: string,
+/**
+ * With none, it is running or waiting.
+ */
+outcome: TaskOutcome | null, isRunning: boolean, cap: Amount | null,
+/**
+ * Whether it leaves out an unpriced model.
+ */
+isPartial: boolean,
+/**
+ * Exact.
+ */
+cost: Money,
+/**
+ * Rounded, with its currency's sign.
+ */
+shown: string, };
+
+export type TaskOutcome = "done" | "failed" | "stopped";
+
+export type TokenUsage = {
+/**
+ * Input that missed the cache. The two kinds below are not part of it.
+ */
+inputTokens: number,
+/**
+ * Input that hit the cache.
+ */
+cacheReadTokens: number,
+/**
+ * Input that a provider bills for putting in its cache. DeepSeek has none.
+ */
+cacheWriteTokens: number,
+/**
+ * Output, with its reasoning.
+ */
+outputTokens: number, };
 
 export type TypedConfig = { config: unknown, row: ConfigRow | null,
 /**
@@ -760,17 +972,29 @@ files: Array<string>, };
 
 export type Week = { timeZone: string, days: Array<ScheduledDay>, mistake: string | null, };
 
-export type WeekQuery = { config: { [key in string]: JsonValue }, providers: Array<string> | null, language: Language, now: Now, };
+export type WeekQuery = {
+/**
+ * One that is not in use.
+ */
+config: { [key in string]: JsonValue }, providers: Array<string> | null, language: Language, now: Now, };
+
+export type WindowCommand = "show" | "skip" | "unskip";
 
 export type WindowOptions = {
 /**
  * Null holds all work.
  */
-config: { [key in string]: JsonValue } | null, cacheFolder: string, heldList: string, };
+config: { [key in string]: JsonValue } | null, cacheFolder: string,
+/**
+ * The plugin's own.
+ */
+folder: string,
+/**
+ * Never used before. It marks what this process adds to the record of costs.
+ */
+writer: string, now: Now, };
 
 export type WindowState = "working" | "paused";
-
-export type Wording = { language: Language, now: Now, };
 
 export type Words = {
 /**

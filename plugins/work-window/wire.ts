@@ -1,6 +1,6 @@
 // What the host half tells the page.
 
 import type { Closing } from '../kit/holding/closing-text.ts'
-import type { Status } from './addon.d.ts'
+import type { HeldTasks, Status } from './addon.d.ts'
 
-export type WindowStatus = Status & Closing & { mistake: string | null }
+export type WindowStatus = Status & HeldTasks & Closing & { mistake: string | null }

@@ -12,9 +12,13 @@ export interface Reply {
   finishAfter?: Promise<unknown>
   /** A rest after each piece of text, for a person who is watching. */
   pieceMs?: number
+  /** The tokens that it reports, in place of 100 that missed the cache and 10 of output. */
+  usage?: Usage
   /** Fails the request with this HTTP status instead. */
   status?: number
 }
+
+type Usage = { missed: number; hit: number; output: number }
 
 interface Protocol {
   begin(): object[]
@@ -30,7 +34,8 @@ export async function streamReply(
   reply: Reply,
   idPrefix: string,
 ): Promise<void> {
-  const protocol = path.endsWith('/messages') ? messagesProtocol() : chatProtocol()
+  const { usage = { missed: 100, hit: 0, output: 10 } } = reply
+  const protocol = path.endsWith('/messages') ? messagesProtocol(usage) : chatProtocol(usage)
   const send = (events: (object | string)[]) => {
     for (const event of events) {
       const name = typeof event === 'object' && 'type' in event ? `event: ${event.type}\n` : ''
@@ -54,7 +59,8 @@ export async function streamReply(
 }
 
 /** Chat completions, which DSH 0.1 speaks. */
-function chatProtocol(): Protocol {
+function chatProtocol({ missed, hit, output }: Usage): Protocol {
+  const usage = { prompt_tokens: missed + hit, prompt_cache_hit_tokens: hit, completion_tokens: output }
   const chunk = (delta: object, finish: string | null = null) => ({
     choices: [{ index: 0, delta, finish_reason: finish }],
   })
@@ -66,15 +72,13 @@ function chatProtocol(): Protocol {
     call: (id, name, json) => [
       chunk({ tool_calls: [{ index: callCount++, id, type: 'function', function: { name, arguments: json } }] }),
     ],
-    end: (hasCalls) => [
-      { ...chunk({}, hasCalls ? 'tool_calls' : 'stop'), usage: { prompt_tokens: 100, completion_tokens: 10 } },
-      '[DONE]',
-    ],
+    end: (hasCalls) => [{ ...chunk({}, hasCalls ? 'tool_calls' : 'stop'), usage }, '[DONE]'],
   }
 }
 
 /** Messages, which DSH 0.2 speaks. */
-function messagesProtocol(): Protocol {
+function messagesProtocol({ missed, hit, output }: Usage): Protocol {
+  const usage = { input_tokens: missed, cache_read_input_tokens: hit }
   let index = -1
   let openType: string | undefined
   const close = () => (openType ? [{ type: 'content_block_stop', index }] : [])
@@ -85,7 +89,7 @@ function messagesProtocol(): Protocol {
   }
   const delta = (change: object) => ({ type: 'content_block_delta', index, delta: change })
   return {
-    begin: () => [{ type: 'message_start', message: { role: 'assistant', usage: { input_tokens: 100 } } }],
+    begin: () => [{ type: 'message_start', message: { role: 'assistant', usage } }],
     reasoning: (thinking) => [...open({ type: 'thinking', thinking: '' }), delta({ type: 'thinking_delta', thinking })],
     text: (text) => [
       ...(openType === 'text' ? [] : open({ type: 'text', text: '' })),
@@ -100,7 +104,7 @@ function messagesProtocol(): Protocol {
       {
         type: 'message_delta',
         delta: { stop_reason: hasCalls ? 'tool_use' : 'end_turn' },
-        usage: { output_tokens: 10 },
+        usage: { output_tokens: output },
       },
       { type: 'message_stop' },
     ],

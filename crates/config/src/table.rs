@@ -11,8 +11,10 @@ use crate::{Key, Map, Mistake, Refusal, text};
 #[derive(Debug, Clone)]
 pub struct Table {
     keys: Vec<Key>,
-    check: fn(&Values) -> Result<(), Mistake>,
+    checks: Vec<Check>,
 }
+
+type Check = fn(&Values) -> Result<(), Mistake>;
 
 /// A config's keys and values, all in their clean spelling.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
@@ -28,13 +30,22 @@ pub struct Values {
 impl Table {
     /// A table of these keys, in the order in which a form shows them.
     pub fn new(keys: impl IntoIterator<Item = Key>) -> Self {
-        Self { keys: keys.into_iter().collect(), check: |_| Ok(()) }
+        Self { keys: keys.into_iter().collect(), checks: Vec::new() }
     }
 
     /// Adds a check of how the values fit together.
     #[must_use]
-    pub fn checked_by(self, check: fn(&Values) -> Result<(), Mistake>) -> Self {
-        Self { check, ..self }
+    pub fn checked_by(mut self, check: fn(&Values) -> Result<(), Mistake>) -> Self {
+        self.checks.push(check);
+        self
+    }
+
+    /// Adds the keys and the checks of another table.
+    #[must_use]
+    pub fn joined(mut self, other: Self) -> Self {
+        self.keys.extend(other.keys);
+        self.checks.extend(other.checks);
+        self
     }
 
     /// The keys, in order.
@@ -66,7 +77,7 @@ impl Table {
         }
         let all = self.keys.iter().map(|key| (key.name.to_owned(), key.value_in(&given).clone()));
         let values = Values { all: all.collect(), given };
-        mistakes.extend((self.check)(&values).err());
+        mistakes.extend(self.checks.iter().filter_map(|check| check(&values).err()));
         (values, mistakes)
     }
 

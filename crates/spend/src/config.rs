@@ -27,8 +27,12 @@ pub struct Config {
 }
 
 impl Config {
-    /// Its keys. Check a table that has them with [`check`](Self::check).
-    pub fn keys() -> Vec<Key> {
+    /// Its keys, which may be [joined](Table::joined) to a program's own.
+    pub fn table() -> Table {
+        Table::new(Self::keys()).checked_by(Self::check)
+    }
+
+    fn keys() -> Vec<Key> {
         let currencies = vec![
             Choice {
                 value: "CNY",
@@ -66,11 +70,7 @@ impl Config {
     }
 
     /// Refuses an amount that names another currency than `currency`.
-    ///
-    /// # Errors
-    ///
-    /// With that amount's key.
-    pub fn check(Values { all: values, .. }: &Values) -> Result<(), Mistake> {
+    fn check(Values { all: values, .. }: &Values) -> Result<(), Mistake> {
         let currency = currency(values);
         let prices =
             values.get("prices").and_then(Value::as_object).into_iter().flat_map(Map::values);
@@ -101,7 +101,7 @@ impl Config {
         json: &Value,
         holidays: impl IntoIterator<Item = NaiveDate>,
     ) -> Result<Self, Mistake> {
-        let values = Table::new(Self::keys()).checked_by(Self::check).read(json)?;
+        let values = Self::table().read(json)?;
         Ok(Self::from_values(&values.all, holidays))
     }
 
@@ -131,7 +131,7 @@ pub(crate) fn amount(value: &Value) -> Option<Money> {
     typed_amount(value).map(|(amount, _)| amount)
 }
 
-/// The clean spelling keeps a currency's sign, for [`Config::check`] to see.
+/// The clean spelling keeps a currency's sign, for the table's check to see.
 pub(crate) fn read_amount(value: &Value) -> Result<Value, Refusal> {
     let cause = || {
         text!(

@@ -16,6 +16,9 @@ pub enum Entry {
         task: String,
         /// Where it runs. The task that this had before is done.
         session: String,
+        /// The message that starts it there, if an edit has sent its prompt again.
+        #[serde(default, skip_serializing_if = "Option::is_none")]
+        resent: Option<String>,
         /// The first words of its prompt.
         label: String,
         /// When.
@@ -46,6 +49,13 @@ pub enum Entry {
         /// Which.
         task: String,
         /// With none, it has no cap at all.
+        cap: Option<Money>,
+    },
+    /// A session's next task is to have its own cap.
+    NextCap {
+        /// Which.
+        session: String,
+        /// With none, that no longer holds.
         cap: Option<Money>,
     },
     /// A day's cap is raised above the budget.

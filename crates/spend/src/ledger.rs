@@ -14,6 +14,7 @@ pub struct Ledger {
     /// The latest task of each session.
     sessions: HashMap<String, String>,
     days: BTreeMap<NaiveDate, Tally>,
+    next_caps: HashMap<String, Option<Money>>,
     pub(crate) day_caps: BTreeMap<NaiveDate, Money>,
     pub(crate) allowed: BTreeSet<Model>,
 }
@@ -34,6 +35,7 @@ pub struct Task {
     pub last_active: Instant,
     /// What it has waited for since its last step, and from when.
     pub waits: BTreeMap<Wait, Instant>,
+    resent: Option<String>,
     pub(crate) cap: Option<Option<Money>>,
     tally: Tally,
     /// How much later it runs for having waited for cheaper hours.
@@ -43,6 +45,11 @@ pub struct Task {
 }
 
 impl Task {
+    /// The id of the message that starts it in its present session.
+    pub fn prompt(&self) -> &str {
+        self.resent.as_ref().unwrap_or(&self.id)
+    }
+
     /// What it has cost so far.
     pub fn total(&self, prices: &Prices) -> Total {
         self.tally.total(prices)
@@ -53,7 +60,7 @@ impl Ledger {
     /// Takes in one entry.
     pub fn apply(&mut self, entry: &Entry) {
         match entry {
-            Entry::Task { task, session, label, time } => {
+            Entry::Task { task, session, resent, label, time } => {
                 let earlier = self.sessions.insert(session.clone(), task.clone());
                 let earlier =
                     earlier.filter(|it| it != task).and_then(|it| self.tasks.get_mut(&it));
@@ -64,6 +71,7 @@ impl Ledger {
                 let task = self.entry(task);
                 (task.session, task.label, task.last_active) =
                     (session.clone(), label.clone(), *time);
+                task.resent.clone_from(resent);
                 task.has_cache |= has_cache;
             }
             Entry::Request(request) => self.count(request),
@@ -76,6 +84,7 @@ impl Ledger {
                 _ = self.entry(task).waits.entry(*wait).or_insert(*time)
             }
             Entry::TaskCap { task, cap } => self.entry(task).cap = Some(*cap),
+            Entry::NextCap { session, cap } => _ = self.next_caps.insert(session.clone(), *cap),
             Entry::DayCap { day, cap } => _ = self.day_caps.insert(*day, *cap),
             Entry::Allow { model } => _ = self.allowed.insert(model.clone()),
         }
@@ -129,6 +138,11 @@ impl Ledger {
     /// Every task that it knows the session of, in no order.
     pub fn tasks(&self) -> impl Iterator<Item = &Task> {
         self.tasks.values().filter(|task| !task.session.is_empty())
+    }
+
+    /// The cap that waits for a session's next task.
+    pub fn next_cap(&self, session: &str) -> Option<Money> {
+        *self.next_caps.get(session)?
     }
 
     /// What a day has cost.

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Instant, StoreError, files};
 
-/// A file that lists held sessions, oldest first. Several processes may change it at once.
+/// A file that lists held sessions, in the order in which they go on. Several processes may change it at once.
 ///
 /// A call waits up to five seconds for another process that is using it.
 #[derive(Debug, Clone)]
@@ -86,6 +86,23 @@ impl HeldList {
             if sessions.iter().all(|listed| listed.session_id != session_id) {
                 let (session_id, owner) = (session_id.to_owned(), Some(owner.to_owned()));
                 sessions.push(HeldSession { session_id, since, owner });
+            }
+        })
+    }
+
+    /// Puts these sessions in this order, in the places that they have now.
+    ///
+    /// # Errors
+    /// As [`Self::add`].
+    pub fn reorder(&self, order: &[String]) -> Result<(), StoreError> {
+        self.change(|sessions| {
+            let rank =
+                |session: &HeldSession| order.iter().position(|id| *id == session.session_id);
+            let mut named =
+                Vec::from_iter(sessions.iter().filter(|it| rank(it).is_some()).cloned());
+            named.sort_by_key(rank);
+            for (place, session) in sessions.iter_mut().filter(|it| rank(it).is_some()).zip(named) {
+                *place = session;
             }
         })
     }

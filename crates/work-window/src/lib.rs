@@ -5,7 +5,7 @@
 //! - [`Schedule`] answers whether work is paused at an instant, why, and until when.
 //! - [`Calendar`] holds China's public holidays, and [`HolidaySync`] keeps it current.
 //! - [`Gate`] decides which agents wait and when each wakes, and [`HeldList`] remembers them on disk.
-//! - [`Config`] reads the settings of all these from JSON, and [`Status`] describes them to a person.
+//! - [`Config`] reads the settings of all these from JSON, and [`Status`] says in a few lines where things stand.
 //!
 //! ```
 //! use bridle_work_window::{Reason, Schedule};
@@ -24,6 +24,8 @@ mod config;
 mod files;
 mod gate;
 mod held_list;
+mod instant;
+mod language;
 mod policy;
 mod range;
 mod schedule;
@@ -39,11 +41,10 @@ pub use calendar::{Calendar, Day, Download, HolidayYear, ReplyError};
 pub use config::Config;
 pub use gate::{Action, Event, Gate, Sender};
 pub use held_list::{HeldList, HeldSession};
+pub use instant::{InstantError, parse_instant};
+pub use language::Language;
 pub use schedule::{MakeUpDays, Pause, Reason, Schedule};
-pub use status::{
-    CalendarSource, CalendarStatus, ComingPause, HeldMessage, HeldTask, InstantError, Language,
-    Question, ScheduledDay, State, Status, parse_instant,
-};
+pub use status::Status;
 pub use sync::{HolidaySync, Reply, Request, SyncError};
 pub use window::{PauseWindow, WindowError};
 pub use zone::{UnknownZone, Zone};

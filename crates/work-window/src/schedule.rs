@@ -1,6 +1,7 @@
 //! Whether work is paused at an instant, why, and until when.
 
 use std::collections::BTreeSet;
+use std::ops::Range;
 
 use chrono::{Datelike, NaiveDate, SubsecRound, TimeDelta, Timelike, Weekday, WeekdaySet};
 
@@ -37,6 +38,8 @@ pub struct Schedule {
     pub extra_days_off: BTreeSet<NaiveDate>,
     /// Dates on which the windows apply, whatever the calendar and the day of the week.
     pub extra_workdays: BTreeSet<NaiveDate>,
+    /// A stretch of time that is not paused after all.
+    pub skipped: Option<Range<Instant>>,
 }
 
 /// How to count a weekend day that is worked in exchange for a longer holiday.
@@ -62,6 +65,8 @@ pub enum Reason<'a> {
     Holiday(&'a str),
     /// One of the schedule's own days off.
     ExtraDayOff,
+    /// Inside a window, but in [`Schedule::skipped`].
+    Skipped,
 }
 
 /// One unbroken stretch of paused time.
@@ -86,6 +91,7 @@ impl Schedule {
             make_up_days: MakeUpDays::Workdays,
             extra_days_off: BTreeSet::new(),
             extra_workdays: BTreeSet::new(),
+            skipped: None,
         }
     }
 
@@ -102,7 +108,10 @@ impl Schedule {
                 .windows
                 .iter()
                 .find(|window| window.contains(clock.num_seconds_from_midnight()));
-            window.map_or(Reason::OutsideWindows, |window| Reason::InWindow(*window))
+            let is_skipped = self.skipped.as_ref().is_some_and(|it| it.contains(&instant));
+            let inside =
+                |it: &PauseWindow| if is_skipped { Reason::Skipped } else { Reason::InWindow(*it) };
+            window.map_or(Reason::OutsideWindows, inside)
         })
     }
 
@@ -131,7 +140,27 @@ impl Schedule {
         std::iter::successors(after(free), move |pause| after(pause.end))
     }
 
-    pub(crate) fn day_off(&self, date: NaiveDate) -> Option<Reason<'_>> {
+    /// The paused spans of a workday in order, each from one second of the day to another.
+    pub fn pauses_of_a_workday(&self) -> Vec<(u32, u32)> {
+        let within_the_day = |[start, end]: [u32; 2]| {
+            if start < end { vec![(start, end)] } else { vec![(0, end), (start, SECONDS_PER_DAY)] }
+        };
+        let mut spans: Vec<_> =
+            self.windows.iter().flat_map(|it| within_the_day(it.edges())).collect();
+        spans.retain(|(start, end)| start < end);
+        spans.sort_unstable();
+        spans.dedup_by(|next, merged| {
+            let touches = next.0 <= merged.1;
+            if touches {
+                merged.1 = merged.1.max(next.1);
+            }
+            touches
+        });
+        spans
+    }
+
+    /// Why a date has no windows, if it has none.
+    pub fn day_off(&self, date: NaiveDate) -> Option<Reason<'_>> {
         if self.extra_days_off.contains(&date) {
             return Some(Reason::ExtraDayOff);
         }
@@ -145,13 +174,15 @@ impl Schedule {
         }
     }
 
-    /// The next instant at which the answer can change: a window's edge, midnight, or a reset of the clocks.
+    /// The next instant at which the answer can change: a window's edge, midnight, a reset of the clocks, or a skip's edge.
     fn next_edge(&self, from: Instant) -> Option<Instant> {
         let second = self.zone.wall_clock(from).num_seconds_from_midnight();
         let edges = self.windows.iter().flat_map(|window| window.edges());
         let edge = edges.filter(|edge| *edge > second).min().unwrap_or(SECONDS_PER_DAY);
         let to = from.checked_add_signed(TimeDelta::seconds(i64::from(edge - second)))?;
-        Some(self.zone.transition_between(from, to).unwrap_or(to))
+        let to = self.zone.transition_between(from, to).unwrap_or(to);
+        let skip_edges = self.skipped.iter().flat_map(|it| [it.start, it.end]);
+        skip_edges.filter(|edge| *edge > from).chain([to]).min()
     }
 
     fn last_listed_date(&self) -> Option<NaiveDate> {

@@ -50,6 +50,8 @@ export function guard(host: Context, observer: Observer): Context {
       const what = `handle ${name}`
       const guarded = (...args: unknown[]) => {
         observer.heard(name)
+        // The host wants a stream at once, and no promise of one. This hook stops its own errors.
+        if (name === 'llm/stream') return (listener as Callback)(...args)
         const isHook = typeof args.at(-1) === 'function'
         if (isHook) return containHook(what, listener as Callback, args)
         return contain(what, () => (listener as Callback)(...args))

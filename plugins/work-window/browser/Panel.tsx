@@ -6,21 +6,23 @@ import { Icon } from '../../kit/browser/Icon.tsx'
 import { SettingsButton } from '../../kit/browser/settings/SettingsDialog.tsx'
 import { useText } from '../../kit/browser/text.ts'
 import type { Failure } from '../../kit/failure.ts'
-import type { HeldTask } from '../addon.d.ts'
 import type { WindowStatus } from '../wire.ts'
-import { type Actions, useActions } from './actions.tsx'
+import { useActions } from './actions.tsx'
+import { Costs } from './Costs.tsx'
+import { HeldTaskCard } from './HeldTaskCard.tsx'
 import { dictionaries } from './text.ts'
 
 interface PanelProps {
   sessionId: string
   status: WindowStatus
   failure: Failure | undefined
+  countdown: string | undefined
   anchor: HTMLElement
   onClose(): void
 }
 
-/** The held tasks, the coming pauses and the calendar's source, in a dialog beside the chip. */
-export function Panel({ sessionId, status, failure, anchor, onClose }: PanelProps) {
+/** The held tasks, the costs, the coming pauses and the calendar's source, in a dialog beside the chip. */
+export function Panel({ sessionId, status, failure, countdown, anchor, onClose }: PanelProps) {
   const text = useText(dictionaries)
   const actions = useActions()
   const dialog = useRef<HTMLDialogElement>(null)
@@ -59,7 +61,18 @@ export function Panel({ sessionId, status, failure, anchor, onClose }: PanelProp
           </button>
         </header>
         {status.mistake && <p className="bridle-failure">{status.mistake}</p>}
-        <p>{status.summary}</p>
+        <p>
+          {status.summary} {countdown && text.left(countdown)}
+        </p>
+        {(status.skip || status.isSkipped) && (
+          <button
+            type="button"
+            className="bridle-button bridle-window-skip"
+            onClick={() => actions.skip(!status.isSkipped)}
+          >
+            {status.skip ?? text.unskip}
+          </button>
+        )}
         {failure && <p className="bridle-failure">{failure.message}</p>}
         {actions.outcome}
         <CloseAnswer closing={status} sessionId={sessionId} onLeave={close} />
@@ -67,8 +80,10 @@ export function Panel({ sessionId, status, failure, anchor, onClose }: PanelProp
         <h3>{text.held}</h3>
         {status.held.length === 0 && <p>{text.nothingHeld}</p>}
         {status.held.map((task) => (
-          <Task key={task.sessionId} task={task} actions={actions} />
+          <HeldTaskCard key={task.sessionId} held={status.held} task={task} actions={actions} onLeave={close} />
         ))}
+
+        <Costs costs={status.costs} />
 
         {status.coming.length > 0 && <h3>{text.coming}</h3>}
         {status.coming.map(({ label, startAt }) => (
@@ -85,44 +100,5 @@ export function Panel({ sessionId, status, failure, anchor, onClose }: PanelProp
       </div>
     </dialog>,
     document.body,
-  )
-}
-
-function Task({ task, actions }: { task: HeldTask; actions: Actions }) {
-  const text = useText(dictionaries)
-  const { sessionId } = task
-  const title = task.title ?? (task.problem ? sessionId : text.untitled)
-  // A session that won't load has nothing else to list, and removing its problem gives it up.
-  const isUnloaded = task.problem !== null && !task.unfinished && task.messages.length === 0
-  const unfinished = isUnloaded ? task.problem : task.unfinished && text.unfinished
-  const items = [
-    ...(unfinished ? [{ messageId: null, label: unfinished }] : []),
-    ...task.messages.map((message) => ({ messageId: message.id, label: message.text || text.noText })),
-  ]
-  return (
-    <fieldset className="bridle-window-task" aria-label={title}>
-      <div className="bridle-window-row">
-        <strong>{title}</strong>
-        <button type="button" className="bridle-button" onClick={() => actions.runNow(sessionId)}>
-          {text.runNow}
-        </button>
-      </div>
-      {items.map(({ messageId, label }) => (
-        <div key={messageId} className="bridle-window-row">
-          <span title={label}>{label}</span>
-          <button
-            type="button"
-            className="bridle-icon-button"
-            aria-label={text.remove(label)}
-            title={text.remove(label)}
-            onClick={() => actions.remove({ sessionId, messageId })}
-          >
-            <Icon name="cross" />
-          </button>
-        </div>
-      ))}
-      {task.problem && !isUnloaded && <p className="bridle-failure">{task.problem}</p>}
-      {task.alsoPaused && <p className="bridle-window-warning">{text.alsoPaused}</p>}
-    </fieldset>
   )
 }

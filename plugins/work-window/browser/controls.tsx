@@ -1,11 +1,12 @@
-// The form's controls for a zone, the days and the hours.
+// The form's controls for a zone, the days and the hours, and the list of them all.
 
 import { Icon } from '../../kit/browser/Icon.tsx'
 import type { ControlProps, Controls } from '../../kit/browser/settings/Field.tsx'
 import { useText } from '../../kit/browser/text.ts'
+import { PricesControl } from './PricesControl.tsx'
 import { dictionaries } from './text.ts'
 
-export const controls: Controls = { zone: ZoneControl, days: DaysControl, hours: HoursControl }
+export const controls: Controls = { zone: ZoneControl, days: DaysControl, hours: HoursControl, prices: PricesControl }
 
 const DAYS = ['mon', 'tue', 'wed', 'thu', 'fri', 'sat', 'sun']
 

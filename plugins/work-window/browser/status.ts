@@ -12,22 +12,23 @@ const FRESH_FOR_MS = 10 * 60_000
 
 const receivedAt = new WeakMap<Status, number>()
 
-function statusPath(language: string): string {
-  return `/api/work-window/status?lang=${language}`
+function statusPath(lang: string, sessionId: string): string {
+  const zone = Intl.DateTimeFormat().resolvedOptions().timeZone
+  return `/api/work-window/status?${new URLSearchParams({ lang, zone, sessionId })}`
 }
 
-export function useStatus(): Remote<WindowStatus> {
-  const remote = useRemote<WindowStatus>(statusPath(useLanguage()))
+export function useStatus(sessionId: string): Remote<WindowStatus> {
+  const remote = useRemote<WindowStatus>(statusPath(useLanguage(), sessionId))
   if (remote.value && !receivedAt.has(remote.value)) receivedAt.set(remote.value, Date.now())
   return remote
 }
 
-export function refreshStatus(): void {
-  refreshRemote(statusPath(currentLanguage()))
+export function refreshStatus(sessionId: string): void {
+  refreshRemote(statusPath(currentLanguage(), sessionId))
 }
 
 /** The time left until the state changes, in its two largest units. */
-export function useCountdown(status: Status): string | undefined {
+export function useCountdown(status: Status, sessionId: string): string | undefined {
   const { units } = useText(dictionaries)
   const [age, setAge] = useState(0)
 
@@ -40,7 +41,7 @@ export function useCountdown(status: Status): string | undefined {
       if (document.hidden) return
       const elapsed = Date.now() - (receivedAt.get(status) ?? 0)
       setAge(elapsed)
-      if (elapsed < 0 || elapsed > staleAt) refreshStatus()
+      if (elapsed < 0 || elapsed > staleAt) refreshStatus(sessionId)
       timer = window.setTimeout(tick, 1000)
     }
     tick()
@@ -49,7 +50,7 @@ export function useCountdown(status: Status): string | undefined {
       clearTimeout(timer)
       document.removeEventListener('visibilitychange', tick)
     }
-  }, [status])
+  }, [status, sessionId])
 
   if (status.nextChangeInMs === null) return undefined
   const seconds = Math.max(0, Math.ceil((status.nextChangeInMs - age) / 1000))

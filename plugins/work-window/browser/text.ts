@@ -3,8 +3,15 @@ import { defineText } from '../../kit/browser/text.ts'
 export const dictionaries = defineText({
   en: {
     title: 'Work window',
-    working: 'Working',
-    paused: 'Paused',
+    left: (time: string) => `${time} to go.`,
+    unskip: 'Stop skipping',
+    waitsItsTurn: 'It waits for its turn, since another held task is at work in this workspace.',
+    earlier: 'Run earlier',
+    later: 'Run later',
+    dropQuestion: (hasQueue: boolean) =>
+      `Give up this half-done task? What it has changed stays.${hasQueue ? ' Its queued messages will still run.' : ''}`,
+    drop: 'Give it up',
+    keep: 'Keep it',
     units: { day: 'd', hour: 'h', minute: 'm', second: 's' },
     heldCount: (count: number) => `${count} held`,
     held: 'Held',
@@ -30,8 +37,15 @@ export const dictionaries = defineText({
   },
   zh: {
     title: '工作时段',
-    working: '工作中',
-    paused: '已暂停',
+    left: (time: string) => `还有 ${time}。`,
+    unskip: '取消跳过',
+    waitsItsTurn: '此工作区里另一个等待过的任务正在运行，轮到它时会自动开始。',
+    earlier: '提前',
+    later: '推后',
+    dropQuestion: (hasQueue: boolean) =>
+      `要放弃这个做到一半的任务吗？已做的改动会保留。${hasQueue ? '排队的消息仍会运行。' : ''}`,
+    drop: '放弃',
+    keep: '保留',
     units: { day: '天', hour: '小时', minute: '分', second: '秒' },
     heldCount: (count: number) => `${count} 项等待中`,
     held: '等待中',

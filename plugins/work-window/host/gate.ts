@@ -8,27 +8,28 @@ import { waitingIn } from '../../kit/host/adapter/inbox.ts'
 import { whenBooted } from '../../kit/host/adapter/other-plugins.ts'
 import { isHeadless } from '../../kit/host/adapter/process.ts'
 import { lookUpProvider } from '../../kit/host/adapter/provider.ts'
-import { askToChoose } from '../../kit/host/adapter/questions.ts'
 import { rootOf } from '../../kit/host/adapter/subagents.ts'
+import { folderOf } from '../../kit/host/adapter/tool-calls.ts'
 import type { Agent } from '../../kit/host/dsh.ts'
 import type { PluginWith } from '../../kit/host/plugin.ts'
-import type { GateAction, GateEvent, Language, Services } from '../addon.d.ts'
+import { Saver } from '../../kit/host/saver.ts'
+import type { GateAction, GateEvent, Services } from '../addon.d.ts'
 import { HeadlessWait } from './headless.ts'
 import { HeldList } from './held-list.ts'
+import { askToRun } from './question.ts'
 
 export type WindowService = Services['window']['methods']
 
 export class Gate {
   readonly window: WindowService
   readonly holding: Holding
-  /** That of the page that was heard from last. The host itself has none. */
-  language: Language = 'en'
   /** Called before a provider may let a session go, since the config may list one that the host lacks. */
   checkProviders: () => void = () => {}
 
   readonly #plugin: PluginWith<Services>
   readonly #headless: HeadlessWait
   readonly #list: HeldList
+  readonly #saver: Saver
   readonly #questions = new Map<string, AbortController>()
   #state: 'booting' | 'on' | 'off' = 'booting'
   #timer: NodeJS.Timeout | undefined
@@ -38,19 +39,23 @@ export class Gate {
     this.window = window
     this.#headless = new HeadlessWait(plugin)
     this.#list = new HeldList(plugin, window)
-    const describeWait = (language: Language) => window.describeWait({ language, now: Date.now() })
+    this.#saver = new Saver(plugin, 'the record of costs and skipped windows', plugin.changed)
+    const at = (root: Agent) => ({ sessionId: root.id, now: Date.now() })
     this.holding = installHolder(plugin, {
       name: WORK_WINDOW,
-      holds: (root) => window.holds({ sessionId: root.id, now: Date.now() }),
-      describe: () => ({ en: describeWait('en'), zh: describeWait('zh') }),
-      wakeNotice: () => window.wakeNotice(Date.now()) ?? undefined,
+      holds: (root) => window.holds(at(root)),
+      describe: (root) => window.describeWait(at(root)),
+      wakeNotice: (root) => window.wakeNotice(at(root)) ?? undefined,
       onPark: (root) => plugin.attempt(`hold ${root.id}`, () => this.#parked(root)),
       onRelease: (root) => this.release(root.id),
       onMove: (from) => this.release(from.id),
-      closeRisks: () => this.#list.saver.closeRisks(),
+      closeRisks: () => [...this.#list.saver.closeRisks(), ...this.#saver.closeRisks()],
       onWait: (agent) => {
-        this.tell(rootOf(plugin.ctx, agent).id, { kind: 'held' })
-        if (isHeadless(plugin.ctx)) this.#headless.begin(describeWait('en'))
+        const root = rootOf(plugin.ctx, agent)
+        this.tellHeld(root)
+        if (!isHeadless(plugin.ctx)) return
+        const what = window.budgetHold(at(root)) ? 'a higher budget in the config' : 'the pause window to end'
+        this.#headless.begin(`waiting for ${what}. ${window.describeWait(at(root)).en}`)
       },
     })
     plugin.ctx.effect(() => {
@@ -59,11 +64,54 @@ export class Gate {
     })
   }
 
+  get isOn(): boolean {
+    return this.#state !== 'off'
+  }
+
   tell(sessionId: string, event: GateEvent): void {
     if (this.#state === 'off') return
     this.window.handle({ sessionId, event, now: Date.now() })
     // Not at once: most events come from inside holding or the agent's loop, which an action would call back into.
     this.#pollIn(0)
+  }
+
+  tellHeld(root: Agent): void {
+    const workspace = folderOf(this.#plugin.ctx, root.session) ?? root.id
+    const hasStarted = holds.view(root).parkedTask || root.status === 'running'
+    this.tell(root.id, { kind: 'described', workspace, hasStarted })
+    this.tell(root.id, { kind: 'held' })
+  }
+
+  /** For a change that the addon knows of already. */
+  lookAgain(): void {
+    this.#pollIn(0)
+  }
+
+  saveSpend(): void {
+    this.#saver.save(() => this.window.saveSpend(Date.now()), 'spend')
+  }
+
+  /** Settles once the new cap is on disk. A lower one may hold `root` now. */
+  async budgetChanged(root?: Agent): Promise<void> {
+    this.saveSpend()
+    if (root) this.holding.changed(root)
+    await this.listed()
+    this.#plugin.changed()
+  }
+
+  /** With `false`, takes a skip back. Throws a `Failure` if there is nothing to skip. */
+  async skip(skips: boolean): Promise<void> {
+    this.window.skip({ skips, now: Date.now() })
+    this.#saver.save(() => this.window.saveSkip(), 'skip')
+    if (skips) for (const question of this.#questions.values()) question.abort()
+    await this.listed()
+  }
+
+  async move(sessionId: string, before: string | null): Promise<void> {
+    this.tell(sessionId, { kind: 'moved', before })
+    this.#list.saveOrder()
+    await this.listed()
+    this.#plugin.changed()
   }
 
   tellProvider(root: Agent, provider: string, subagent: boolean): void {
@@ -96,7 +144,7 @@ export class Gate {
   async listed(): Promise<void> {
     // A poll that finds a window begun tells holding, whose answer the next poll lists.
     if (this.#state === 'on' && this.#poll()) this.#poll()
-    await this.#list.saver.tried()
+    await Promise.all([this.#list.saver.tried(), this.#saver.tried()])
   }
 
   /** No session wakes before every other holder has started. */
@@ -118,14 +166,14 @@ export class Gate {
         if (action === 'remember' || action === 'hold') this.#list.add(sessionId)
       }
     })
-    return this.#list.stop()
+    return Promise.all([this.#list.stop(), this.#saver.stop()])
   }
 
   async #parked(root: Agent): Promise<void> {
     // The person may have picked another model since the last step.
     const provider = this.window.needs().filtersProviders && (await lookUpProvider(this.#plugin.ctx, root))
     if (provider) this.tellProvider(root, provider, false)
-    if (holds.view(root).parked) this.tell(root.id, { kind: 'held' })
+    if (holds.view(root).parked) this.tellHeld(root)
   }
 
   #pollIn(milliseconds: number | null): void {
@@ -136,8 +184,9 @@ export class Gate {
 
   /** Gives whether there was anything to do. */
   #poll(): boolean {
-    const { actions, timeoutMs } = this.window.poll(Date.now())
+    const { actions, timeoutMs, hasUnsavedSpend } = this.window.poll(Date.now())
     this.#pollIn(timeoutMs)
+    if (hasUnsavedSpend && this.#saver.isSaved) this.saveSpend()
     for (const [sessionId, action] of actions) {
       this.#plugin.attempt(`${action} ${sessionId}`, () => this.#perform(sessionId, action))
     }
@@ -170,9 +219,11 @@ export class Gate {
   async #load(sessionId: string): Promise<void> {
     try {
       const outcome = await this.holding.wake(sessionId)
-      this.tell(sessionId, { kind: 'loaded' })
       const agent = findAgent(this.#plugin.ctx, sessionId)
       const view = outcome !== 'archived' && agent ? holds.view(agent) : undefined
+      // Before it counts as loaded, since that lets it be woken.
+      if (agent && view?.parked && view.holders.includes(WORK_WINDOW)) this.tellHeld(agent)
+      this.tell(sessionId, { kind: 'loaded' })
       if (view?.failure) this.tell(sessionId, { kind: 'stalled', cause: view.failure })
       else if (!view?.parked) this.release(sessionId)
     } catch (error) {
@@ -184,18 +235,11 @@ export class Gate {
   async #ask(sessionId: string): Promise<void> {
     const agent = findAgent(this.#plugin.ctx, sessionId)
     if (!agent || this.#questions.has(sessionId)) return
-    const { header, text, wait, runNow, timeoutMs } = this.window.question({ language: this.language, now: Date.now() })
     const question = new AbortController()
-    const timer = setTimeout(() => question.abort(), timeoutMs)
     this.#questions.set(sessionId, question)
-    const answer = await askToChoose(
-      this.#plugin.ctx,
-      agent,
-      { header, text, options: [wait, runNow] },
-      question.signal,
-    )
-    clearTimeout(timer)
-    this.#questions.delete(sessionId)
-    if (answer === runNow) this.runNow(sessionId)
+    const asked = askToRun(this.#plugin.ctx, this.window, agent, question.signal)
+    const answer = await asked.finally(() => this.#questions.delete(sessionId))
+    if (answer === 'runNow') this.runNow(sessionId)
+    if (answer === 'skip') await this.skip(true)
   }
 }

@@ -13,9 +13,9 @@ export class HeadlessWait {
     this.#plugin = plugin
   }
 
-  begin(until: string): void {
+  begin(why: string): void {
     if (this.#stopWatching) return
-    this.#plugin.warn(`waiting for the pause window to end. ${until}`)
+    this.#plugin.warn(why)
     // DSH exits with 0 on SIGTERM, which a script would take for a finished task.
     const fail = () => {
       this.#plugin.warn('stopped while waiting, so the task is not done')

@@ -64,6 +64,10 @@ export class HeldList {
     this.#save(sessionId, () => this.#window.forget(sessionId))
   }
 
+  saveOrder(): void {
+    this.#save('', () => this.#window.saveOrder())
+  }
+
   stop(): Promise<void> {
     this.#isStopped = true
     clearTimeout(this.#timer)

@@ -35,7 +35,7 @@ export class HeldTasks {
       })
       this.#tasks.clear()
       for (const task of tasks) this.#tasks.set(task.sessionId, task)
-      this.#listed = { revision, ...window.listHeld(tasks) }
+      this.#listed = { revision, ...window.listHeld({ held: tasks, now: Date.now() }) }
     }
     return { held: this.#listed.held, heldCount: this.#listed.heldCount }
   }

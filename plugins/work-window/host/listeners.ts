@@ -2,6 +2,7 @@
 
 import { holds, WORK_WINDOW } from '../../kit/holding/registry.ts'
 import { findAgent, liveAgents } from '../../kit/host/adapter/agents.ts'
+import { watchAsks } from '../../kit/host/adapter/asks.ts'
 import { isGoalArmed } from '../../kit/host/adapter/goals.ts'
 import { onClaimed, onQueued } from '../../kit/host/adapter/inbox.ts'
 import { senderOf } from '../../kit/host/adapter/senders.ts'
@@ -10,6 +11,7 @@ import type { Agent } from '../../kit/host/dsh.ts'
 import type { Plugin } from '../../kit/host/plugin.ts'
 import type { GateEvent } from '../addon.d.ts'
 import type { Gate } from './gate.ts'
+import { hasOtherHolder } from './held-tasks.ts'
 
 export function listen(plugin: Plugin, gate: Gate): void {
   const { ctx } = plugin
@@ -22,6 +24,15 @@ export function listen(plugin: Plugin, gate: Gate): void {
   function tellRunning(agent: Agent): void {
     gate.tell(rootOf(ctx, agent).id, { kind: 'running', agent: agent.id, running: agent.status === 'running' })
   }
+
+  function tellNeeds(root: Agent): void {
+    const asks = liveAgents(ctx).some((agent) => askOf(agent.id) && rootOf(ctx, agent) === root)
+    gate.tell(root.id, { kind: 'needsPerson', waits: asks || hasOtherHolder(root) })
+  }
+  const askOf = watchAsks(plugin, (sessionId) => {
+    const agent = findAgent(ctx, sessionId)
+    if (agent) tellNeeds(rootOf(ctx, agent))
+  })
 
   liveAgents(ctx).forEach(tellRunning)
   onQueued(ctx, (agent, message, steers) => {
@@ -43,9 +54,8 @@ export function listen(plugin: Plugin, gate: Gate): void {
       const agent = findAgent(ctx, sessionId)
       const view = agent && holds.view(agent)
       // DSH may close before the step in flight ends, and what waits behind it must still be found.
-      if (view?.phase === 'draining' && view.parked && view.holders.includes(WORK_WINDOW)) {
-        gate.tell(sessionId, { kind: 'held' })
-      }
+      if (agent && view?.phase === 'draining' && view.parked && view.holders.includes(WORK_WINDOW)) gate.tellHeld(agent)
+      if (agent) tellNeeds(agent)
       if (view) gate.tell(sessionId, view.failure ? { kind: 'stalled', cause: view.failure } : { kind: 'recovered' })
       plugin.changed()
     }),

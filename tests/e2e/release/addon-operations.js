@@ -2,6 +2,7 @@
 
 import assert from 'node:assert/strict'
 import { spawn } from 'node:child_process'
+import { randomUUID } from 'node:crypto'
 import { once } from 'node:events'
 import { globSync, mkdirSync, readFileSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
@@ -95,19 +96,26 @@ const OPERATIONS = {
 
   async 'work-window'() {
     const heldList = join(folder, 'held.json')
-    const reopen = () => open('window', { config: { preset: 'deepseek-peak' }, cacheFolder: folder, heldList })
-    const [window, now] = [reopen(), Date.parse('2026-03-02T10:00:00+08:00')]
+    const now = Date.parse('2026-03-02T10:00:00+08:00')
+    const reopen = () =>
+      open('window', { config: { preset: 'deepseek-peak' }, cacheFolder: folder, folder, writer: randomUUID(), now })
+    const window = reopen()
     await inTwoProcesses(async (who) => {
       const place = { folder: join(folder, 'processes'), name: who }
       await open('presence', place).others()
       for (let n = 0; n < WRITES; n++) {
         await window.remember({ sessionId: `${who}-${n}`, owner: who, now })
         await window.restore(place)
+        const model = { provider: 'deepseek', name: 'deepseek-v4-flash' }
+        const event = { kind: 'used', sentAt: now, model, usage: { inputTokens: 1_000_000 }, isAside: false }
+        window.meter({ sessionId: who, event, now })
+        await window.saveSpend(now)
       }
     })
     assert.equal(JSON.parse(readFileSync(heldList)).sessions.length, 2 * WRITES)
 
-    const statusOf = (it) => it.status({ at: null, language: 'en', held: [], now })
+    const statusOf = (it) => it.status({ at: null, reader: { language: 'en' }, running: [], now })
+    assert.equal(statusOf(reopen()).costs.today.cost, `${2 * WRITES}`)
     assert.equal(statusOf(window).nextChangeAt, '2026-03-02T04:00:00Z')
     const body = JSON.stringify({ code: 0, holiday: { '03-02': { holiday: true, name: '测试' } } })
     const [request] = window.dueDownloads(now)

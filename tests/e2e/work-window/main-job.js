@@ -10,7 +10,7 @@ export async function mainJob(dsh) {
   await beginWindow(dsh)
   const page = await openPage(dsh, { session })
   const chip = page.locator('.bridle-window-chip')
-  await chip.getByText(/^Paused · \d+[hm]/).waitFor()
+  await chip.getByText(/^(Pause hours|Peak) until /).waitFor()
   await page.send('Write the report')
   await isHeld(session, 1)
 
@@ -26,7 +26,7 @@ export async function mainJob(dsh) {
   await endWindow(dsh, 300)
   await finishes(session, 2)
   assert.deepEqual(session.requests[1].said, ['Hello', WAKE_NOTICE, 'Write the report'])
-  await chip.getByText(/^Working/).waitFor()
+  await chip.getByText(/^(Work hours|Off-peak) until /).waitFor()
   assert.deepEqual(page.errors, [])
   await page.close()
 }

@@ -12,6 +12,8 @@ export const CONFIG = {
   calendar: 'none',
   confirmDuringPause: false,
   wakeNotice: WAKE_NOTICE,
+  // Every test's sessions share one workspace.
+  oneAtATime: false,
 }
 
 function nextHour(now, state) {

@@ -20,7 +20,13 @@ fn flash() -> Model {
 }
 
 fn task(id: &str, session: &str, time: Instant) -> Entry {
-    Entry::Task { task: id.into(), session: session.into(), label: format!("Do {id}"), time }
+    Entry::Task {
+        task: id.into(),
+        session: session.into(),
+        resent: None,
+        label: format!("Do {id}"),
+        time,
+    }
 }
 
 /// Applies a request of the session to the ledger, and gives it.

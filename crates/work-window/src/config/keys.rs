@@ -5,9 +5,6 @@ use serde_json::json;
 
 use super::{dates, days, hours, providers, zones};
 
-/// "The pause has ended, and queued work goes on now. Keep to the conversation's language."
-const WAKE_NOTICE: &str = "暂停时段已结束，现在继续排队中的工作。请沿用此前对话所用的语言。";
-
 pub(super) fn table() -> Table {
     Table::new(schedule().into_iter().chain(waiting()).chain(downloads()))
         .checked_by(dates::check_apart)
@@ -86,16 +83,22 @@ fn waiting() -> Vec<Key> {
                 "A task that you send in the pause hours asks whether to run now.",
                 "在暂停时段发送任务时，询问是否立即运行。",
             ),
+        Key::new("oneAtATime", Kind::Flag)
+            .default(true)
+            .label("One task at a time", "任务逐个运行")
+            .help(
+                "Held tasks that have not started take turns in each workspace, since they would edit the same files.",
+                "同一工作区里尚未开始的等待任务依次运行，因为它们会修改同样的文件。",
+            ),
         Key::new("confirmTimeoutMs", Kind::number(1000, 86_400_000))
             .default(600_000)
             .advanced()
             .label("Ask for (ms)", "询问时长（毫秒）")
             .help("With no answer by then, the task waits.", "到时仍没有回答，任务就等待。"),
         Key::new("wakeNotice", Kind::FilledText)
-            .default(WAKE_NOTICE)
             .advanced()
             .label("Wake notice", "唤醒提示")
-            .help("What the model reads when its work goes on.", "工作继续时模型读到的话。"),
+            .help("What the model reads when its work goes on. By default, one sentence in your language.", "工作继续时模型读到的话。默认是一句话，使用你的界面语言。"),
         Key::new("policyText", Kind::Text)
             .advanced()
             .label("System prompt section", "系统提示词段落")

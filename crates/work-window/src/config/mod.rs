@@ -48,8 +48,10 @@ pub struct Config {
     pub confirm_during_pause: bool,
     /// `confirmTimeoutMs`: how long that question stays open.
     pub confirm_timeout: Duration,
-    /// What the model is told when its work goes on after a window.
-    pub wake_notice: String,
+    /// What the model is told when its work goes on after a window, if not the caller's own words.
+    pub wake_notice: Option<String>,
+    /// Whether held tasks that have not started take turns in each workspace.
+    pub one_at_a_time: bool,
     /// What the system prompt says of the schedule. It does not depend on the time, and may be empty.
     pub policy_text: String,
     /// Whether this is [`Config::stand_in`].
@@ -115,7 +117,8 @@ impl Config {
             cache_dir: text("cacheDir").map(PathBuf::from),
             confirm_during_pause: values["confirmDuringPause"] == true,
             confirm_timeout: Duration::from_secs_f64(number("confirmTimeoutMs") / 1000.0),
-            wake_notice: text("wakeNotice").unwrap_or_default(),
+            wake_notice: text("wakeNotice"),
+            one_at_a_time: values["oneAtATime"] == true,
             policy_text: text("policyText")
                 .unwrap_or_else(|| policy::describe(&schedule, providers.as_deref())),
             is_stand_in: false,

@@ -102,6 +102,30 @@ impl Line {
         waited
     }
 
+    pub(super) fn move_before(&mut self, session: &str, other: Option<&str>) {
+        let find = |places: &[Place], id: &str| places.iter().position(|place| place.session == id);
+        let Some(from) = find(&self.places, session).filter(|_| other != Some(session)) else {
+            return;
+        };
+        let place = self.places.remove(from);
+        let to = other.map_or(Some(self.places.len()), |other| find(&self.places, other));
+        self.places.insert(to.unwrap_or(from), place);
+        self.revision += 1;
+    }
+
+    /// The sessions that are in memory and wait, in order.
+    pub(super) fn ready(&self) -> impl Iterator<Item = &str> {
+        self.places.iter().filter(|place| place.stage == Stage::Ready).map(|place| &*place.session)
+    }
+
+    pub(super) fn is_loading(&self) -> bool {
+        self.places.iter().any(|place| matches!(place.stage, Stage::Stored | Stage::Loading))
+    }
+
+    pub(super) fn is_waking(&self, session: &str) -> bool {
+        self.stage(session) == Some(&Stage::Waking)
+    }
+
     /// Lets a session go ahead of the others.
     pub(super) fn wake(&mut self, session: &str) {
         self.advance(session, |_| Some(Stage::Waking));
@@ -127,7 +151,12 @@ impl Line {
     }
 
     /// Frees the places of sessions that have started, and gives them to those next in line.
-    pub(super) fn poll(&mut self, paused: bool, now: Instant) -> Vec<(String, Action)> {
+    /// `may_wake` is also told whether the session is in memory. One that is not, and may not wake, is loaded.
+    pub(super) fn poll(
+        &mut self,
+        may_wake: impl Fn(&str, bool) -> bool,
+        now: Instant,
+    ) -> Vec<(String, Action)> {
         let started = |place: &mut Place| matches!(place.stage, Stage::Starting { since } if has_passed(since, HEAD_START, now));
         let mut actions: Vec<_> = self
             .places
@@ -142,12 +171,13 @@ impl Line {
         let next_in_line = self.places.iter_mut().filter(|place| match place.stage {
             Stage::Stored => true,
             Stage::Failed { at, .. } => has_passed(at, RETRY_AFTER, now),
-            Stage::Ready => !paused,
+            Stage::Ready => may_wake(&place.session, true),
             _ => false,
         });
         for place in next_in_line.take(AT_ONCE.saturating_sub(busy)) {
+            let wakes = may_wake(&place.session, place.stage == Stage::Ready);
             let (stage, action) =
-                if paused { (Stage::Loading, Action::Load) } else { (Stage::Waking, Action::Wake) };
+                if wakes { (Stage::Waking, Action::Wake) } else { (Stage::Loading, Action::Load) };
             place.stage = stage;
             actions.push((place.session.clone(), action));
             self.revision += 1;
@@ -185,6 +215,6 @@ impl Stage {
 }
 
 /// A clock that was set back counts too, or the wait would grow by as much.
-fn has_passed(since: Instant, span: TimeDelta, now: Instant) -> bool {
+pub(super) fn has_passed(since: Instant, span: TimeDelta, now: Instant) -> bool {
     !(since..since + span).contains(&now)
 }

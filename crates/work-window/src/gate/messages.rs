@@ -33,6 +33,28 @@ pub enum Event {
     },
     /// The session's work has stopped, because [`Gate::holds`](super::Gate::holds) said so.
     Held,
+    /// Says what the session has waiting, before [`Event::Held`]. Without it, the session takes no turns.
+    Described {
+        /// The folder that it works in.
+        workspace: String,
+        /// Whether its task was stopped part of the way.
+        has_started: bool,
+    },
+    /// Something else, such as a budget, has begun or ceased to keep it from being woken.
+    Blocked {
+        /// Whether it does now.
+        blocked: bool,
+    },
+    /// Its task has begun or ceased to wait for a person, so that the next in its workspace may go.
+    NeedsPerson {
+        /// Whether it waits now.
+        waits: bool,
+    },
+    /// The person gives it another place among the held sessions.
+    Moved {
+        /// The one that it is to come before. With none, it comes last.
+        before: Option<String>,
+    },
     /// No work of the session waits on the gate any more, or the session is gone for good.
     Released,
     /// The person wants what the session has waiting to run in spite of the window.

@@ -3,15 +3,19 @@
 mod line;
 mod messages;
 mod session;
+mod turns;
 
 use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 use std::time::Duration;
 
+use chrono::SubsecRound;
 use line::Line;
 pub use messages::{Action, Event, Sender};
 use session::Session;
+use turns::Turns;
 
-use crate::{Calendar, Config, Instant};
+use crate::{Calendar, Config, Instant, Reason};
 
 /// Timers stand still while a computer sleeps and ignore changes to its clock, so none is trusted for longer.
 const LONGEST_TIMER: Duration = Duration::from_secs(1);
@@ -42,6 +46,8 @@ pub struct Gate {
     /// The sessions that run, or have a subagent that does.
     running: HashMap<String, Running>,
     line: Line,
+    turns: Turns,
+    blocked: HashSet<String>,
     actions: Vec<(String, Action)>,
 }
 
@@ -54,8 +60,8 @@ struct Running {
 impl Gate {
     /// A gate with nothing held.
     pub fn new(config: Config) -> Self {
-        let (sessions, running) = Default::default();
-        Self { config, sessions, running, line: Line::default(), actions: Vec::new() }
+        let (sessions, running, line, turns, blocked, actions) = Default::default();
+        Self { config, sessions, running, line, turns, blocked, actions }
     }
 
     /// The settings that it follows.
@@ -64,7 +70,8 @@ impl Gate {
     }
 
     /// Follows other settings from now on. What is held keeps its place, and a "Run now" lasts if work is still paused.
-    pub fn reconfigure(&mut self, config: Config, now: Instant) {
+    pub fn reconfigure(&mut self, mut config: Config, now: Instant) {
+        config.schedule.skipped = self.config.schedule.skipped.take();
         self.config = config;
         for session in self.sessions.values_mut() {
             session.follow(&self.config, now);
@@ -72,6 +79,21 @@ impl Gate {
         for id in Vec::from_iter(self.line.waiting().map(|(id, _)| id.to_owned())) {
             self.wake_if_exempt(&id, now);
         }
+    }
+
+    /// Lifts the window that `now` is in, for every session. Gives the time that is lifted, or
+    /// nothing if there is no window now, or one with no end.
+    pub fn skip(&mut self, now: Instant) -> Option<Range<Instant>> {
+        let schedule = &mut self.config.schedule;
+        if schedule.is_paused(now) {
+            schedule.skipped = Some(now.trunc_subsecs(0)..schedule.next_change(now)?);
+        }
+        schedule.skipped.clone().filter(|_| schedule.reason_at(now) == Reason::Skipped)
+    }
+
+    /// Takes a skip back, or brings one back after a restart.
+    pub fn set_skipped(&mut self, skipped: Option<Range<Instant>>) {
+        self.config.schedule.skipped = skipped;
     }
 
     /// The holidays that it follows, for adding downloaded years.
@@ -87,6 +109,7 @@ impl Gate {
     /// Whether `session` and its subagents must wait. After a window, a held session waits for its turn to wake.
     pub fn holds(&self, session: &str, now: Instant) -> bool {
         self.line.holds(session)
+            || self.blocked.contains(session)
             || (self.config.schedule.is_paused(now) && !self.is_exempt(session, now))
     }
 
@@ -100,14 +123,21 @@ impl Gate {
         self.line.revision
     }
 
-    /// What to tell the model when held work goes on. Work that goes on inside a window is told nothing.
-    pub fn wake_notice(&self, now: Instant) -> Option<&str> {
-        (!self.config.schedule.is_paused(now)).then_some(&*self.config.wake_notice)
+    /// The sessions that are held or running, whose being [blocked](Event::Blocked) matters.
+    pub fn watched(&self) -> impl Iterator<Item = &str> {
+        let running = self.running.keys().chain(&self.blocked).map(String::as_str);
+        self.line.waiting().map(|(id, _)| id).chain(running)
+    }
+
+    /// Whether held work that goes on now is told that the window has ended. Inside a window, it is not.
+    pub fn tells_of_wake(&self, now: Instant) -> bool {
+        !matches!(self.config.schedule.reason_at(now), Reason::InWindow(_) | Reason::Skipped)
     }
 
     /// Takes in what happened to a session.
     pub fn handle(&mut self, id: &str, event: Event, now: Instant) {
         let paused = self.config.schedule.is_paused(now);
+        self.turns.handle(id, &event, now);
         let session = self.sessions.entry(id.to_owned()).or_default();
         session.has_held_subagent &= paused;
         match event {
@@ -128,6 +158,13 @@ impl Gate {
             }
             Event::Claimed { message_id, sender } => session.claim(&message_id, sender),
             Event::Held => self.hold(id, now),
+            Event::Blocked { blocked: true } => drop(self.blocked.insert(id.to_owned())),
+            Event::Blocked { blocked: false } => {
+                self.blocked.remove(id);
+                self.wake_if_exempt(id, now);
+            }
+            Event::Moved { before } => self.line.move_before(id, before.as_deref()),
+            Event::Described { .. } | Event::NeedsPerson { .. } => {}
             Event::Released => {
                 session.has_held_subagent = false;
                 session.needs_asking = false;
@@ -139,7 +176,7 @@ impl Gate {
                 if paused {
                     session.give_leave(message_ids, self.config.schedule.next_change(now));
                 }
-                self.wake(id);
+                self.wake(id, now);
             }
             Event::Running { agent, running: true } => {
                 self.running.entry(id.to_owned()).or_default().agents.insert(agent);
@@ -188,8 +225,9 @@ impl Gate {
                 self.actions.push((id, Action::Hold));
             }
         }
+        self.turns.end(|id| self.running.contains_key(id) || self.line.is_waking(id), now);
         if self.line.is_moving() {
-            self.actions.extend(self.line.poll(self.config.schedule.is_paused(now), now));
+            self.move_line(now);
         }
         std::mem::take(&mut self.actions)
     }
@@ -209,6 +247,30 @@ impl Gate {
             .flatten()
             .map(|deadline| (deadline - now).to_std().unwrap_or_default());
         Some(waits.fold(LONGEST_TIMER, Duration::min))
+    }
+
+    fn move_line(&mut self, now: Instant) {
+        let (paused, takes_turns) =
+            (self.config.schedule.is_paused(now), self.config.one_at_a_time);
+        let waiting = if takes_turns && !paused {
+            let free = self.line.ready().filter(|id| !self.blocked.contains(*id));
+            self.turns.waiting(free, self.line.is_loading())
+        } else {
+            HashSet::new()
+        };
+        // Only in memory does a session show where it works, and whether it has started.
+        let may_wake = |id: &str, is_loaded: bool| {
+            !paused
+                && !self.blocked.contains(id)
+                && !waiting.contains(id)
+                && (is_loaded || !takes_turns)
+        };
+        for (id, action) in self.line.poll(may_wake, now) {
+            if action == Action::Wake {
+                self.turns.begin(&id, now);
+            }
+            self.actions.push((id, action));
+        }
     }
 
     fn hold(&mut self, id: &str, now: Instant) {
@@ -232,11 +294,15 @@ impl Gate {
     fn wake_if_exempt(&mut self, id: &str, now: Instant) {
         if self.config.schedule.is_paused(now) && self.is_exempt(id, now) && self.line.is_ready(id)
         {
-            self.wake(id);
+            self.wake(id, now);
         }
     }
 
-    fn wake(&mut self, id: &str) {
+    fn wake(&mut self, id: &str, now: Instant) {
+        if self.blocked.contains(id) {
+            return;
+        }
+        self.turns.begin(id, now);
         self.sessions.entry(id.to_owned()).and_modify(|session| session.needs_asking = false);
         self.line.wake(id);
         self.actions.push((id.to_owned(), Action::Wake));

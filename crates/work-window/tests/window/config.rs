@@ -1,10 +1,10 @@
 use std::time::Duration;
 
-use bridle_work_window::{Config, Language};
+use bridle_work_window::Config;
 use proptest::test_runner::{Config as ProptestConfig, RngSeed};
 use serde_json::{Value, json};
 
-use crate::{beijing, config};
+use crate::config;
 
 fn windows(value: Value) -> String {
     let windows = config(json!({ "pauseWindows": value })).schedule.windows;
@@ -172,15 +172,6 @@ fn deepseek_means_all_its_providers_and_a_missing_one_is_named() {
         read.check_providers(&["other".into()]).unwrap_err().to_string(),
         r#"providers cannot be "acme": this DSH has no such provider. It has other"#
     );
-}
-
-#[test]
-fn the_week_shows_each_days_pauses_or_why_it_has_none() {
-    let schedule = config(json!({ "pauseWindows": "22-7, 06:00-08:00" })).schedule;
-    let week = schedule.week_from(beijing("2026-12-31 23:59:00"), Language::English);
-    let days = Vec::from_iter(week.iter().map(|day| format!("{}: {}", day.date, day.summary)));
-    assert_eq!(days[..2], ["Thu 12-31: 00:00–08:00, 22:00–24:00", "Fri 01-01: New Year's Day"]);
-    assert_eq!((week.len(), &week[0].pauses[..]), (7, &[(0, 28_800), (79_200, 86_400)][..]));
 }
 
 proptest::proptest! {

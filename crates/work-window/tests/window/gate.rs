@@ -65,7 +65,7 @@ fn held_work_wakes_at_the_boundary_and_leaves_no_timer() {
     monday.tell("a", Event::Held);
     assert_eq!(monday.gate.timeout(monday.now), Some(Duration::from_millis(250)));
     assert_eq!(monday.set_clock("12:00:00"), [("a".into(), Wake)]);
-    assert!(monday.gate.wake_notice(monday.now).is_some());
+    assert!(monday.gate.tells_of_wake(monday.now));
     monday.tell("a", Event::Loaded);
     assert_eq!(monday.tell("a", Event::Idle { goal_goes_on: false }), [Forget]);
     assert_eq!(monday.gate.timeout(monday.now), None);
@@ -112,7 +112,7 @@ fn a_restored_session_is_loaded_without_being_asked_about_again() {
 
 #[test]
 fn a_session_that_does_not_load_is_shown_and_tried_again() {
-    let mut monday = Monday::at("13:00:00", json!(null));
+    let mut monday = Monday::at("13:00:00", json!({ "oneAtATime": false }));
     monday.gate.restore("a".into());
     assert_eq!(monday.set_clock("13:00:00"), [("a".into(), Wake)]);
     assert_eq!(monday.tell("a", Event::LoadFailed { cause: "locked".into() }), []);
@@ -143,7 +143,7 @@ fn run_now_covers_the_task_its_steers_and_its_goal() {
     monday.claim("round", Sender::Goal);
     assert!(!monday.holds());
     assert!(monday.gate.holds("another", monday.now));
-    assert_eq!(monday.gate.wake_notice(monday.now), None);
+    assert!(!monday.gate.tells_of_wake(monday.now));
 }
 
 #[test]
@@ -225,4 +225,89 @@ fn a_new_config_holds_a_provider_that_was_free() {
     assert!(monday.holds());
     monday.set_clock("23:00:00");
     assert!(monday.holds());
+}
+
+impl Monday {
+    /// Holds each of `(session, workspace, has_started)` in the morning's window.
+    fn holding(tasks: &[(&str, &str, bool)], settings: Value) -> Self {
+        let mut monday = Self::at("10:00:00", settings);
+        for &(id, workspace, has_started) in tasks {
+            monday.tell(id, Event::Described { workspace: workspace.into(), has_started });
+            monday.tell(id, Event::Held);
+        }
+        monday
+    }
+
+    /// The sessions that are woken at `time`, which then run.
+    fn woken_at(&mut self, time: &str) -> Vec<String> {
+        let woken = self.set_clock(time).into_iter().filter(|(_, action)| *action == Wake);
+        let woken = Vec::from_iter(woken.map(|(id, _)| id));
+        for (id, event) in
+            woken.iter().flat_map(|id| [(id, running(id, true)), (id, Event::Loaded)])
+        {
+            self.gate.handle(id, event, self.now);
+        }
+        woken
+    }
+}
+
+#[test]
+fn new_tasks_take_turns_in_each_workspace_in_the_persons_order() {
+    let tasks = [
+        ("a", "x", false),
+        ("b", "x", false),
+        ("c", "x", false),
+        ("d", "y", false),
+        ("half", "x", true),
+    ];
+    let mut day = Monday::holding(&tasks, json!(null));
+    day.tell("c", Event::Moved { before: Some("a".into()) });
+    assert_eq!(day.woken_at("12:00:00"), ["d", "half"]);
+    day.tell("half", running("half", false));
+    assert!(day.woken_at("12:00:00.900").is_empty(), "a short rest is not the end");
+    assert_eq!(day.woken_at("12:00:01"), ["c"]);
+    assert!(day.woken_at("12:30:00").is_empty() && day.holds());
+    day.gate.handle("c", Event::NeedsPerson { waits: true }, day.now);
+    assert_eq!(day.woken_at("12:30:00"), ["a"]);
+    assert_eq!(day.tell("b", Event::RunNow { message_ids: Vec::new() }), [Wake]);
+
+    let mut day = Monday::holding(&tasks[..3], json!({ "oneAtATime": false }));
+    assert_eq!(day.woken_at("12:00:00"), ["a", "b", "c"]);
+}
+
+#[test]
+fn after_a_restart_no_new_task_starts_before_the_rest_are_known() {
+    let mut day = Monday::at("13:00:00", json!(null));
+    ["a", "b"].into_iter().for_each(|id| day.gate.restore(id.into()));
+    assert_eq!(day.set_clock("13:00:00"), [("a".into(), Load), ("b".into(), Load)]);
+    day.tell("b", Event::Described { workspace: "x".into(), has_started: false });
+    assert_eq!(day.tell("b", Event::Held), []);
+    day.tell("a", Event::Described { workspace: "x".into(), has_started: false });
+    day.gate.handle("a", Event::Held, day.now);
+    assert_eq!(day.woken_at("13:00:00"), ["a"]);
+}
+
+#[test]
+fn a_blocked_session_is_woken_by_nothing_and_keeps_no_other_waiting() {
+    let mut day = Monday::holding(&[("a", "x", true), ("b", "x", false)], json!(null));
+    day.tell("a", Event::Blocked { blocked: true });
+    assert_eq!(day.tell("a", Event::RunNow { message_ids: Vec::new() }), []);
+    assert_eq!(day.woken_at("12:00:00"), ["b"]);
+    assert_eq!(day.tell("a", Event::Blocked { blocked: false }), [Wake]);
+}
+
+#[test]
+fn a_skip_lifts_one_window_outlasts_a_new_config_and_can_be_taken_back() {
+    let mut day = Monday::holding(&[("a", "x", true)], json!(null));
+    assert_eq!(day.gate.skip(day.now).unwrap().end, beijing("2026-12-28 12:00:00"));
+    day.gate.reconfigure(config(json!({ "pauseWindows": "9:00-13:00" })), day.now);
+    assert_eq!(day.woken_at("10:00:01"), ["a"]);
+    assert!(!day.gate.tells_of_wake(day.now));
+    assert_eq!(
+        day.gate.config().schedule.next_change(day.now),
+        Some(beijing("2026-12-28 12:00:00"))
+    );
+    day.gate.set_skipped(None);
+    assert!(day.set_clock("10:00:02").contains(&("a".into(), Hold)));
+    assert_eq!(day.gate.skip(beijing("2026-12-28 13:30:00")), None);
 }

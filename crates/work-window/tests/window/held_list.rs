@@ -65,3 +65,15 @@ fn a_session_passes_to_another_process_only_once_its_owner_has_ended() {
     assert_eq!(owner_after("second", &["second", "third"]), "second");
     assert_eq!(owner_after("third", &["second", "third"]), "second");
 }
+
+#[test]
+fn a_new_order_leaves_the_sessions_of_others_where_they_are() {
+    let folder = tempfile::tempdir().unwrap();
+    let list = HeldList::new(folder.path().join("held.json"));
+    ["a", "theirs", "b"].into_iter().for_each(|id| add(&list, id).unwrap());
+    list.reorder(&["b".into(), "gone".into(), "a".into()]).unwrap();
+    assert_eq!(
+        Vec::from_iter(list.read().unwrap().into_iter().map(|it| it.session_id)),
+        ["b", "theirs", "a"]
+    );
+}

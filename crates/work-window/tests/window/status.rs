@@ -1,23 +1,10 @@
-use bridle_work_window::{CalendarSource, Language, Question, Status, parse_instant};
+use bridle_work_window::{Language, Status, parse_instant};
 use serde_json::json;
 
 use crate::{beijing, config};
 
 fn status(time: &str, language: Language) -> Status {
-    let held = json!([
-        { "sessionId": "a", "title": "Port the parser", "unfinished": true, "alsoPaused": true,
-          "messages": [{ "id": "m", "text": format!("Then\nrun   the tests {}", "好".repeat(200)) }] },
-        { "sessionId": "nothing-left", "unfinished": false, "alsoPaused": false, "messages": [] },
-    ]);
-    let (at, held) = (beijing(time), serde_json::from_value(held).unwrap());
-    let mut status = Status::new(&config(json!(null)), at, at, held, language);
-    status.warnings.push("A warning.".into());
-    status
-}
-
-#[test]
-fn the_status_has_a_stable_shape() {
-    insta::assert_json_snapshot!(status("2026-12-31 15:00:00", Language::English));
+    Status::new(&config(json!(null)), beijing(time), beijing(time), Vec::new(), language)
 }
 
 #[test]
@@ -34,18 +21,7 @@ fn the_report_says_the_same_in_either_language() {
 #[test]
 fn an_unknown_year_says_that_it_falls_back_to_weekdays() {
     let calendar = status("2031-10-01 10:00:00", Language::English).calendar;
-    assert_eq!(calendar.source, CalendarSource::Weekdays);
-    assert_eq!(
-        calendar.summary,
-        "The holidays of 2031 are not known, so only the day of the week counts."
-    );
-}
-
-#[test]
-fn the_question_names_the_end_of_the_window() {
-    let question =
-        Question::new(&config(json!(null)), beijing("2026-12-28 10:00:00"), Language::English);
-    assert_eq!((&*question.wait, question.timeout_ms), ("Wait until 12:00", 600_000));
+    assert_eq!(calendar, "The holidays of 2031 are not known, so only the day of the week counts.");
 }
 
 #[test]

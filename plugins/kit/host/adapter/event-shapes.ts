@@ -26,6 +26,13 @@ export function endsTurn({ type }: SessionEvent): boolean {
   return type === 'turn/end'
 }
 
+/** Gives nothing unless the event ends a turn. */
+export function outcomeOfTurn(event: SessionEvent): 'done' | 'failed' | 'stopped' | undefined {
+  if (!endsTurn(event)) return undefined
+  const kind = (event.data as { reason?: { kind?: string } }).reason?.kind
+  return kind === 'completed' ? 'done' : kind === 'error' ? 'failed' : 'stopped'
+}
+
 export function isStopByPerson(event: SessionEvent): boolean {
   return endsTurn(event) && (event.data as { reason?: { reason?: { kind?: string } } }).reason?.reason?.kind === 'user'
 }

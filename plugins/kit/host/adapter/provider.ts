@@ -16,14 +16,15 @@ declare module '../dsh.ts' {
   }
 }
 
-/** Calls `listener` before each `agent/pre-step`. */
-export function onProvider(ctx: Context, listener: (agent: Agent, provider: string) => void): void {
+/** Calls `listener` before each `agent/pre-step`, and waits for it. */
+export function onProvider(ctx: Context, listener: (agent: Agent, provider: string, model?: string) => unknown): void {
   ctx.on(
     'system-prompt/assemble',
     async (_, { agent }, next) => {
       const assembly = await next()
       const provider = agent && (currentModel(agent)?.provider ?? assembly.variables.provider ?? agent.options.provider)
-      if (provider) listener(agent, provider)
+      const model = agent && (currentModel(agent)?.model ?? assembly.variables.model ?? agent.options.model)
+      if (provider) await listener(agent, provider, model)
       return assembly
     },
     { prepend: true },

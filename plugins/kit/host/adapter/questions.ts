@@ -18,7 +18,7 @@ declare module '../dsh.ts' {
         agent: Agent
         questions: HostQuestion[]
         signal: AbortSignal
-      }): Promise<{ answers: { selected: string[] }[] }>
+      }): Promise<{ answers: { selected: string[]; custom?: string }[] }>
     }
   }
 }
@@ -29,22 +29,22 @@ export interface Choice {
   options: string[]
 }
 
-/** Gives the chosen option. With no page open, the question waits for one until `signal` aborts. */
+/** Gives the chosen option, and what was typed in the card's own box. With no page open, the question waits for one until `signal` aborts. */
 export async function askToChoose(
   ctx: Context,
   agent: Agent,
   { header, text, options }: Choice,
   signal: AbortSignal,
-): Promise<string | undefined> {
+): Promise<{ chosen?: string | undefined; typed?: string | undefined }> {
   const questions = [{ id: 'choice', header, question: text, options: options.map((label) => ({ label })) }]
   const service = ctx.get('userQuestions')
-  if (!service) return undefined
+  if (!service) return {}
   const ask = async () => {
     const reply = await service.ask({ agent, questions, signal }).catch((error) => {
       if (!signal.aborted) throw error
     })
-    return reply?.answers[0]?.selected[0]
+    return { chosen: reply?.answers[0]?.selected[0], typed: reply?.answers[0]?.custom?.trim() }
   }
   // A host refuses for each way of having no answer: dismissed, timed out, or nobody there to ask.
-  return useSeam('userQuestions', ask).catch(() => undefined)
+  return useSeam('userQuestions', ask).catch(() => ({}))
 }

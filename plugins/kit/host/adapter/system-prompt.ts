@@ -4,7 +4,7 @@ import type { Agent, Context, Dispose } from '../dsh.ts'
 import { trySeam } from '../health.ts'
 
 export interface PromptAssembly {
-  variables: { provider?: string }
+  variables: { provider?: string; model?: string }
 }
 
 declare module '../dsh.ts' {

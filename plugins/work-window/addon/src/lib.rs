@@ -1,6 +1,26 @@
 //! The native half of dsh-bridle-work-window.
 
+/// Formats one of two strings, English first.
+macro_rules! say {
+    ($language:expr, $english:literal, $chinese:literal) => {
+        match $language {
+            bridle_work_window::Language::Chinese => format!($chinese),
+            _ => format!($english),
+        }
+    };
+}
+
+mod budgets;
 mod config;
+mod costs;
+mod held;
+mod meter;
+mod metering;
+mod question;
+mod remembered;
+mod skipping;
+mod status;
+mod week;
 mod window;
 mod wire;
 
@@ -16,22 +36,24 @@ fn register(addon: &mut impl Addon) {
     addon.quick("configure", Window::configure);
     addon.quick("needs", Window::needs);
     addon.quick("policyText", Window::policy_text);
-    addon.quick("week", Window::week);
     addon.quick("holds", Window::holds);
     addon.quick("handle", Window::handle);
     addon.quick("poll", Window::poll);
     addon.quick("held", Window::held);
     addon.quick("heldRevision", Window::held_revision);
-    addon.quick("listHeld", Window::list_held);
-    addon.quick("wakeNotice", Window::wake_notice);
-    addon.quick("describeWait", Window::describe_wait);
-    addon.quick("question", Window::question);
-    addon.quick("status", Window::status);
-    addon.quick("report", Window::report);
     addon.quick("readTarget", Window::read_target);
     addon.quick("dueDownloads", Window::due_downloads);
     addon.background("restore", Window::restore);
     addon.background("finishDownload", Window::finish_download);
     addon.background("remember", Window::remember);
     addon.background("forget", Window::forget);
+    addon.background("saveOrder", Window::save_order);
+    budgets::register(addon);
+    held::register(addon);
+    metering::register(addon);
+    question::register(addon);
+    remembered::register(addon);
+    skipping::register(addon);
+    status::register(addon);
+    week::register(addon);
 }

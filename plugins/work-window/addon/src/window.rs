@@ -1,4 +1,6 @@
-//! The gate, its files and its holiday sync, as one service. No mutex is held while a file is used.
+//! The gate, the meter, their files and the holiday sync, as one service.
+//!
+//! Neither `gate` nor `meter` is locked while a file is used. Where both are, `gate` comes first.
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -6,48 +8,63 @@ use std::sync::{Arc, Mutex};
 
 use bridle_config::Text;
 use bridle_kit::Failure;
+use bridle_spend::{Journal, Wait};
 use bridle_store::Presence;
 use bridle_work_window::{
-    Config, Gate, HeldList, HeldTask, HolidaySync, Language, Question, Request, Status, StoreError,
-    SyncError, parse_instant,
+    Config, Event, Gate, HeldList, HolidaySync, Request, StoreError, SyncError,
 };
 
 use crate::config;
+use crate::meter::Meter;
+use crate::remembered::{Remembered, RememberedFile};
 use crate::wire::{
-    FinishedDownload, HeldTasks, Needs, NewConfig, NewlyHeld, Now, Owner, Polled, SessionAt,
-    SessionNews, StatusQuery, Target, Week, WeekQuery, WindowOptions, Wording,
+    FinishedDownload, Needs, NewConfig, NewlyHeld, Now, Owner, Polled, SessionAt, SessionNews,
+    Target, WindowOptions,
 };
 
 pub(crate) struct Window {
-    gate: Mutex<Gate>,
+    pub(crate) gate: Mutex<Gate>,
+    pub(crate) meter: Mutex<Meter>,
+    pub(crate) journal: Mutex<Journal>,
+    pub(crate) remembered: RememberedFile,
     sync: Mutex<Arc<HolidaySync>>,
     needs: Mutex<Needs>,
-    cache_folder: PathBuf,
+    pub(crate) cache_folder: PathBuf,
     held_list: HeldList,
     /// The sessions that the gate has had. One of them may be on the list only because its removal is due.
     seen: Mutex<HashSet<String>>,
-    troubles: Mutex<Troubles>,
+    pub(crate) troubles: Mutex<Troubles>,
 }
 
 /// The latest failure of each thing that goes on with nobody waiting for it.
 #[derive(Default)]
-struct Troubles {
-    held_list: Option<StoreError>,
-    held_elsewhere: usize,
-    caches: BTreeMap<i32, StoreError>,
-    downloads: BTreeMap<i32, SyncError>,
+pub(crate) struct Troubles {
+    pub(crate) held_list: Option<StoreError>,
+    pub(crate) held_elsewhere: usize,
+    pub(crate) caches: BTreeMap<i32, StoreError>,
+    pub(crate) downloads: BTreeMap<i32, SyncError>,
 }
 
 impl Window {
     pub(crate) fn open(options: WindowOptions) -> Result<Self, Failure> {
-        let mut config = config::read(options.config)?;
+        let (mut config, spend) = config::read(options.config)?;
         let (sync, needs, caches) = open_sync(&mut config, &options.cache_folder);
+        // Before the first step is judged, so that a restart lets none through a budget.
+        let mut journal = Journal::new(options.folder.join("spend"), &options.writer);
+        let mut meter = Meter::new(spend, &config);
+        meter.take_in(journal.read_new(options.now.into()));
+        let (mut gate, remembered) = (Gate::new(config), RememberedFile::open(&options.folder));
+        let Remembered { skipped, .. } = remembered.get()?;
+        gate.set_skipped(skipped);
         Ok(Self {
-            gate: Mutex::new(Gate::new(config)),
+            gate: Mutex::new(gate),
+            meter: Mutex::new(meter),
+            journal: Mutex::new(journal),
+            remembered,
             sync: Mutex::new(sync),
             needs: Mutex::new(needs),
             cache_folder: options.cache_folder,
-            held_list: HeldList::new(options.held_list),
+            held_list: HeldList::new(options.folder.join("held.json")),
             seen: Mutex::default(),
             troubles: Mutex::new(Troubles { caches, ..Troubles::default() }),
         })
@@ -55,29 +72,15 @@ impl Window {
 
     /// Gives the mistake of listing a provider that the host lacks.
     pub(crate) fn configure(&self, new: NewConfig) -> Result<Option<Text>, Failure> {
-        let mut config = config::read(new.config)?;
+        let (mut config, spend) = config::read(new.config)?;
         let (sync, needs, caches) = open_sync(&mut config, &self.cache_folder);
         let mistake = config::fit_to_host(&mut config, new.providers);
+        self.meter.lock()?.configure(spend, &config);
         self.gate.lock()?.reconfigure(config, new.now.into());
         (*self.sync.lock()?, *self.needs.lock()?) = (sync, needs);
         let mut troubles = self.troubles.lock()?;
         (troubles.caches, troubles.downloads) = (caches, BTreeMap::new());
         Ok(mistake)
-    }
-
-    /// The coming week under a config that is not in use.
-    pub(crate) fn week(
-        &self,
-        WeekQuery { config, providers, language, now }: WeekQuery,
-    ) -> Result<Week, Failure> {
-        let mut config = config::read(Some(config))?;
-        open_sync(&mut config, &self.cache_folder);
-        let mistake = config::fit_to_host(&mut config, providers);
-        Ok(Week {
-            time_zone: config.schedule.zone.to_string(),
-            days: config.schedule.week_from(now.into(), language),
-            mistake: mistake.map(|text| language.pick(&text).to_owned()),
-        })
     }
 
     /// Gives how many held sessions belong to other processes.
@@ -104,22 +107,33 @@ impl Window {
     }
 
     pub(crate) fn holds(&self, SessionAt { session_id, now }: SessionAt) -> Result<bool, Failure> {
-        Ok(self.gate.lock()?.holds(&session_id, now.into()))
+        let mut gate = self.gate.lock()?;
+        self.meter.lock()?.block(&mut gate, &session_id, now.into());
+        Ok(gate.holds(&session_id, now.into()))
     }
 
     pub(crate) fn handle(
         &self,
         SessionNews { session_id, event, now }: SessionNews,
     ) -> Result<(), Failure> {
-        self.gate.lock()?.handle(&session_id, event, now.into());
+        let (mut gate, mut meter, now) = (self.gate.lock()?, self.meter.lock()?, now.into());
+        let is_blocked = meter.block(&mut gate, &session_id, now);
+        if event == Event::Held && (is_blocked || gate.config().schedule.is_paused(now)) {
+            meter.wait(&session_id, if is_blocked { Wait::Budget } else { Wait::Hours }, now);
+        }
+        gate.handle(&session_id, event, now);
         Ok(())
     }
 
     pub(crate) fn poll(&self, now: Now) -> Result<Polled, Failure> {
-        let mut gate = self.gate.lock()?;
+        let (mut gate, mut meter) = (self.gate.lock()?, self.meter.lock()?);
+        for session in Vec::from_iter(gate.watched().map(String::from)) {
+            meter.block(&mut gate, &session, now.into());
+        }
         let actions = gate.poll(now.into());
         Ok(Polled {
             actions,
+            has_unsaved_spend: meter.has_unsaved(),
             timeout_ms: gate.timeout(now.into()).map(|timeout| timeout.as_millis()),
         })
     }
@@ -134,43 +148,8 @@ impl Window {
     }
 
     pub(crate) fn held_revision(&self, (): ()) -> Result<u32, Failure> {
-        Ok(self.gate.lock()?.held_revision())
-    }
-
-    pub(crate) fn list_held(&self, tasks: Vec<HeldTask>) -> Result<HeldTasks, Failure> {
-        let (held, held_count) = HeldTask::list(tasks);
-        Ok(HeldTasks { held, held_count })
-    }
-
-    pub(crate) fn wake_notice(&self, now: Now) -> Result<Option<String>, Failure> {
-        Ok(self.gate.lock()?.wake_notice(now.into()).map(str::to_owned))
-    }
-
-    pub(crate) fn describe_wait(
-        &self,
-        Wording { language, now }: Wording,
-    ) -> Result<String, Failure> {
-        Ok(self.gate.lock()?.config().describe_wait(now.into(), language))
-    }
-
-    pub(crate) fn question(&self, Wording { language, now }: Wording) -> Result<Question, Failure> {
-        Ok(Question::new(self.gate.lock()?.config(), now.into(), language))
-    }
-
-    pub(crate) fn status(
-        &self,
-        StatusQuery { at, held, language, now }: StatusQuery,
-    ) -> Result<Status, Failure> {
-        let at = at.map_or(Ok(now.into()), |text| parse_instant(&text));
-        let at = at.map_err(|error| Failure::new("invalid-time", format!("at: {error}")))?;
-        let mut status = Status::new(self.gate.lock()?.config(), at, now.into(), held, language);
-        status.warnings.extend(self.troubles.lock()?.describe(language));
-        Ok(status)
-    }
-
-    pub(crate) fn report(&self, query: StatusQuery) -> Result<String, Failure> {
-        let language = query.language;
-        Ok(self.status(query)?.report(language))
+        let of_gate = self.gate.lock()?.held_revision();
+        Ok(of_gate.wrapping_add(self.meter.lock()?.revision))
     }
 
     /// Crossing the boundary is the check: it names a field that is missing or of the wrong type.
@@ -202,9 +181,12 @@ impl Window {
             }
         };
         let saved = self.sync()?.save(&year);
-        if let Some(calendar) = self.gate.lock()?.calendar_mut() {
+        let mut gate = self.gate.lock()?;
+        if let Some(calendar) = gate.calendar_mut() {
             calendar.insert(year);
         }
+        self.meter.lock()?.config.prices.set_holidays(config::holidays(gate.config()));
+        drop(gate);
         let mut troubles = self.troubles.lock()?;
         troubles.downloads.remove(&request.year);
         troubles.caches.remove(&request.year);
@@ -224,6 +206,11 @@ impl Window {
         self.noting_failure(self.held_list.remove(&session_id))
     }
 
+    pub(crate) fn save_order(&self, (): ()) -> Result<(), Failure> {
+        let order = Vec::from_iter(self.held(())?.into_iter().map(|(id, _)| id));
+        self.noting_failure(self.held_list.reorder(&order))
+    }
+
     fn sync(&self) -> Result<Arc<HolidaySync>, Failure> {
         Ok(Arc::clone(&*self.sync.lock()?))
     }
@@ -241,7 +228,7 @@ impl Window {
 }
 
 /// Also puts the downloaded years in the config's calendar.
-fn open_sync(
+pub(crate) fn open_sync(
     config: &mut Config,
     folder: &Path,
 ) -> (Arc<HolidaySync>, Needs, BTreeMap<i32, StoreError>) {
@@ -253,19 +240,4 @@ fn open_sync(
         sync_every_ms: sync.is_on().then_some(HolidaySync::CHECK_EVERY.as_millis()),
     };
     (Arc::new(sync), needs, unusable)
-}
-
-impl Troubles {
-    fn describe(&self, language: Language) -> Vec<String> {
-        let held_list = self.held_list.iter().map(|error| language.held_list_failure(error));
-        let downloads =
-            self.downloads.iter().map(|(year, error)| language.sync_failure(*year, error));
-        let elsewhere =
-            (self.held_elsewhere > 0).then(|| language.held_elsewhere(self.held_elsewhere));
-        held_list
-            .chain(elsewhere)
-            .chain(self.caches.values().map(ToString::to_string))
-            .chain(downloads)
-            .collect()
-    }
 }

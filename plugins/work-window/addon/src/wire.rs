@@ -6,9 +6,7 @@ use std::{
 };
 
 use bridle_config::Map;
-use bridle_work_window::{
-    Action, Event, HeldTask, Instant, Language, Reply, Request, ScheduledDay,
-};
+use bridle_work_window::{Action, Event, Instant, Reply, Request};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -28,7 +26,11 @@ pub(crate) struct WindowOptions {
     /// Null holds all work.
     pub(crate) config: Option<Map>,
     pub(crate) cache_folder: PathBuf,
-    pub(crate) held_list: PathBuf,
+    /// The plugin's own.
+    pub(crate) folder: PathBuf,
+    /// Never used before. It marks what this process adds to the record of costs.
+    pub(crate) writer: String,
+    pub(crate) now: Now,
 }
 
 #[derive(Deserialize, TS)]
@@ -38,22 +40,6 @@ pub(crate) struct NewConfig {
     /// The ids of the host's providers, if they are known.
     pub(crate) providers: Option<Vec<String>>,
     pub(crate) now: Now,
-}
-
-#[derive(Deserialize, TS)]
-pub(crate) struct WeekQuery {
-    pub(crate) config: Map,
-    pub(crate) providers: Option<Vec<String>>,
-    pub(crate) language: Language,
-    pub(crate) now: Now,
-}
-
-#[derive(Serialize, TS)]
-#[serde(rename_all = "camelCase")]
-pub(crate) struct Week {
-    pub(crate) time_zone: String,
-    pub(crate) days: Vec<ScheduledDay>,
-    pub(crate) mistake: Option<String>,
 }
 
 /// What the config needs the host half to do.
@@ -85,21 +71,8 @@ pub(crate) struct SessionNews {
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Polled {
     pub(crate) actions: Vec<(String, Action)>,
+    pub(crate) has_unsaved_spend: bool,
     pub(crate) timeout_ms: Option<u128>,
-}
-
-#[derive(Deserialize, TS)]
-pub(crate) struct Wording {
-    pub(crate) language: Language,
-    pub(crate) now: Now,
-}
-
-#[derive(Deserialize, TS)]
-pub(crate) struct StatusQuery {
-    pub(crate) at: Option<String>,
-    pub(crate) held: Vec<HeldTask>,
-    pub(crate) language: Language,
-    pub(crate) now: Now,
 }
 
 /// The body of a POST. Unknown keys are refused, since a misspelt `messageId` would remove the task instead.
@@ -109,6 +82,9 @@ pub(crate) struct Target {
     session_id: String,
     #[ts(optional = nullable)]
     message_id: Option<String>,
+    /// For a move, the session that it is to come before. With none, it comes last.
+    #[ts(optional = nullable)]
+    before: Option<String>,
 }
 
 #[derive(Deserialize, TS)]
@@ -131,11 +107,4 @@ pub(crate) struct NewlyHeld {
     pub(crate) session_id: String,
     pub(crate) owner: String,
     pub(crate) now: Now,
-}
-
-#[derive(Serialize, TS)]
-#[serde(rename_all = "camelCase")]
-pub(crate) struct HeldTasks {
-    pub(crate) held: Vec<HeldTask>,
-    pub(crate) held_count: usize,
 }

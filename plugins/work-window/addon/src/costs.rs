@@ -1,0 +1,135 @@
+//! The costs that the status gives.
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
+use bridle_spend::{Currency, Instant, Money, Outcome, Task, Total};
+use bridle_work_window::Schedule;
+use chrono::{Days, TimeDelta};
+use serde::Serialize;
+use ts_rs::TS;
+
+use crate::meter::Meter;
+
+const DAYS: u64 = 30;
+const MOST_TASKS: usize = 30;
+/// Far enough back to find the last window before a long weekend.
+const LOOK_BACK: TimeDelta = TimeDelta::days(4);
+
+/// Estimates, all of them.
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Costs {
+    currency: Currency,
+    /// The latest task of the session that was asked about.
+    task: Option<Spent>,
+    today: Spent,
+    /// The last thirty, oldest first.
+    days: Vec<DayCost>,
+    /// Over those days.
+    total: Amount,
+    /// What waiting for cheaper hours saved on them.
+    saved: Amount,
+    /// The models that were used on them and have no price.
+    unpriced: Vec<String>,
+    /// Those that have done anything since the last window, or the last day if there was none. Newest first.
+    tasks: Vec<TaskCost>,
+    is_since_window: bool,
+}
+
+#[derive(Serialize, TS)]
+struct Amount {
+    /// Exact.
+    cost: Money,
+    /// Rounded, with its currency's sign.
+    shown: String,
+}
+
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+struct Spent {
+    #[serde(flatten)]
+    amount: Amount,
+    cap: Option<Amount>,
+    /// Whether it leaves out an unpriced model.
+    is_partial: bool,
+}
+
+#[derive(Serialize, TS)]
+struct DayCost {
+    day: String,
+    #[serde(flatten)]
+    amount: Amount,
+}
+
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+struct TaskCost {
+    id: String,
+    session_id: String,
+    label: String,
+    /// With none, it is running or waiting.
+    outcome: Option<Outcome>,
+    is_running: bool,
+    #[serde(flatten)]
+    spent: Spent,
+}
+
+impl Costs {
+    pub(crate) fn new(
+        meter: &Meter,
+        schedule: &Schedule,
+        session: Option<&str>,
+        running: &[String],
+        now: Instant,
+    ) -> Self {
+        let Meter { config, ledger, .. } = meter;
+        let (prices, today) = (&config.prices, meter.day_of(now));
+        let amount = |cost| Amount { cost, shown: prices.currency().show(cost) };
+        let spent = |total: Total, cap: Option<Money>| Spent {
+            amount: amount(total.cost),
+            cap: cap.map(amount),
+            is_partial: !total.unpriced.is_empty(),
+        };
+        let of_task = |task: &Task| spent(task.total(prices), config.task_cap(Some(task)));
+        let days = Vec::from_iter(
+            (0..DAYS)
+                .rev()
+                .map(|ago| today - Days::new(ago))
+                .map(|day| (day, ledger.day(day, prices))),
+        );
+
+        let ends = schedule
+            .pauses_after(now - LOOK_BACK)
+            .map_while(|pause| pause.end.filter(|end| *end <= now));
+        let last_window = ends.last();
+        let since = last_window.unwrap_or(now - TimeDelta::days(1));
+        let mut tasks = Vec::from_iter(ledger.tasks().filter(|task| task.last_active >= since));
+        tasks.sort_by_key(|task| (Reverse(task.last_active), &task.id));
+        let row = |task: &&Task| TaskCost {
+            id: task.id.clone(),
+            session_id: task.session.clone(),
+            label: task.label.clone(),
+            outcome: task.outcome,
+            is_running: task.outcome.is_none() && running.contains(&task.session),
+            spent: of_task(task),
+        };
+        Self {
+            currency: prices.currency(),
+            task: session.and_then(|id| ledger.task_of(id)).map(of_task),
+            today: spent(ledger.day(today, prices), config.day_cap(ledger, today)),
+            total: amount(days.iter().map(|(_, total)| total.cost).sum()),
+            saved: amount(days.iter().map(|(_, total)| total.saved).sum()),
+            unpriced: BTreeSet::from_iter(days.iter().flat_map(|(_, it)| &it.unpriced))
+                .iter()
+                .map(ToString::to_string)
+                .collect(),
+            days: days
+                .iter()
+                .map(|(day, total)| DayCost { day: day.to_string(), amount: amount(total.cost) })
+                .collect(),
+            tasks: tasks.iter().take(MOST_TASKS).map(row).collect(),
+            is_since_window: last_window.is_some(),
+        }
+    }
+}

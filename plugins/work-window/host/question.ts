@@ -1,0 +1,36 @@
+// Asks whether a task that was sent in a window should run now.
+
+import { randomUUID } from 'node:crypto'
+import { send } from '../../kit/host/adapter/inbox.ts'
+import { askToChoose } from '../../kit/host/adapter/questions.ts'
+import type { Agent, Context } from '../../kit/host/dsh.ts'
+import type { Answer } from '../addon.d.ts'
+import type { WindowService } from './gate.ts'
+
+/** Words that are typed in place of an answer are shown back, unless they are a plain yes. */
+export async function askToRun(
+  ctx: Context,
+  window: WindowService,
+  agent: Agent,
+  closed: AbortSignal,
+): Promise<Answer> {
+  for (let typed: string | null = null; ; ) {
+    const { header, text, options, timeoutMs } = window.question({ sessionId: agent.id, typed, now: Date.now() })
+    const overdue = new AbortController()
+    const timer = setTimeout(() => overdue.abort(), timeoutMs)
+    const choice = { header, text, options: options.map(([, label]) => label) }
+    const reply = await askToChoose(ctx, agent, choice, AbortSignal.any([closed, overdue.signal]))
+    clearTimeout(timer)
+    if (reply.typed && window.isYes(reply.typed) && !reply.chosen) return 'runNow'
+    if (reply.typed) {
+      typed = [typed, reply.typed].filter(Boolean).join('\n')
+      continue
+    }
+    const [answer = 'wait'] = options.find(([, label]) => label === reply.chosen) ?? []
+    if (answer === 'queue' && typed) {
+      const [id, content] = [`dsh-bridle-work-window:${randomUUID()}`, [{ type: 'text', text: typed }]]
+      send(agent, 'next-turn', { id, role: 'user', content, source: { kind: 'user' } })
+    }
+    return answer
+  }
+}
