@@ -29,7 +29,9 @@ onEachHost('budgets', OPTIONS, (dsh) => {
     assert.equal((await dsh.post('/api/work-window/run-now', { sessionId: original.id })).body.code, 'over-budget')
     assert.equal((await original.command('/budget $5')).kind, 'error')
 
-    const session = dsh.session((await dsh.post('/edit-resend', { sessionId: original.id, action: 'reroll' })).body.sessionId)
+    const session = dsh.session(
+      (await dsh.post('/edit-resend', { sessionId: original.id, action: 'reroll' })).body.sessionId,
+    )
     assert.deepEqual([(await isCapped(session)).budget.spent, original.requests.length, session.requests], ['2', 2, []])
 
     const page = await openPage(dsh, { session })
@@ -55,7 +57,9 @@ onEachHost('budgets', OPTIONS, (dsh) => {
     playSteps(dsh, 'Run away', 3)
     const parent = await dsh.newSession()
     const input = { description: 'Run', prompt: 'Run away', ...(dsh.isOld && { run_in_background: true }) }
-    parent.script(({ results }) => (results.length === 0 ? { calls: Array(10).fill({ name: 'subagent', input }) } : { text: 'Noted' }))
+    parent.script(({ results }) =>
+      results.length === 0 ? { calls: Array(10).fill({ name: 'subagent', input }) } : { text: 'Noted' },
+    )
     const before = dsh.model.requests.length
     const paid = () => dsh.model.requests.slice(before).filter(({ sessionId }) => sessionId !== parent.id).length
     await parent.prompt('Fan out')

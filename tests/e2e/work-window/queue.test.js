@@ -14,7 +14,10 @@ const options = { plugins: ['work-window'], probe: true, clockAheadMs: monday('0
 onEachHost('a day of peak hours', options, (dsh) => {
   test('steps, titles and compaction are priced to the last digit, and outlive a kill', async () => {
     const session = await dsh.newSession()
-    session.script(({ said }) => said.at(-1) === 'Long' && { text: 'word '.repeat(3000), usage: { missed: 1001, hit: 20_003, output: 307 } })
+    session.script(
+      ({ said }) =>
+        said.at(-1) === 'Long' && { text: 'word '.repeat(3000), usage: { missed: 1001, hit: 20_003, output: 307 } },
+    )
     await session.ask('Long')
     // The title costs 0.00014, as does any request with the model's usual usage.
     await until('the title', async () => (await statusFor(session)).costs.task.cost === '0.00276906')
@@ -42,7 +45,10 @@ onEachHost('a day of peak hours', options, (dsh) => {
     await page.getByRole('radio', { name: 'Skip until 05:00' }).click()
     await page.getByRole('button', { name: 'Submit' }).click()
     await finishes(session, 2)
-    assert.deepEqual([session.requests[1].said, (await statusFor(session)).costs.task.cost], [['Hello', 'Urgent'], '0.00028'])
+    assert.deepEqual(
+      [session.requests[1].said, (await statusFor(session)).costs.task.cost],
+      [['Hello', 'Urgent'], '0.00028'],
+    )
 
     await dsh.restart()
     await (await dsh.newSession()).ask('Still skipped')
@@ -98,6 +104,10 @@ onEachHost('a day of peak hours', options, (dsh) => {
     await finishes(last, 1)
     assert.deepEqual([asking.requests.length, await asking.isRunning(), half.requests.length], [1, true, 1])
     const { saved, tasks, isSinceWindow } = (await statusOf(dsh)).costs
-    assert.ok(Number(saved.cost) > 0 && isSinceWindow && tasks.some(({ label, outcome }) => label === '先做' && outcome === 'done'))
+    assert.ok(
+      Number(saved.cost) > 0 &&
+        isSinceWindow &&
+        tasks.some(({ label, outcome }) => label === '先做' && outcome === 'done'),
+    )
   })
 })

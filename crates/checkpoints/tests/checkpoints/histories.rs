@@ -221,3 +221,25 @@ fn a_damaged_history_covers_nothing_and_is_kept() {
     assert_eq!(it.conflicts("v1"), [("b".into(), None)]);
     assert!(names().any(|it| it.extension().unwrap() == "damaged-1"));
 }
+
+#[test]
+fn the_stored_sample_opens_whole() {
+    let it = Fixture::new(&[]);
+    let sample = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../tests/e2e/stored/checkpoints");
+    for folder in ["histories", "packs", "restores"] {
+        fs::create_dir_all(it.top.join("store").join(folder)).unwrap();
+        for entry in fs::read_dir(sample.join(folder)).unwrap().map(Result::unwrap) {
+            fs::copy(entry.path(), it.top.join("store").join(folder).join(entry.file_name()))
+                .unwrap();
+        }
+    }
+    let history = it.store.history("talk");
+    let changes = history.changes_of("v2").unwrap();
+    let texts = changes.files().map(|file| (file.path.as_str(), it.store.bytes_of(file).unwrap()));
+    assert_eq!(
+        Vec::from_iter(texts),
+        [("a", ["0".into(), "1".into()]), ("目录/b", ["".into(), "2".into()])]
+    );
+    assert_eq!(paths(&history.distance_to("v2").unwrap()), ["目录/b"]);
+    assert_eq!(outcomes(&history.restores(1).unwrap()[0].restore), [("目录/b", Outcome::Restored)]);
+}

@@ -2,7 +2,7 @@ use std::fs;
 use std::io::Write;
 use std::path::Path;
 
-use bridle_spend::{Currency, Entry, Instant, Journal, Ledger, Prices, Usage, Wait};
+use bridle_spend::{Config, Currency, Entry, Hold, Instant, Journal, Ledger, Prices, Usage, Wait};
 use chrono::TimeDelta;
 
 use crate::{beijing, money, spend, task};
@@ -74,4 +74,21 @@ fn compacting_changes_no_total_and_keeps_each_sessions_task() {
     }
     journal.compact(&ledger, start + TimeDelta::days(36)).unwrap();
     assert!(!file.exists());
+}
+
+#[test]
+fn the_stored_sample_opens_whole() {
+    let (sample, now) = (
+        concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/e2e/stored/spend"),
+        beijing("2026-12-28T22:00:00"),
+    );
+    let (ledger, unreadable) = reopen(sample.as_ref(), now);
+    let config = Config::from_json(&serde_json::json!({ "dayBudget": 1 }), []).unwrap();
+    let hold = config.hold(&ledger, "edited", (now, now.date_naive()), [].iter());
+    assert_eq!((hold, unreadable), (Some(Hold::Task { spent: money("5"), cap: money("5") }), 0));
+    let saved = ledger.day(now.date_naive(), &config.prices).saved;
+    assert_eq!(
+        (saved, config.day_cap(&ledger, now.date_naive())),
+        (money("5"), Some(money("20.5")))
+    );
 }
