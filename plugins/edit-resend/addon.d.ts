@@ -534,7 +534,11 @@ holder: string, } | { "type": "resume",
 /**
  * The holder's name.
  */
-holder: string, } | { "type": "inherit",
+holder: string, } | { "type": "failed",
+/**
+ * Why.
+ */
+outage: Outage, } | { "type": "stopWaiting" } | { "type": "inherit",
 /**
  * The other's [`View::armed`].
  */
@@ -608,7 +612,15 @@ fragile: Array<string>,
 /**
  * The failure that left the work waiting, in the host's words.
  */
-failure: string | null, };
+failure: string | null,
+/**
+ * The outage that holds it.
+ */
+outage: Outage | null,
+/**
+ * Whether the host went down in the middle of a task that nobody held.
+ */
+interrupted: boolean, };
 
 export type HoldStep = { verdict: HoldVerdict, actions: Array<HoldAction>, };
 
@@ -831,6 +843,22 @@ cascade: Cascade, } | { "action": "rewind",
 messageId: string, };
 
 export type OtherReason = "left" | "blocked" | "failed" | "pending";
+
+export type Outage = {
+/**
+ * Why the request failed.
+ */
+cause: OutageCause,
+/**
+ * Where it failed.
+ */
+provider: string,
+/**
+ * The start of the failure's message. It is empty for a key, which a provider may quote.
+ */
+message: string, };
+
+export type OutageCause = "rateLimit" | "server" | "network" | "timeout" | "balance" | "key";
 
 export type Outline = { turns: Array<OutlineTurn>, versions: Array<OutlineVersion>, };
 

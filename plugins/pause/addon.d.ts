@@ -32,12 +32,30 @@ export interface Services {
       saveLastGood(): Promise<null>
     }
   }
+  outages: {
+    options: RetriesPlace
+    methods: {
+      configure(input: JsonValue | null): null
+      isInUse(): boolean
+      outageOf(input: FailedRequest): Outage | null
+      sessions(): Array<string>
+      isTrying(input: string): boolean
+      outlook(input: HeldFor): Outlook
+      look(input: SessionLook): Outage | null
+      handle(input: RetryCall): null
+      poll(input: number): RetryPoll
+      processes(): Promise<Array<string>>
+      adopt(input: Array<string>): Promise<null>
+      save(): Promise<string | null>
+    }
+  }
   rules: {
     options: null
     methods: {
       state(input: HoldState): PauseState
       check(input: Asked): null
       readCommand(input: CommandBody): CommandBody
+      readSession(input: SessionBody): SessionBody
       readRemoval(input: RemovalBody): RemovalBody
     }
   }
@@ -153,9 +171,33 @@ given: { [key in string]: JsonValue },
  */
 all: { [key in string]: JsonValue }, };
 
+export type FailedRequest = {
+/**
+ * The host's name for the provider.
+ */
+provider: string,
+/**
+ * The host's name for the kind of failure.
+ */
+code: string,
+/**
+ * The HTTP status, if there was an answer.
+ */
+status: number | null,
+/**
+ * What went wrong, in the words of the host or the provider.
+ */
+message: string,
+/**
+ * How long the provider asked us to stay away.
+ */
+retryAfterMs: number | null, };
+
 export type FormChanges = { id: string, changes: { [key in string]: JsonValue }, };
 
 export type FormDraft = { draft: ConfigDraft, yaml: string, };
+
+export type HeldFor = { id: string, outage: Outage, };
 
 export type HeldSession = { sessionId: string, view: HoldState, };
 
@@ -215,7 +257,11 @@ holder: string, } | { "type": "resume",
 /**
  * The holder's name.
  */
-holder: string, } | { "type": "inherit",
+holder: string, } | { "type": "failed",
+/**
+ * Why.
+ */
+outage: Outage, } | { "type": "stopWaiting" } | { "type": "inherit",
 /**
  * The other's [`View::armed`].
  */
@@ -289,7 +335,15 @@ fragile: Array<string>,
 /**
  * The failure that left the work waiting, in the host's words.
  */
-failure: string | null, };
+failure: string | null,
+/**
+ * The outage that holds it.
+ */
+outage: Outage | null,
+/**
+ * Whether the host went down in the middle of a task that nobody held.
+ */
+interrupted: boolean, };
 
 export type HoldStep = { verdict: HoldVerdict, actions: Array<HoldAction>, };
 
@@ -399,6 +453,32 @@ text: Words, };
 
 export type Moved = { from: string, to: string, };
 
+export type Outage = {
+/**
+ * Why the request failed.
+ */
+cause: OutageCause,
+/**
+ * Where it failed.
+ */
+provider: string,
+/**
+ * The start of the failure's message. It is empty for a key, which a provider may quote.
+ */
+message: string, };
+
+export type OutageCause = "rateLimit" | "server" | "network" | "timeout" | "balance" | "key";
+
+export type Outlook = {
+/**
+ * When its provider is next tried. It is `None` if only a person starts the session.
+ */
+nextTry: number | null,
+/**
+ * How many other sessions wait for a person, for the same cause at the same provider.
+ */
+alike: number, };
+
 export type PauseCommand = "pause" | "pause-cancel" | "resume";
 
 export type PauseState = "off" | "waiting" | "armed" | "draining" | "paused";
@@ -406,6 +486,24 @@ export type PauseState = "off" | "waiting" | "armed" | "draining" | "paused";
 export type ProcessPlace = { folder: string, name: string, };
 
 export type RemovalBody = { sessionId: string, messageId: string, };
+
+export type RetriesPlace = { folder: string, process: string, };
+
+export type RetryAction = { "type": "try",
+/**
+ * The session.
+ */
+id: string, } | { "type": "pause",
+/**
+ * The session.
+ */
+id: string, };
+
+export type RetryCall = { id: string, event: RetryEvent, now: number, };
+
+export type RetryEvent = { "type": "failed", outage: Outage, retryAfterMs: number, } | { "type": "answered", provider: string, } | { "type": "resumed" } | { "type": "resumedAlike", outage: Outage, } | { "type": "gone" };
+
+export type RetryPoll = { actions: Array<RetryAction>, deadline: number | null, hasChanged: boolean, };
 
 export type SessionActivity = {
 /**
@@ -428,6 +526,8 @@ commands: Array<string>,
  * Whether a log has something that we wrote, and that is not on disk.
  */
 unsaved: boolean, };
+
+export type SessionBody = { sessionId: string, };
 
 export type SessionEvent = { type: string; seq: number; time: number; data: unknown };
 
@@ -472,6 +572,8 @@ delegationDepth?: number,
  * The agent preset that the session began with.
  */
 agentPreset?: string, };
+
+export type SessionLook = { id: string, view: HoldState, isBusy: boolean, };
 
 export type SessionNow = { view: HoldState, activity: SessionActivity, };
 

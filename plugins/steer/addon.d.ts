@@ -241,7 +241,11 @@ holder: string, } | { "type": "resume",
 /**
  * The holder's name.
  */
-holder: string, } | { "type": "inherit",
+holder: string, } | { "type": "failed",
+/**
+ * Why.
+ */
+outage: Outage, } | { "type": "stopWaiting" } | { "type": "inherit",
 /**
  * The other's [`View::armed`].
  */
@@ -315,7 +319,15 @@ fragile: Array<string>,
 /**
  * The failure that left the work waiting, in the host's words.
  */
-failure: string | null, };
+failure: string | null,
+/**
+ * The outage that holds it.
+ */
+outage: Outage | null,
+/**
+ * Whether the host went down in the middle of a task that nobody held.
+ */
+interrupted: boolean, };
 
 export type HoldStep = { verdict: HoldVerdict, actions: Array<HoldAction>, };
 
@@ -496,6 +508,22 @@ export type NewEvent = { sessionId: string, event: SessionEvent, };
 export type NewFacts = { sessionId: string, facts: Facts, now: number, };
 
 export type NewMessage = { sessionId: string, text: string, mode?: string, requestId: string, };
+
+export type Outage = {
+/**
+ * Why the request failed.
+ */
+cause: OutageCause,
+/**
+ * Where it failed.
+ */
+provider: string,
+/**
+ * The start of the failure's message. It is empty for a key, which a provider may quote.
+ */
+message: string, };
+
+export type OutageCause = "rateLimit" | "server" | "network" | "timeout" | "balance" | "key";
 
 export type ProcessPlace = { folder: string, name: string, };
 

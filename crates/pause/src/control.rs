@@ -28,7 +28,8 @@ impl PauseState {
             (true, Phase::Held) => Self::Paused,
             (true, _) => Self::Draining,
             (false, _) if view.armed.contains(PAUSE) => Self::Armed,
-            (false, _) if view.is_left_waiting() => Self::Waiting,
+            (false, _) if view.is_left_waiting() || view.interrupted => Self::Waiting,
+            (false, _) if view.outage.is_some() => Self::Waiting,
             (false, _) => Self::Off,
         }
     }

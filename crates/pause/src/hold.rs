@@ -2,6 +2,7 @@
 //! it, and [`Hold::settle`] writes the copy if it differs.
 
 mod custody;
+mod cut_off;
 mod settle;
 mod state;
 mod steps;
@@ -11,10 +12,10 @@ use std::collections::BTreeSet;
 
 use bridle_session_log::{Body, Event, Header, TurnOutcome};
 
-use crate::inbox::is_settlement;
+use crate::inbox::{is_round_prompt, is_settlement};
 use crate::ledger::Ledger;
 use crate::mark::{Latch, Mark, Owed, is_guard, is_notice};
-use crate::{Action, Input, Surroundings};
+use crate::{Action, Input, OUTAGE, PAUSE, Surroundings};
 
 /// The hold on one session, for any number of named holders, and the custody of its messages.
 ///
@@ -29,6 +30,8 @@ pub struct Hold {
     is_saved: bool,
     /// Marked subagents that were not running when the session loaded.
     orphans: BTreeSet<String>,
+    /// The same for subagents that no mark names, which go on only if a person asks.
+    cut_off_subagents: BTreeSet<String>,
 }
 
 /// What is happening to the agent that its log does not show.
@@ -47,14 +50,19 @@ impl Hold {
     /// The hold on a session with no events yet.
     pub fn new(header: &Header) -> Self {
         let ledger = Ledger::new(header);
-        Self { ledger, issued: 0, run: Run::Normal, is_saved: false, orphans: BTreeSet::new() }
+        let (orphans, cut_off_subagents) = Default::default();
+        Self { ledger, issued: 0, run: Run::Normal, is_saved: false, orphans, cut_off_subagents }
     }
 
     /// Takes the session's next event.
     pub fn handle_event(&mut self, event: &Event) {
         self.ledger.apply(event);
         match &event.body {
-            Body::TurnStart(_) | Body::StepStart(_) => self.is_saved = false,
+            Body::TurnStart(_) => self.is_saved = false,
+            Body::StepStart(_) => {
+                self.is_saved = false;
+                self.cut_off_subagents.clear();
+            }
             Body::TurnEnd(end) if end.reason.outcome() == TurnOutcome::CutOff => {
                 self.run = Run::Closed;
             }
@@ -76,7 +84,8 @@ impl Hold {
 
     /// Takes something that happened outside the log.
     pub fn handle(&mut self, input: Input, around: &Surroundings) -> Vec<Action> {
-        let mut actions = self.take(input, around);
+        let mut actions = self.catch_up(&input, around);
+        actions.extend(self.take(input, around));
         if self.run != Run::Closed {
             let returned = self.ledger.returned.iter().map(|id| Action::Remove { id: id.clone() });
             actions.splice(0..0, returned);
@@ -84,14 +93,24 @@ impl Hold {
         actions
     }
 
-    fn take(&mut self, input: Input, around: &Surroundings) -> Vec<Action> {
+    /// Takes in what the surroundings show and the log does not.
+    fn catch_up(&mut self, input: &Input, around: &Surroundings) -> Vec<Action> {
+        let mut actions = Vec::new();
         // An agent that is idle has no open turn, even if the host failed to log its end.
         if !around.running && self.run != Run::Stopping && self.ledger.in_turn() {
             self.ledger.stopped_without_end();
+            if *input != Input::Loaded && !self.is_marked() {
+                actions = self.note_stop(around);
+            }
         }
         if !around.running && matches!(self.run, Run::Stopping | Run::Waiting) {
             self.run = Run::Normal;
         }
+        self.cut_off_subagents.retain(|id| around.subagents.iter().all(|each| each.id != *id));
+        actions
+    }
+
+    fn take(&mut self, input: Input, around: &Surroundings) -> Vec<Action> {
         let mut mark = self.draft();
         let mut actions = Vec::new();
         match input {
@@ -100,9 +119,11 @@ impl Hold {
             Input::Revived => return self.revived(mark),
             Input::Closing => return self.closing(mark, around),
             Input::Retire => {
+                actions = self.note_end(around);
                 self.run = Run::Closed;
                 let erasure = self.is_marked().then(|| self.write(&Mark::default()));
-                return erasure.into_iter().flatten().collect();
+                actions.extend(erasure.into_iter().flatten());
+                return actions;
             }
             Input::Flushed => {
                 self.is_saved = self.is_still(around);
@@ -116,25 +137,43 @@ impl Hold {
             Input::Withdraw { .. } if !self.is_marked() => {}
             Input::Withdraw { holder } => release(&mut mark, holder, around),
             Input::Resume { holder } => {
+                if holder == PAUSE {
+                    mark.outage = None;
+                    actions = self.take_up(&mut mark, around);
+                }
                 if self.has_messages(around) && !around.running {
                     mark.owed = mark.owed.max(Owed::Wake);
-                } else if !self.is_marked() {
+                } else if !self.is_marked() && mark.is_empty() {
                     return self.settle(mark, around);
                 }
                 release(&mut mark, holder, around);
-                actions = self.unstall(&mark);
+                actions.extend(self.unstall(&mark));
             }
+            Input::Failed { outage } => {
+                actions = self.take_up(&mut mark, around);
+                mark.outage = Some(outage);
+            }
+            Input::StopWaiting if self.run == Run::Waiting && !self.waits_in_place(around) => {
+                return self.park(mark, around);
+            }
+            Input::StopWaiting => {}
             Input::Inherit { armed, latched } => {
                 self.reopen();
                 mark.latches = armed.into_iter().map(|name| (name, Latch::Armed)).collect();
                 mark.latches.extend(latched.into_iter().map(|name| (name, Latch::Closed)));
             }
-            Input::DropTask if holders(&mark, around).is_empty() && !self.ledger.is_stalled => {
-                return Vec::new();
-            }
             Input::DropTask => {
+                if self.is_interrupted(&mark, around) {
+                    actions = self.note_stop(around);
+                }
+                if holders(&mark, around).is_empty() && !self.ledger.is_stalled {
+                    return actions;
+                }
                 close_latches(&mut mark);
-                let left = if self.ledger.is_stalled { Owed::Nothing } else { Owed::Wake };
+                mark.outage = None;
+                // With no holder left to wait for, the queue stays where it is, as after any Stop.
+                let is_held = !holders(&mark, around).is_empty() && !self.ledger.is_stalled;
+                let left = if is_held { Owed::Wake } else { Owed::Nothing };
                 mark.owed = mark.owed.min(left);
                 mark.goal = false;
                 mark.subagents.clear();
@@ -174,9 +213,11 @@ impl Hold {
         }
         self.orphans.clone_from(&mark.subagents);
         self.orphans.retain(|id| around.subagents.iter().all(|running| running.id != *id));
+        self.cut_off_subagents = &self.ledger.subagents - &mark.subagents;
         let mut actions = self.ledger.remove_pending(|each| {
             let is_leftover = is_notice(&each.id) && !is_guard(&each.id);
-            is_leftover || is_settlement(each, &self.orphans)
+            let is_stale_round = is_round_prompt(each) && !around.goal_armed;
+            is_leftover || is_stale_round || is_settlement(each, &self.orphans)
         });
         actions.extend(self.put_back(around));
         if !self.waits_in_place(around) {
@@ -222,11 +263,13 @@ impl Hold {
 fn holders(mark: &Mark, around: &Surroundings) -> BTreeSet<String> {
     let latched = mark.latches.iter().filter(|(_, latch)| **latch != Latch::Armed);
     let latched = latched.map(|(name, _)| name).filter(|name| around.installed.contains(*name));
-    latched.chain(&around.holding).cloned().collect()
+    let outage = around.installed.get(OUTAGE).filter(|_| mark.outage.is_some());
+    latched.chain(outage).chain(&around.holding).cloned().collect()
 }
 
 fn release(mark: &mut Mark, holder: String, around: &Surroundings) {
     mark.latches.remove(&holder);
+    mark.outage.take_if(|_| holder == OUTAGE);
     // A mark with no name in it is erased, and this one must last until the work has started.
     mark.holders.insert(holder);
     forget_absent(mark, around);
@@ -241,4 +284,5 @@ fn close_latches(mark: &mut Mark) {
 fn forget_absent(mark: &mut Mark, around: &Surroundings) {
     mark.latches.retain(|name, _| around.installed.contains(name));
     mark.holders.retain(|name| around.installed.contains(name));
+    mark.outage.take_if(|_| !around.installed.contains(OUTAGE));
 }

@@ -55,10 +55,10 @@ impl Ledger {
         claimed.into_iter().map(|taken| taken.message.id.clone()).collect()
     }
 
-    /// The person's pending messages in reading order.
-    pub(crate) fn waiting(&self) -> Vec<String> {
+    /// The person's pending messages in reading order. An interrupted task reads the steers first.
+    pub(crate) fn waiting(&self, is_interrupted: bool) -> Vec<String> {
         let mut waiting: Vec<_> = self.pending().filter(|(_, each)| each.is_human()).collect();
-        if !self.in_turn() && !self.shields_queue() {
+        if !self.in_turn() && !self.shields_queue() && !(is_interrupted && self.cut_off.is_some()) {
             let steers = waiting.iter().take_while(|(to, _)| *to == InboxTarget::NextStep).count();
             if let Some(through_prompt) = waiting.get_mut(..=steers) {
                 through_prompt.rotate_right(1);

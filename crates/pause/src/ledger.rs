@@ -6,9 +6,9 @@ use bridle_session_log::{
     Body, EndReason, Event, Header, InboxTarget, Message, Splice, TurnOutcome, Undelivered,
 };
 
-use crate::PAUSE;
-use crate::inbox::is_work;
-use crate::mark::{Latch, Mark, Notice, Owed, is_guard, notice_number};
+use crate::inbox::{is_round_prompt, is_work};
+use crate::mark::{Latch, Mark, Note, Notice, Owed, is_guard, notice_number};
+use crate::{OUTAGE, PAUSE};
 
 /// Begins the reason of every turn that a hold ends.
 pub(crate) const PARKED: &str = "held by ";
@@ -83,6 +83,12 @@ pub(crate) struct Ledger {
     pub(crate) returned: BTreeSet<String>,
     /// The messages that have waited beside a guard or under a mark.
     pub(crate) kept: HashSet<String>,
+    /// The seq at which the host went down while it owed a reply and had no mark, until a new step.
+    pub(crate) cut_off: Option<u64>,
+    /// Whether a goal's round is what the model was last asked for.
+    pub(crate) is_goal_round: bool,
+    /// The background subagents that were at work, by the latest note.
+    pub(crate) subagents: BTreeSet<String>,
     seed_length: Option<u64>,
     mark: Option<Mark>,
     marked_in_this_turn: bool,
@@ -152,11 +158,17 @@ impl Ledger {
                 (self.position, self.ending) = (Position::BetweenTurns, Ending::Over);
                 self.owed = Owed::Wake;
             }
-            Body::TurnEnd(end) => self.turn_ended(Ending::of(&end.reason)),
+            Body::TurnEnd(end) => {
+                if end.reason.outcome() == TurnOutcome::CutOff && self.is_in_unmarked_task() {
+                    self.cut_off = Some(event.seq);
+                }
+                self.turn_ended(Ending::of(&end.reason));
+            }
             Body::StepStart(_) => self.step_started(),
             Body::StepEnd(_) => self.position = Position::AfterStep,
             // The model read the guard, so nobody was there to hold.
             Body::UserMessage(message) if is_guard(&message.id) => self.marked(Mark::default()),
+            Body::UserMessage(message) => self.delivered(message),
             Body::AssistantMessage(reply) if self.position == Position::Requesting => {
                 self.position = Position::awaiting(reply.message.call_ids().count());
                 if self.position == Position::AfterStep && !reply.is_interrupted() {
@@ -171,9 +183,36 @@ impl Ledger {
             _ if event.ends_inheritance(self.seed_length) => {
                 self.marked(Mark::default());
                 self.kept.clear();
+                self.subagents.clear();
+                self.cut_off = None;
                 self.ending = Ending::Over;
             }
             _ => {}
+        }
+    }
+
+    /// A turn whose prompt is not in the history yet has not begun its task: the prompt is put back.
+    fn is_in_unmarked_task(&self) -> bool {
+        let mut claimed = self.messages.claimed().iter();
+        let has_begun =
+            !claimed.any(|it| it.target == InboxTarget::NextTurn && is_work(&it.message));
+        self.in_turn() && self.owed == Owed::Reply && has_begun && !self.is_marked()
+    }
+
+    fn delivered(&mut self, message: &Message) {
+        if is_round_prompt(message) || message.is_human() {
+            self.is_goal_round = is_round_prompt(message);
+        }
+        if let Some(id) = message.source.settled_subagent() {
+            self.subagents.remove(id);
+        }
+    }
+
+    fn noted(&mut self, note: Note) {
+        self.subagents = note.subagents;
+        if note.stopped {
+            self.cut_off = None;
+            self.owed = if self.is_marked() { self.owed } else { Owed::Nothing };
         }
     }
 
@@ -190,6 +229,7 @@ impl Ledger {
                 keeps_all = true;
                 notice.into_mark(&self.session).into_iter().for_each(|mark| self.marked(mark));
             }
+            Note::of(id).into_iter().for_each(|note| self.noted(note));
             if self.is_held() || self.is_guarded() {
                 self.kept.insert(id.clone());
             }
@@ -236,6 +276,7 @@ impl Ledger {
         }
         self.position = Position::Requesting;
         self.owed = Owed::Reply;
+        self.cut_off = None;
         let (inbox, claimed) = (self.messages.inbox(), self.messages.claimed());
         let is_undelivered =
             |id: &String| inbox.contains(id) || claimed.iter().any(|it| it.message.id == *id);
@@ -263,8 +304,10 @@ impl Ledger {
         self.owed = Owed::Nothing;
         if let Some(mark) = &mut self.mark {
             mark.goal = false;
+            self.is_mark_stale |= mark.outage.take().is_some();
             // What a holder has shown as waiting still goes on when the hold ends.
-            let by_rule = mark.holders.iter().any(|name| !mark.latches.contains_key(name));
+            let by_rule =
+                mark.holders.iter().any(|it| it != OUTAGE && !mark.latches.contains_key(it));
             let by_latch = mark.latches.values().any(|&latch| latch == Latch::Closed);
             if by_latch || (by_rule && has_stepped) {
                 self.owed = Owed::Wake;

@@ -1,16 +1,19 @@
 //! The notices that a hold writes into a session's log.
 //!
 //! What they say rides in their ids. An inbox edit is a stock event that needs no turn, and hosts
-//! keep message ids as they are when they migrate a log. There are three kinds:
+//! keep message ids as they are when they migrate a log. There are four kinds:
 //!
 //! - A *mark* says who holds, and what the agent owes. It is put in the inbox and taken out again.
 //! - A *guard* stays in the inbox while messages wait. A person removes one message at a time, so
 //!   whatever goes together with the guard was swept away by the host.
+//! - A *note* says what a restart would cut off while nobody holds. It is taken out like a mark.
 //! - A plain notice wakes the agent, or stands in for a prompt.
 
 use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
+
+use crate::Outage;
 
 const NOTICE_PREFIX: &str = "dsh-bridle-hold:";
 const VERSION: u32 = 1;
@@ -59,9 +62,33 @@ pub(crate) struct Mark {
     /// The background commands that were running, by id. Hosts don't store those either.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub(crate) jobs: BTreeMap<String, String>,
+    /// It holds like a latch, but a Stop ends it, and a new version of the session doesn't get it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) outage: Option<Outage>,
 }
 
-/// All that a notice's id says, unless it is a plain one.
+/// It states no version, so that a release that knows only marks takes it for a plain notice.
+#[derive(Serialize, Deserialize)]
+pub(crate) struct Note {
+    /// Keeps ids apart.
+    pub(crate) n: u64,
+    /// The background subagents that are at work.
+    pub(crate) subagents: BTreeSet<String>,
+    /// The person has given up the latest task.
+    pub(crate) stopped: bool,
+}
+
+impl Note {
+    pub(crate) fn of(id: &str) -> Option<Self> {
+        serde_json::from_str(id.strip_prefix(NOTICE_PREFIX)?).ok()
+    }
+
+    pub(crate) fn to_id(&self) -> String {
+        format!("{NOTICE_PREFIX}{}", serde_json::json!(self))
+    }
+}
+
+/// All that the id of a mark or a guard says.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Notice {
     v: u32,

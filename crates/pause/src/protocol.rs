@@ -5,6 +5,8 @@ use std::collections::BTreeSet;
 use bridle_session_log::InboxTarget;
 use serde::{Deserialize, Serialize};
 
+use crate::Outage;
+
 /// What the log cannot say about an agent.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(rename = "HoldSurroundings"))]
@@ -91,6 +93,15 @@ pub enum Input {
         /// The holder's name.
         holder: String,
     },
+    /// A request of the agent or of a subagent has failed, and the host's own retries are over. The
+    /// session is held until [`OUTAGE`](crate::OUTAGE) is withdrawn, or a person resumes or stops it.
+    Failed {
+        /// Why.
+        outage: Outage,
+    },
+    /// An agent that waits to repeat a request ends its turn instead, and stays held. Its next try
+    /// is then a new step, which takes the model that is chosen by that time.
+    StopWaiting,
     /// The session takes over from another.
     Inherit {
         /// The other's [`View::armed`].
@@ -98,7 +109,7 @@ pub enum Input {
         /// The other's [`View::latched`].
         latched: BTreeSet<String>,
     },
-    /// The person gave up the parked task. The queue and the holders stay.
+    /// The person gave up the parked task. The queue and the holders stay, but for an outage.
     DropTask,
     /// The session has been replaced, and must never wake. What is left in its queue is still kept.
     Retire,
@@ -234,6 +245,10 @@ pub struct View {
     pub fragile: Vec<String>,
     /// The failure that left the work waiting, in the host's words.
     pub failure: Option<String>,
+    /// The outage that holds it.
+    pub outage: Option<Outage>,
+    /// Whether the host went down in the middle of a task that nobody held.
+    pub interrupted: bool,
 }
 
 impl View {

@@ -63,6 +63,8 @@ export function startDriver(plugin: HoldingPlugin, keepsAll: boolean, isHolders:
     request: (agent, holder) => tellRoot(agent, { type: 'request', holder }),
     withdraw: (agent, holder) => tellRoot(agent, { type: 'withdraw', holder }),
     resume: (agent, holder) => tellRoot(agent, { type: 'resume', holder }),
+    holdFor: (agent, outage) => tellRoot(agent, { type: 'failed', outage }),
+    stopWaiting: (agent) => tellRoot(agent, { type: 'stopWaiting' }),
     dropTask: (agent) => tellRoot(agent, { type: 'dropTask' }),
     carry: (from, to, recorded) =>
       known.whenKnown(from, (old) => {

@@ -13,7 +13,7 @@ import { Saver } from '../host/saver.ts'
 import { Actions } from './actions.ts'
 import type { HoldAction, HoldInput, HoldMoment, HoldState, HoldStep, HoldVerdict, Services } from './addon.d.ts'
 import { whoHolds } from './holders.ts'
-import { freeView, type HoldView, isHoldNotice, registry } from './registry.ts'
+import { freeView, type HoldView, isHoldNotice, OUTAGE, registry } from './registry.ts'
 import { Reports } from './reports.ts'
 import { toView } from './view.ts'
 
@@ -174,6 +174,12 @@ export class HeldAgent {
     return whoHolds(this.#plugin, root.agent, agent).length === 0
   }
 
+  /** They hold its subagents too, whose own logs don't name them. */
+  #holdersInMark(): string[] {
+    const { latched, outage } = this.state()
+    return outage ? [...latched, OUTAGE] : latched
+  }
+
   #now(): HoldMoment {
     const { agent, root } = this
     const { ctx } = this.#plugin
@@ -182,9 +188,10 @@ export class HeldAgent {
     const running = [...this.descendants].filter((each) => each.agent.status === 'running')
     // Only a mark has a use for the goal and the commands, and a plugin that never holds may lack their seams.
     const mayHold = holders.size > 0
+    const holdsOutages = [...holders.values()].some((holder) => holder.holdsOutages?.())
     const around = {
-      installed: [...holders.keys()],
-      holding: root === this ? holding : [...holding, ...root.state().latched],
+      installed: [...holders.keys(), ...(holdsOutages ? [OUTAGE] : [])],
+      holding: root === this ? holding : [...holding, ...root.#holdersInMark()],
       keepsAll: drivers.some(({ keepsAll }) => keepsAll),
       running: agent.status === 'running',
       goalArmed: mayHold && root === this && isGoalArmed(ctx, agent),

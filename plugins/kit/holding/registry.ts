@@ -2,9 +2,11 @@
 // share this one object, so its shapes may gain optional members and must not otherwise change.
 
 import type { Agent, Dispose, InboxTarget, PreStep, PreStepDecision } from '../host/dsh.ts'
+import type { Outage } from './addon.d.ts'
 import type { HomeRisk } from './closing-text.ts'
 
 export const PAUSE = 'dsh-bridle-pause'
+export const OUTAGE = 'dsh-bridle-outage'
 export const WORK_WINDOW = 'dsh-bridle-work-window'
 
 const REGISTRY_KEY = Symbol.for('dsh-bridle.holds.v1')
@@ -30,6 +32,10 @@ export interface HoldView {
   fragile: string[]
   /** The failure that left work waiting, in the host's words. */
   failure: string | null
+  /** The failed request that holds it, under the name `OUTAGE`. */
+  outage?: Outage | null
+  /** Whether DSH went down in the middle of a task that nobody held. */
+  interrupted?: boolean
   /** Whether a log has something of ours that is not on disk yet. */
   unsaved: boolean
 }
@@ -47,6 +53,8 @@ export interface Holder {
   name: string
   /** Asked at every wake and step, so it must be quick. `agent` is `root` or one of its subagents. Throwing holds. */
   holds(root: Agent, agent: Agent): boolean
+  /** Whether `OUTAGE` counts as installed. It is no holder of its own, so a driver that knows no outages wakes none. */
+  holdsOutages?(): boolean
   /** A sentence for the person, such as when work goes on. */
   describe?(root: Agent): { en: string; zh: string } | undefined
   /** What the model reads, once, at the first step after this holder's hold. */
@@ -75,6 +83,10 @@ export interface Driver {
   request(agent: Agent, holder: string): void
   withdraw(agent: Agent, holder: string): void
   resume?(agent: Agent, holder: string): void
+  /** Holds the session until `OUTAGE` is withdrawn, or the person resumes or stops it. */
+  holdFor?(agent: Agent, outage: Outage): void
+  /** Parks a session that waits in place to repeat a request. */
+  stopWaiting?(agent: Agent): void
   dropTask(agent: Agent): void
   carry(from: Agent, to: Agent, recorded?: Latches): void
   retire(agent: Agent): void
@@ -126,7 +138,8 @@ export function isHoldNotice(message: { id: string }): boolean {
 
 export function freeView(): HoldView {
   const lists = { holders: [], armed: [], latched: [], waiting: [], subagents: [], fragile: [] }
-  return { phase: 'free', parked: false, parkedTask: false, goal: false, failure: null, unsaved: false, ...lists }
+  const setbacks = { failure: null, outage: null, interrupted: false }
+  return { phase: 'free', parked: false, parkedTask: false, goal: false, unsaved: false, ...setbacks, ...lists }
 }
 
 /** A subagent stands for its root. */

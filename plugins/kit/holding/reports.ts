@@ -1,5 +1,6 @@
 // Tells the holders and the listeners when a session's view has changed.
 
+import { isDeepStrictEqual } from 'node:util'
 import type { Agent } from '../host/dsh.ts'
 import type { Plugin } from '../host/plugin.ts'
 import { freeView, type HoldView, registry } from './registry.ts'
@@ -47,11 +48,11 @@ export class Reports {
   }
 }
 
-/** Views are flat, and an unchanged message is always the same object. */
+/** An unchanged message is always the same object, so its words need not be compared. */
 function isSame(left: HoldView, right: HoldView): boolean {
   return (Object.keys(left) as (keyof HoldView)[]).every((key) => {
     const [one, other] = [left[key], right[key]]
-    if (!Array.isArray(one) || !Array.isArray(other)) return one === other
+    if (!Array.isArray(one) || !Array.isArray(other)) return isDeepStrictEqual(one, other)
     return one.length === other.length && one.every((each, at) => each === other[at])
   })
 }

@@ -16,8 +16,8 @@ export function toView(agent: Agent, state: HoldState, rest: Pick<HoldView, 'sub
 }
 
 /** The same view for a rule in Rust, which has no use for the words. */
-export function toState({ waiting, ...view }: HoldView): HoldState {
-  return { ...view, waiting: waiting.map(({ id }) => id) }
+export function toState({ waiting, outage = null, interrupted = false, ...view }: HoldView): HoldState {
+  return { ...view, outage, interrupted, waiting: waiting.map(({ id }) => id) }
 }
 
 function describe(message: UserMessage, target: InboxTarget): WaitingMessage {

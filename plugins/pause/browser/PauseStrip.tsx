@@ -4,9 +4,11 @@ import { CloseAnswer } from '../../kit/browser/CloseAnswer.tsx'
 import type { SessionSlotProps } from '../../kit/browser/dsh.ts'
 import { Icon } from '../../kit/browser/Icon.tsx'
 import { useRemote } from '../../kit/browser/remote.ts'
-import { useText } from '../../kit/browser/text.ts'
+import { useLanguage, useText } from '../../kit/browser/text.ts'
+import { describeState } from '../state-text.ts'
 import { TEXT } from '../text.ts'
 import { type PauseStatus, ROUTES, type SessionPause } from '../wire.ts'
+import { Setback } from './Setback.tsx'
 import { acting, dismissFailure, useFailure, usePause } from './session-pause.ts'
 
 export function PauseStrip({ sessionId }: SessionSlotProps) {
@@ -18,6 +20,7 @@ export function PauseStrip({ sessionId }: SessionSlotProps) {
   return (
     <section className="bridle-pause-strip" aria-label={text.region}>
       {isOn && <Summary sessionId={sessionId} pause={pause} />}
+      {pause?.state === 'waiting' && <Setback sessionId={sessionId} pause={pause} />}
       {isOn && pause.waiting.length > 0 && <Waiting sessionId={sessionId} waiting={pause.waiting} />}
       {failure && (
         <div className="bridle-pause-row" role="alert">
@@ -40,7 +43,10 @@ function Summary({ sessionId, pause }: { sessionId: string; pause: SessionPause 
   const text = useText(TEXT)
   const status = useRemote<PauseStatus>(ROUTES.status).value
   const isPausing = pause.state === 'draining' || pause.state === 'paused'
+  const hasSetback = pause.outage || pause.interrupted
+  const [headline, ...advice] = describeState(useLanguage(), pause)
   const notes = [
+    ...advice,
     ...(pause.byPauseAll ? [text.allPaused] : []),
     ...(pause.subagents > 0 ? [text.subagents(pause.subagents)] : []),
     ...pause.otherHolds,
@@ -49,13 +55,18 @@ function Summary({ sessionId, pause }: { sessionId: string; pause: SessionPause 
     <div className="bridle-pause-summary">
       <div role="status">
         <p>
-          <strong>{text.states[pause.state]}</strong> {notes.join(' ')}
+          <strong>{headline}</strong> {notes.join(' ')}
         </p>
         {pause.failure && <p className="bridle-failure">{text.failed(pause.failure)}</p>}
+        {pause.outage?.message && (
+          <p className="bridle-pause-detail" title={pause.outage.message}>
+            {pause.outage.message}
+          </p>
+        )}
         {status && isPausing && <CloseAnswer closing={status} sessionId={sessionId} />}
         {status?.problem && <p className="bridle-failure">{status.problem}</p>}
       </div>
-      {!isPausing && (pause.waiting.length > 0 || pause.failure) && pause.otherHolds.length === 0 && (
+      {!isPausing && !hasSetback && (pause.waiting.length > 0 || pause.failure) && pause.otherHolds.length === 0 && (
         <button
           type="button"
           className="bridle-button"

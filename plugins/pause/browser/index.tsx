@@ -2,14 +2,14 @@ import type { PageContext } from '../../kit/browser/dsh.ts'
 import { openPage } from '../../kit/browser/plugin.tsx'
 import { PauseButton } from './PauseButton.tsx'
 import { PauseStrip } from './PauseStrip.tsx'
-import { forgetOutages } from './session-pause.ts'
+import { forgetSilence } from './session-pause.ts'
 import css from './style.css'
 
 export { inject } from '../../kit/browser/plugin.tsx'
 
 export function apply(ctx: PageContext): void {
   const page = openPage(ctx, { name: 'pause', css })
-  ctx.effect(forgetOutages)
+  ctx.effect(forgetSilence)
   page.slot('conversation.input.right', { id: 'bridle-pause', order: 1000 }, PauseButton)
   page.slot('conversation.input.dock', { id: 'bridle-pause', order: -10 }, PauseStrip)
 }

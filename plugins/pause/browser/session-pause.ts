@@ -42,9 +42,9 @@ export function dismissFailure(sessionId: string): void {
 }
 
 /** Word from the host half shows that DSH answers again. */
-export function forgetOutages(): () => void {
+export function forgetSilence(): () => void {
   return onHostChange(() => {
-    const isOutage = (failure?: Failure) => failure?.code === 'unreachable' || failure?.code === 'refused'
-    for (const [sessionId, failure] of Object.entries(failures.get())) if (isOutage(failure)) dismissFailure(sessionId)
+    const isSilence = (failure?: Failure) => failure?.code === 'unreachable' || failure?.code === 'refused'
+    for (const [sessionId, failure] of Object.entries(failures.get())) if (isSilence(failure)) dismissFailure(sessionId)
   })
 }

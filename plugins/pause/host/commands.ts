@@ -7,6 +7,7 @@ import { addCommand } from '../../kit/host/adapter/commands.ts'
 import type { Agent, CommandResult, Dispose } from '../../kit/host/dsh.ts'
 import type { Plugin } from '../../kit/host/plugin.ts'
 import type { PauseCommand } from '../addon.d.ts'
+import { describeNextTry, describeState } from '../state-text.ts'
 import { type Language, TEXT } from '../text.ts'
 import type { Pausing } from './pausing.ts'
 
@@ -44,9 +45,11 @@ export function registerCommands(plugin: Plugin, pausing: Pausing) {
       return failures.length > 0 ? error(text().notResumed(failures.join('; '))) : success(text().allResumed)
     },
     async 'pause-status'(agent) {
-      const { state, byPauseAll, otherHolds } = pausing.describe(agent, language)
+      const pause = pausing.describe(agent, language)
+      const { byPauseAll, otherHolds, outage } = pause
       return success(
-        text().states[state],
+        ...describeState(language, pause),
+        ...(typeof outage?.nextTryInMs === 'number' ? [describeNextTry(language, outage.nextTryInMs)] : []),
         ...(byPauseAll ? [text().allPaused] : []),
         ...otherHolds,
         ...(await closing()),

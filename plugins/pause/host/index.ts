@@ -1,6 +1,7 @@
 import { Failure } from '../../kit/failure.ts'
 import { openSession } from '../../kit/holding/open-session.ts'
 import { holds } from '../../kit/holding/registry.ts'
+import { rootOf } from '../../kit/host/adapter/subagents.ts'
 import type { Context } from '../../kit/host/dsh.ts'
 import { type PluginDescription, runPlugin } from '../../kit/host/plugin.ts'
 import type { Services } from '../addon.d.ts'
@@ -18,9 +19,9 @@ const PLUGIN: PluginDescription = {
 }
 
 export function apply(root: Context, config: unknown): void {
-  runPlugin<Services>(root, PLUGIN, config, (plugin) => {
+  runPlugin<Services>(root, PLUGIN, config, (plugin, settings) => {
     const rules = plugin.open('rules', null)
-    const pausing = startPausing(plugin, rules)
+    const pausing = startPausing(plugin, rules, settings)
     const commands = registerCommands(plugin, pausing)
 
     plugin.route(ROUTES.status, { GET: () => pausing.status() })
@@ -44,6 +45,13 @@ export function apply(root: Context, config: unknown): void {
         await pausing.run(agent, command)
         return { pause: pausing.describe(agent, commands.language()) }
       },
+    })
+    const sessionIn = (body: unknown) => openSession(plugin.ctx, rules.readSession(body as never).sessionId)
+    plugin.route(ROUTES.resumeAlike, {
+      POST: async ({ body }) => pausing.run(await sessionIn(body), 'resume', { withAlike: true }),
+    })
+    plugin.route(ROUTES.stopTask, {
+      POST: async ({ body }) => pausing.outages.stopTask(rootOf(plugin.ctx, await sessionIn(body))),
     })
     plugin.route(ROUTES.pauseAll, { POST: async () => void (await pausing.all.start()) })
     plugin.route(ROUTES.resumeAll, {

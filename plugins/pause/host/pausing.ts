@@ -1,27 +1,33 @@
 // The person's pause as a holder: of one session by a latch, and of all by a stored switch.
 
 import { type Holding, installHolder } from '../../kit/holding/index.ts'
-import { holds, PAUSE, registry } from '../../kit/holding/registry.ts'
+import { holds, OUTAGE, PAUSE, registry } from '../../kit/holding/registry.ts'
 import { toState } from '../../kit/holding/view.ts'
 import { rootOf } from '../../kit/host/adapter/subagents.ts'
 import type { Agent } from '../../kit/host/dsh.ts'
 import type { PluginWith } from '../../kit/host/plugin.ts'
+import type { Settings } from '../../kit/settings/settings.ts'
 import type { PauseCommand, Services } from '../addon.d.ts'
 import { type Language, TEXT } from '../text.ts'
 import type { PauseStatus, SessionPause } from '../wire.ts'
+import { Outages } from './outages.ts'
 import { PauseAll } from './pause-all.ts'
 
 export type Pausing = ReturnType<typeof startPausing>
 
-export function startPausing(plugin: PluginWith<Services>, rules: Services['rules']['methods']) {
+export function startPausing(plugin: PluginWith<Services>, rules: Services['rules']['methods'], settings: Settings) {
   const { ctx } = plugin
   const all = new PauseAll(plugin, () => holding)
+  const outages = new Outages(plugin, settings)
   const holding: Holding = installHolder(plugin, {
     name: PAUSE,
     holds: (root) => all.holds(root),
     onMove: (from, to) => all.carry(from, to),
-    closeRisks: () => all.closeRisks(),
+    holdsOutages: () => outages.isInUse,
+    closeRisks: async () => [...(await all.closeRisks()), ...outages.stored.saver.closeRisks()],
   })
+  // Effects end in reverse order, so the holder is still there for this one.
+  ctx.effect(() => () => outages.stop())
 
   function describeHolder(name: string, root: Agent, language: Language): string {
     let sentence = TEXT[language].heldBy(name)
@@ -33,11 +39,14 @@ export function startPausing(plugin: PluginWith<Services>, rules: Services['rule
 
   return {
     all,
+    outages,
 
-    /** Throws a `Failure` if the command has nothing to do. */
-    async run(agent: Agent, command: PauseCommand): Promise<void> {
+    /** Throws a `Failure` if the command has nothing to do. `withAlike` also resumes all that the same outage stopped. */
+    async run(agent: Agent, command: PauseCommand, { withAlike = false } = {}): Promise<void> {
       const root = rootOf(ctx, agent)
+      if (command === 'resume') await outages.takePickedModel(root)
       rules.check({ command, view: toState(holds.view(root)) })
+      if (command === 'resume') outages.resuming(root, withAlike)
       const freed = command !== 'pause' && all.free(root)
       const act = { pause: holding.request, 'pause-cancel': holding.withdraw, resume: holding.resume }
       act[command](root)
@@ -58,11 +67,12 @@ export function startPausing(plugin: PluginWith<Services>, rules: Services['rule
       const view = holds.view(root)
       const state = rules.state(toState(view))
       const otherHolds = view.holders
-        .filter((name) => name !== PAUSE)
+        .filter((name) => name !== PAUSE && name !== OUTAGE)
         .map((name) => describeHolder(name, root, language))
         .map((sentence) => (state === 'paused' ? TEXT[language].ifResumed(sentence) : sentence))
-      const { waiting, failure, subagents } = view
-      return { state, byPauseAll: all.holds(root), otherHolds, waiting, failure, subagents: subagents.length }
+      const { waiting, failure, subagents, interrupted = false } = view
+      const setbacks = { failure, outage: outages.describe(root), interrupted }
+      return { state, byPauseAll: all.holds(root), otherHolds, waiting, subagents: subagents.length, ...setbacks }
     },
 
     async status(): Promise<PauseStatus> {

@@ -43,6 +43,7 @@ impl Hold {
         if self.differs(&mark) {
             actions.extend(self.write(&mark));
         }
+        actions.extend(self.note_subagents(around));
         actions.extend(last);
         let is_held = matches!(state, State::Draining | State::Parked);
         let is_unsaved = is_held && self.is_marked() && !self.is_saved && self.is_still(around);
@@ -62,6 +63,9 @@ impl Hold {
         let jobs = around.jobs.iter().filter(|job| job.running);
         let label = |text: &str| text.chars().take(MAX_LABEL_CHARS).collect();
         mark.jobs = jobs.map(|job| (job.id.clone(), label(&job.label))).collect();
+        if !around.running && !self.has_work(mark, around) {
+            mark.outage = None;
+        }
         // When the run is over, a closing latch closes if it caught something, and is armed if not.
         if !around.running {
             let resolved = if self.has_work(mark, around) { Latch::Closed } else { Latch::Armed };

@@ -6,7 +6,7 @@ use super::{Hold, Run, close_latches, forget_absent, holders};
 use crate::inbox::is_round_prompt;
 use crate::ledger::PARKED;
 use crate::mark::{Latch, Mark, Owed, is_notice, plain_notice_id};
-use crate::{Action, Surroundings, Verdict};
+use crate::{Action, OUTAGE, Surroundings, Verdict};
 
 impl Hold {
     /// Decides on the step that the host proposes, once it has claimed the step's messages.
@@ -21,7 +21,7 @@ impl Hold {
         if notices > 0 && notices == claimed.len() && mark.owed != Owed::Reply {
             return (Verdict::Skip, Vec::new());
         }
-        if let Some(stop) = self.stop_if_held(around) {
+        if let Some(stop) = self.stop_if_held(self.waits_in_place(around), around) {
             return stop;
         }
         if !self.is_marked() && notices == 0 {
@@ -34,11 +34,22 @@ impl Hold {
 
     /// Decides on a failed request that the host is about to make again. A parked one is made anew
     /// when the hold ends.
+    ///
+    /// An outage that may pass is waited out in place, so that hours of tries add no turn to the
+    /// conversation, and the host's own Stop still works.
     pub fn handle_retry(&mut self, around: &Surroundings) -> (Verdict, Vec<Action>) {
-        self.stop_if_held(around).unwrap_or((Verdict::Pass, Vec::new()))
+        let mark = self.draft();
+        let may_pass = mark.outage.as_ref().is_some_and(|outage| outage.cause.is_passing())
+            && holders(&mark, around).iter().all(|name| name == OUTAGE);
+        let waits = may_pass || self.waits_in_place(around);
+        self.stop_if_held(waits, around).unwrap_or((Verdict::Pass, Vec::new()))
     }
 
-    fn stop_if_held(&mut self, around: &Surroundings) -> Option<(Verdict, Vec<Action>)> {
+    fn stop_if_held(
+        &mut self,
+        waits: bool,
+        around: &Surroundings,
+    ) -> Option<(Verdict, Vec<Action>)> {
         let mut mark = self.draft();
         if self.run == Run::Waiting {
             self.run = Run::Normal;
@@ -46,7 +57,7 @@ impl Hold {
         if holders(&mark, around).is_empty() {
             return None;
         }
-        if !self.waits_in_place(around) {
+        if !waits {
             return Some((Verdict::Park, self.park(mark, around)));
         }
         self.run = Run::Waiting;
@@ -56,15 +67,18 @@ impl Hold {
 
     pub(super) fn run_starting(&mut self, mut mark: Mark, around: &Surroundings) -> Vec<Action> {
         self.run = Run::Normal;
+        let goes_first = self.is_interrupted(&mark, around) && self.has_follow_up();
+        let mut actions = if goes_first { self.take_up(&mut mark, around) } else { Vec::new() };
         if holders(&mark, around).is_empty() || self.waits_in_place(around) {
-            let mut actions = self.unguard();
-            let shields = self.is_marked() && self.ledger.shields_queue();
+            actions.extend(self.unguard());
+            actions.extend(goes_first.then(|| self.write(&mark)).into_iter().flatten());
+            let shields = goes_first || (self.is_marked() && self.ledger.shields_queue());
             actions.extend(shields.then(|| self.shield()));
             return actions;
         }
         mark.owed = mark.owed.max(Owed::Wake);
         // New work is a reason to try again when the hold ends.
-        let mut actions = self.unstall(&mark);
+        actions.extend(self.unstall(&mark));
         // Hosts hide a session until it has a turn, so its first prompt is parked at the step.
         if self.ledger.has_turns {
             actions.extend(self.park(mark, around));
@@ -97,7 +111,7 @@ impl Hold {
         Action::Plant { target: InboxTarget::NextTurn, id: plain_notice_id(self.next_number()) }
     }
 
-    fn park(&mut self, mut mark: Mark, around: &Surroundings) -> Vec<Action> {
+    pub(super) fn park(&mut self, mut mark: Mark, around: &Surroundings) -> Vec<Action> {
         self.run = Run::Stopping;
         close_latches(&mut mark);
         // Someone has sent new work since those holders were uninstalled.

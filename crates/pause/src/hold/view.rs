@@ -6,7 +6,7 @@ use super::state::State;
 use super::{Hold, Run, holders};
 use crate::ledger::{Ending, Position};
 use crate::mark::{Latch, Owed};
-use crate::{Phase, Surroundings, View};
+use crate::{OUTAGE, Phase, Surroundings, View};
 
 impl Hold {
     /// The hold as a person should see it.
@@ -18,17 +18,27 @@ impl Hold {
             names.partition(|name| mark.latches[name] == Latch::Armed);
         let helpers = self.has_helpers(&mark, around);
         let parked_task = helpers || mark.owed == Owed::Reply;
+        let interrupted = !around.running && self.is_interrupted(&mark, around);
         if holders.is_empty() {
             let phase = if armed.is_empty() { Phase::Free } else { Phase::Armed };
             let state = self.state(&mark, around);
             let is_left = !around.running && state != State::Due && self.ledger.is_guarded();
-            let waiting = if is_left { self.ledger.waiting() } else { Vec::new() };
+            let waiting = if is_left { self.ledger.waiting(interrupted) } else { Vec::new() };
             let parked_task = parked_task && state == State::Stalled;
             let failure = self.failure().filter(|_| parked_task || !waiting.is_empty());
-            return View { phase, armed, parked_task, waiting, failure, ..View::default() };
+            return View {
+                phase,
+                armed,
+                parked_task,
+                waiting,
+                failure,
+                interrupted,
+                ..View::default()
+            };
         }
         let settled = self.is_still(around) && (self.is_saved || !self.is_marked());
         let fragile = around.subagents.iter().filter(|each| each.foreground || each.nested);
+        let outage = mark.outage.clone().filter(|_| holders.contains(OUTAGE));
         View {
             phase: if settled { Phase::Held } else { Phase::Draining },
             holders,
@@ -37,9 +47,11 @@ impl Hold {
             parked: helpers || self.owes_run(&mark, around),
             parked_task,
             goal: mark.goal,
-            waiting: self.ledger.waiting(),
+            waiting: self.ledger.waiting(interrupted),
             fragile: fragile.map(|subagent| subagent.id.clone()).collect(),
             failure: None,
+            outage,
+            interrupted,
         }
     }
 

@@ -13,18 +13,19 @@ fn waiting(host: &Host) -> (PauseState, Vec<String>) {
 #[test]
 fn a_queue_waits_after_a_shutdown_and_goes_on_with_resume() {
     let ends: [fn(&mut Host); 3] = [|_| {}, Host::stop, Host::fail];
-    for end in ends {
+    // A task that the shutdown interrupted goes on first, and reads its steer.
+    for (end, order) in ends.into_iter().zip([["b", "a"], ["a", "b"], ["a", "b"]]) {
         let mut host = working();
         host.send(NextTurn, "a");
         host.send(NextStep, "b");
         end(&mut host);
         host.restart(true);
         host.restart(true);
-        assert_eq!(waiting(&host), (PauseState::Waiting, vec!["a".into(), "b".into()]));
+        assert_eq!(waiting(&host), (PauseState::Waiting, order.map(String::from).into()));
         assert_eq!(host.stage, Stage::Idle);
         host.resume();
         host.run();
-        assert_eq!(host.delivered(), ["task!", "a", "b"]);
+        assert_eq!(host.delivered(), ["task!", order[0], order[1]]);
         assert_eq!(host.pending(), Vec::<String>::new());
     }
 }
@@ -39,7 +40,8 @@ fn a_message_that_the_person_removed_stays_removed() {
         }
         host.remove("unwanted");
         host.restart(true);
-        assert_eq!((waiting(&host), host.pending()), ((PauseState::Off, vec![]), vec![]));
+        let state = if is_at_rest { PauseState::Off } else { PauseState::Waiting };
+        assert_eq!((waiting(&host), host.pending()), ((state, vec![]), vec![]));
     }
 }
 

@@ -1,6 +1,9 @@
 //! A model of the host's agent loop, which moves one stage at a time.
 
-use bridle_pause::{Action, Hold, Input, PAUSE, Subagent, Surroundings, Verdict, View, is_notice};
+use bridle_pause::{
+    Action, FailedRequest, Hold, Input, OUTAGE, Outage, PAUSE, Subagent, Surroundings, Verdict,
+    View, is_notice,
+};
 use bridle_session_log::{Body, Event, Header, Inbox, InboxTarget, Message};
 use serde_json::{Value, json};
 
@@ -19,6 +22,8 @@ pub(crate) enum Stage {
     /// The step has started, and has not logged its messages.
     Preparing,
     Requesting,
+    /// The request has failed, and waits in place to be made again.
+    Retrying,
     Calling,
 }
 
@@ -70,7 +75,7 @@ impl Host {
     fn stored(id: &str, log: Vec<Event>) -> Self {
         let header = Header::new(4, id, 0);
         let mut around = Surroundings::default();
-        around.installed = [PAUSE.into(), WINDOW.into()].into();
+        around.installed = [PAUSE.into(), OUTAGE.into(), WINDOW.into()].into();
         around.keeps_all = true;
         let mut inbox = Inbox::default();
         log.iter().for_each(|event| drop(inbox.apply(event)));
@@ -151,10 +156,32 @@ impl Host {
     pub(crate) fn retry(&mut self) -> bool {
         let (verdict, actions) = self.hold.handle_retry(&self.around);
         self.perform(actions);
-        if verdict == Verdict::Park {
-            self.end_at_gate();
+        match verdict {
+            Verdict::Park => self.end_at_gate(),
+            Verdict::Wait => self.stage = Stage::Retrying,
+            _ => self.stage = Stage::Requesting,
         }
         verdict == Verdict::Pass
+    }
+
+    /// The request in flight fails with this status, and the host's own retries are over.
+    pub(crate) fn outage(&mut self, status: u16) {
+        self.input(Input::Failed { outage: outage(status) });
+        self.retry();
+    }
+
+    /// The time for the next try has come.
+    pub(crate) fn try_again(&mut self) {
+        self.input(Input::Withdraw { holder: OUTAGE.into() });
+    }
+
+    /// An agent that waits in place asks again after every change.
+    pub(crate) fn stir(&mut self) {
+        if self.stage == Stage::Retrying && self.cancelled.is_some() {
+            self.end_at_gate();
+        } else if self.stage == Stage::Retrying {
+            self.retry();
+        }
     }
 
     /// The subagents stop before their next steps while the session is held, and go on otherwise.
@@ -221,7 +248,8 @@ impl Host {
     }
 
     pub(crate) fn run(&mut self) {
-        while self.stage != Stage::Idle {
+        self.stir();
+        while !matches!(self.stage, Stage::Idle | Stage::Retrying) {
             self.tick();
         }
     }
@@ -232,7 +260,7 @@ impl Host {
                 self.goal_rounds += 1;
                 self.send(NextTurn, &format!("{ROUND}{}", self.goal_rounds));
             }
-            Stage::Idle => {}
+            Stage::Idle | Stage::Retrying => {}
             Stage::Proposing => self.gate(),
             Stage::Admitted => {
                 self.append("step/start", json!({ "turn": 1, "step": 1 }));
@@ -370,7 +398,10 @@ impl Host {
     }
 
     fn abort(&mut self, reason: Value) {
-        if matches!(self.stage, Stage::Preparing | Stage::Requesting | Stage::Calling) {
+        if matches!(
+            self.stage,
+            Stage::Preparing | Stage::Requesting | Stage::Retrying | Stage::Calling
+        ) {
             self.append("step/end", json!({ "turn": 1, "step": 1 }));
         }
         self.claimed.clear();
@@ -449,6 +480,12 @@ fn message(id: &str) -> Message {
         message.source = serde_json::from_value(json!({ "kind": "goal", "round": 1 })).unwrap();
     }
     message
+}
+
+pub(crate) fn outage(status: u16) -> Outage {
+    let mut failed = FailedRequest::default();
+    (failed.provider, failed.status) = ("provider".into(), Some(status));
+    Outage::of(&failed).unwrap()
 }
 
 pub(crate) fn subagent(id: &str, waiting: bool, foreground: bool) -> Subagent {

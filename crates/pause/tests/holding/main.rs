@@ -3,5 +3,7 @@
 mod custody;
 mod host;
 mod model;
+mod outages;
 mod properties;
+mod retries;
 mod scenarios;

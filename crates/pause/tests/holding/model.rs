@@ -21,6 +21,8 @@ pub(crate) enum Op {
     StartSubagent,
     EndSubagent,
     Retry,
+    Outage(u16),
+    TryAgain,
     Tick,
     Stop,
     Fail,
@@ -52,6 +54,7 @@ impl Model {
     pub(crate) fn apply(&mut self, op: Op) {
         let (stage, state) = (self.host.stage, PauseState::of(&self.host.view()));
         self.act(op);
+        self.host.stir();
         self.host.progress();
         self.host.step_subagents();
         self.host.progress();
@@ -104,6 +107,10 @@ impl Model {
             }
             Op::SetGoal => {
                 host.around.goal_armed = true;
+                // A session's first goal opens its first turn at once.
+                if host.log.iter().all(|event| event.kind() != "turn/start") {
+                    host.tick();
+                }
                 host.input(Input::Changed);
             }
             Op::StartSubagent if host.stage == Stage::Calling => {
@@ -117,7 +124,12 @@ impl Model {
             Op::Retry if host.stage == Stage::Requesting => {
                 assert_eq!(host.retry(), !self.paused && !self.window, "a retry passed a hold");
             }
-            Op::StartSubagent | Op::Retry => {}
+            Op::Outage(status) if host.stage == Stage::Requesting => {
+                host.outage(status);
+                assert_ne!(host.stage, Stage::Requesting, "a failed request was repeated at once");
+            }
+            Op::TryAgain => host.try_again(),
+            Op::StartSubagent | Op::Retry | Op::Outage(_) => {}
             Op::Tick => host.tick(),
             Op::Stop | Op::Fail => {
                 let is_ours = |id: &String| id.starts_with(OURS) || self.shown.contains(id);
@@ -148,7 +160,7 @@ impl Model {
         let host = &self.host;
         let view = host.view();
         self.shown.extend(view.waiting.iter().cloned());
-        let is_still = host.stage == Stage::Idle;
+        let is_still = matches!(host.stage, Stage::Idle | Stage::Retrying);
         assert!(view.phase != Phase::Held || is_still);
         assert!(view.phase != Phase::Draining || !is_still);
         self.is_goal_owed &= !host.around.goal_armed;

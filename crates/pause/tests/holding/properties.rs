@@ -17,6 +17,8 @@ fn op() -> impl Strategy<Value = Op> {
         1 => Just(Op::StartSubagent),
         1 => Just(Op::EndSubagent),
         1 => Just(Op::Retry),
+        4 => prop::sample::select(&[402, 503]).prop_map(Op::Outage),
+        2 => Just(Op::TryAgain),
         14 => Just(Op::Tick),
         4 => prop::sample::select(&SETBACKS),
     ]

@@ -72,7 +72,7 @@ function runningJobs(ctx: Context, agent: Agent): Job[] {
   return jobs.filter(({ ownerSession, status }) => ownerSession === agent.id && status === 'running')
 }
 
-function runningSubagents(ctx: Context, sessionId: string): Agent[] {
+export function runningSubagents(ctx: Context, sessionId: string): Agent[] {
   const subagents = liveAgents(ctx).filter(({ session }) => isSubagent(session))
   // A set visits what is added while it is being walked.
   const family = new Set([sessionId])

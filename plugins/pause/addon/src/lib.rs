@@ -1,5 +1,7 @@
 //! The native half of dsh-bridle-pause.
 
+mod outages;
+
 use std::path::PathBuf;
 use std::sync::Mutex;
 
@@ -12,7 +14,7 @@ bridle_kit::addon!(register);
 
 fn register(addon: &mut impl Addon) {
     bridle_holding::register(addon);
-    bridle_settings::register::<bridle_settings::NoKeys>(addon);
+    outages::register(addon);
 
     addon.service("rules", |()| Ok(Rules));
     addon.quick("state", |_: &Rules, view: View| Ok(PauseState::of(&view)));
@@ -21,6 +23,7 @@ fn register(addon: &mut impl Addon) {
         checked.map_err(|refusal| Failure::new(refusal.code(), refusal).with_status(409))
     });
     addon.quick("readCommand", |_: &Rules, body: CommandBody| Ok(body));
+    addon.quick("readSession", |_: &Rules, body: SessionBody| Ok(body));
     addon.quick("readRemoval", |_: &Rules, body: RemovalBody| Ok(body));
 
     addon.service("pauseAll", StoredPauseAll::open);
@@ -99,6 +102,12 @@ struct Moved {
 struct HeldSession {
     session_id: String,
     view: View,
+}
+
+#[derive(Serialize, Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+struct SessionBody {
+    session_id: String,
 }
 
 #[derive(Serialize, Deserialize, TS)]
