@@ -23,7 +23,7 @@ const en = {
     'not-paused': 'This session is not paused.',
   } as Record<string, string>,
   causes: {
-    rateLimit: (provider: string) => `Paused: ${provider} is getting too many requests.`,
+    rateLimit: (provider: string) => `Paused: the rate limit at ${provider} has been reached.`,
     server: (provider: string) => `Paused: ${provider} has a server error.`,
     network: (provider: string) => `Paused: ${provider} cannot be reached.`,
     timeout: (provider: string) => `Paused: ${provider} took too long to answer.`,

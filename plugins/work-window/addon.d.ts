@@ -480,7 +480,7 @@ armed: Array<string>,
 /**
  * The other's [`View::latched`].
  */
-latched: Array<string>, } | { "type": "dropTask" } | { "type": "retire" } | { "type": "subagentFinished",
+latched: Array<string>, } | { "type": "dropTask" } | { "type": "stopTask" } | { "type": "retire" } | { "type": "subagentFinished",
 /**
  * Its session.
  */

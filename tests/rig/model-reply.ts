@@ -16,6 +16,10 @@ export interface Reply {
   usage?: Usage
   /** Fails the request with this HTTP status instead. */
   status?: number
+  /** The Retry-After header of that failure. */
+  retryAfterSeconds?: number
+  /** Breaks the connection after the text. */
+  hangsUp?: boolean
 }
 
 type Usage = { missed: number; hit: number; output: number }
@@ -51,6 +55,7 @@ export async function streamReply(
     if (reply.pieceMs) await sleep(reply.pieceMs)
   }
   await reply.finishAfter
+  if (reply.hangsUp) return void response.write('\n', () => response.destroy())
   for (const [index, { name, input }] of calls.entries()) {
     send(protocol.call(`${idPrefix}_${index}`, name, JSON.stringify(input)))
   }

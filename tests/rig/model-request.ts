@@ -25,6 +25,8 @@ export interface ModelRequest {
   at: number
   /** Whether the host hung up before the reply ended. */
   aborted: boolean
+  /** Whether a script made it fail. */
+  failed: boolean
 }
 
 interface WireBlock {
@@ -73,6 +75,7 @@ export function readRequest(sessionId: string, body: WireBody): ModelRequest {
     body,
     at: performance.now(),
     aborted: false,
+    failed: false,
   }
 }
 

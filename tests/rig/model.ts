@@ -61,7 +61,9 @@ export class ScriptedModel {
       this.faults.push(`${sessionId}: ${fault}`)
       return refuse(response, 400, fault)
     }
-    const reply = isForTitle ? { text: this.titleFor(request) } : await this.#replyTo(request)
+    const reply: Reply = isForTitle ? { text: this.titleFor(request) } : await this.#replyTo(request)
+    request.failed = Boolean(reply.status || reply.hangsUp)
+    if (reply.retryAfterSeconds) response.setHeader('retry-after', reply.retryAfterSeconds)
     if (reply.status) return refuse(response, reply.status, 'scripted failure')
     // Call ids follow from the history, so that two runs of one task make equal requests.
     const callCount = request.entries.filter(({ kind }) => kind === 'call').length
@@ -86,5 +88,6 @@ export function bash(command: string): { name: string; input: unknown } {
 
 function refuse(response: ServerResponse, status: number, message: string): void {
   response.writeHead(status, { 'content-type': 'application/json' })
-  response.end(JSON.stringify({ error: { type: 'invalid_request_error', message } }))
+  const type = status >= 500 ? 'api_error' : 'invalid_request_error'
+  response.end(JSON.stringify({ error: { type, message } }))
 }

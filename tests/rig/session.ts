@@ -3,7 +3,7 @@
 import { randomUUID } from 'node:crypto'
 import { globSync } from 'node:fs'
 import { join } from 'node:path'
-import type { CommandResult, SessionEvent } from '../../plugins/kit/host/dsh.ts'
+import type { CommandResult, Context, Session as HostSession, SessionEvent } from '../../plugins/kit/host/dsh.ts'
 import type { Dsh } from './dsh.ts'
 import type { Script } from './model.ts'
 import type { ModelRequest } from './model-request.ts'
@@ -69,6 +69,15 @@ export class Session {
   async command(line: string): Promise<CommandResult | undefined> {
     const args = { agentId: this.id, line, [this.dsh.isOld ? 'images' : 'submittedAttachments']: [] }
     return (await this.dsh.rpc<{ result: CommandResult } | undefined>('commands/execute', { args }))?.result
+  }
+
+  /** The host answers a prompt before its log is on disk. This needs the option `probe`. */
+  async flush(): Promise<void> {
+    const flush = (ctx: Context, id: string) => {
+      const sessions = ctx.get('sessions')
+      return sessions?.flush?.(sessions.get(id) as HostSession)
+    }
+    await this.dsh.evaluate(flush, this.id)
   }
 
   async isRunning(): Promise<boolean> {

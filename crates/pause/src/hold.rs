@@ -32,6 +32,8 @@ pub struct Hold {
     orphans: BTreeSet<String>,
     /// The same for subagents that no mark names, which go on only if a person asks.
     cut_off_subagents: BTreeSet<String>,
+    /// The subagents that the person has stopped with their task, until the next step.
+    stopped_subagents: BTreeSet<String>,
 }
 
 /// What is happening to the agent that its log does not show.
@@ -50,8 +52,16 @@ impl Hold {
     /// The hold on a session with no events yet.
     pub fn new(header: &Header) -> Self {
         let ledger = Ledger::new(header);
-        let (orphans, cut_off_subagents) = Default::default();
-        Self { ledger, issued: 0, run: Run::Normal, is_saved: false, orphans, cut_off_subagents }
+        let (orphans, cut_off_subagents, stopped_subagents) = Default::default();
+        Self {
+            ledger,
+            issued: 0,
+            run: Run::Normal,
+            is_saved: false,
+            orphans,
+            cut_off_subagents,
+            stopped_subagents,
+        }
     }
 
     /// Takes the session's next event.
@@ -62,6 +72,7 @@ impl Hold {
             Body::StepStart(_) => {
                 self.is_saved = false;
                 self.cut_off_subagents.clear();
+                self.stopped_subagents.clear();
             }
             Body::TurnEnd(end) if end.reason.outcome() == TurnOutcome::CutOff => {
                 self.run = Run::Closed;
@@ -161,6 +172,10 @@ impl Hold {
                 self.reopen();
                 mark.latches = armed.into_iter().map(|name| (name, Latch::Armed)).collect();
                 mark.latches.extend(latched.into_iter().map(|name| (name, Latch::Closed)));
+            }
+            Input::StopTask => {
+                self.stopped_subagents.extend(around.subagents.iter().map(|each| each.id.clone()));
+                return self.take(Input::DropTask, around);
             }
             Input::DropTask => {
                 if self.is_interrupted(&mark, around) {

@@ -28,6 +28,10 @@ impl Ledger {
         messages.map(|message| Action::Remove { id: message.id.clone() }).collect()
     }
 
+    pub(crate) fn newest_pending(&self) -> Option<&Message> {
+        self.pending().map(|(_, message)| message).max_by_key(|message| self.arrival(message))
+    }
+
     /// Whether the next turn must leave the queue alone: a new turn takes the first queued prompt,
     /// which an unfinished task, or a steer that was sent first, would not have done.
     pub(crate) fn shields_queue(&self) -> bool {

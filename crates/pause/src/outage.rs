@@ -56,7 +56,9 @@ impl Cause {
             ("QUOTA" | "ACCOUNT_QUOTA", _) | (_, Some(402)) => Self::Balance,
             ("AUTH" | "MISSING_CREDENTIAL" | "INVALID_CREDENTIAL", _)
             | ("ACCOUNT_SIGN_IN_REQUIRED" | "ACCOUNT_TOKEN_INVALID", _) => Self::Key,
-            ("INVALID_REQUEST" | "CONTEXT_WINDOW_EXCEEDED", _) => return None,
+            ("CONTEXT_WINDOW_EXCEEDED", _) => return None,
+            // Some gateways call every failure an invalid request, even their own overload.
+            ("INVALID_REQUEST", _) if !matches!(status, Some(408 | 502..)) => return None,
             ("RATE_LIMIT", _) | (_, Some(429)) => Self::RateLimit,
             ("TIMEOUT", _) | (_, Some(408)) => Self::Timeout,
             ("TRANSPORT" | "STREAM_CLOSED", _) => Self::Network,
@@ -119,6 +121,8 @@ mod tests {
             ("HTTP_408", Some(408), Some(Cause::Timeout)),
             ("CONTEXT_WINDOW_EXCEEDED", Some(500), None),
             ("INVALID_REQUEST", Some(400), None),
+            ("INVALID_REQUEST", Some(500), None),
+            ("INVALID_REQUEST", Some(503), Some(Cause::Server)),
             ("HTTP_404", Some(404), None),
             ("ABORTED", None, None),
         ] {

@@ -111,6 +111,8 @@ pub enum Input {
     },
     /// The person gave up the parked task. The queue and the holders stay, but for an outage.
     DropTask,
+    /// As `DropTask`, and its subagents are about to be stopped. The news of that wakes nothing.
+    StopTask,
     /// The session has been replaced, and must never wake. What is left in its queue is still kept.
     Retire,
     /// A descendant ended by itself, or the person stopped it.

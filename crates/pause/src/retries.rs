@@ -10,8 +10,6 @@ const FIRST_WAIT_MS: u64 = 10_000;
 const LONGEST_WAIT_MS: u64 = 300_000;
 /// A try that has neither failed nor been answered by now keeps no other session waiting.
 const LONGEST_TRY_MS: u64 = 300_000;
-/// How long sessions that a person resumed together may take to get their turns.
-const RESUME_LASTS_MS: u64 = 3_600_000;
 /// How many sessions ask a provider at once when it has just come back.
 const AT_A_TIME: usize = 3;
 
@@ -37,6 +35,8 @@ struct Session {
     /// The time limit counts from here.
     since: u64,
     tried_at: Option<u64>,
+    /// A person has asked for its next try, so no time limit stops that one.
+    is_resumed: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -133,7 +133,8 @@ impl Retries {
             }
         }
         let (since, tried_at) = earlier.map_or((now, None), |it| (it.since, it.tried_at));
-        self.sessions.insert(id.into(), Session { outage, stage, since, tried_at });
+        self.sessions
+            .insert(id.into(), Session { outage, stage, since, tried_at, is_resumed: false });
         self.tidy();
     }
 
@@ -159,7 +160,7 @@ impl Retries {
     /// A person has resumed all that wait for one because of `outage`. One of them goes first.
     pub fn handle_resume_alike(&mut self, outage: &Outage, now: u64) {
         for session in self.sessions.values_mut().filter(|it| it.is(Stage::Paused, outage)) {
-            (session.stage, session.since) = (Stage::Waiting, now);
+            (session.stage, session.since, session.is_resumed) = (Stage::Waiting, now, true);
         }
         self.down.insert(outage.provider.clone(), Backoff::default());
         self.tidy();
@@ -211,11 +212,9 @@ impl Retries {
         let mut actions = Vec::new();
         for (id, session) in &mut self.sessions {
             let backoff = self.down.get(&session.outage.provider);
-            // A person's Resume gets its one try even with a limit of zero.
-            let is_owed =
-                backoff.is_none_or(|it| it.due() == 0) && now < session.since + RESUME_LASTS_MS;
-            let soonest = backoff.map_or(now, |it| it.not_before.max(now));
-            if session.stage == Stage::Waiting && soonest >= session.since + limit_ms && !is_owed {
+            let is_over =
+                backoff.map_or(now, |it| it.not_before.max(now)) >= session.since + limit_ms;
+            if session.stage == Stage::Waiting && is_over && !session.is_resumed {
                 session.stage = Stage::Paused;
                 actions.push(RetryAction::Pause { id: id.clone() });
             }

@@ -65,6 +65,7 @@ export function startDriver(plugin: HoldingPlugin, keepsAll: boolean, isHolders:
     resume: (agent, holder) => tellRoot(agent, { type: 'resume', holder }),
     holdFor: (agent, outage) => tellRoot(agent, { type: 'failed', outage }),
     stopWaiting: (agent) => tellRoot(agent, { type: 'stopWaiting' }),
+    stopTask: (agent) => tellRoot(agent, { type: 'stopTask' }),
     dropTask: (agent) => tellRoot(agent, { type: 'dropTask' }),
     carry: (from, to, recorded) =>
       known.whenKnown(from, (old) => {

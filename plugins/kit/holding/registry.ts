@@ -87,6 +87,8 @@ export interface Driver {
   holdFor?(agent: Agent, outage: Outage): void
   /** Parks a session that waits in place to repeat a request. */
   stopWaiting?(agent: Agent): void
+  /** As `dropTask`, before its subagents are stopped too. */
+  stopTask?(agent: Agent): void
   dropTask(agent: Agent): void
   carry(from: Agent, to: Agent, recorded?: Latches): void
   retire(agent: Agent): void

@@ -90,9 +90,8 @@ export class Outages {
   async stopTask(root: Agent): Promise<void> {
     const { outage, interrupted } = holds.view(root)
     if (!outage && !interrupted) return
-    for (const subagent of runningSubagents(this.#plugin.ctx, root.id)) cancelTurn(subagent)
-    holds.dropTask(root)
-    cancelTurn(root)
+    activeDriver()?.stopTask?.(root)
+    for (const agent of [root, ...runningSubagents(this.#plugin.ctx, root.id)]) cancelTurn(agent)
     await holds.saved()
   }
 

@@ -125,7 +125,7 @@ onEachHost('closing', withWindow(['pause', 'work-window']), (dsh) => {
     await inState('off')
     assert.equal(await page.locator('.bridle-pause-strip').count(), 0)
 
-    session.script(({ said }) => said.at(-1) === 'Fails' && session.prompt('Queued').then(() => ({ status: 402 })))
+    session.script(({ said }) => said.at(-1) === 'Fails' && session.prompt('Queued').then(() => ({ status: 400 })))
     await session.prompt('Fails')
     await page.getByText(/^The last turn failed/).waitFor()
     await page.snap('pause-waiting')

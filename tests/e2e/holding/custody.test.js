@@ -31,7 +31,7 @@ onEachHost('custody', { ...withWindow(['pause', 'work-window']), hosts: everyHos
     const released = await pausedTask(dsh)
     const [stopped, failed, busy, emptied] = [
       await startTask(dsh),
-      await failingTask(dsh, 402),
+      await failingTask(dsh, 400),
       await startTask(dsh),
       await startTask(dsh),
     ]
@@ -64,7 +64,7 @@ onEachHost('custody', { ...withWindow(['pause', 'work-window']), hosts: everyHos
   })
 
   test('what is in flight when a window starts goes on at its end, after a Stop, a failure or a shutdown', async () => {
-    const [stopped, failed, cutOff] = [await startTask(dsh), await failingTask(dsh, 402), await startTask(dsh)]
+    const [stopped, failed, cutOff] = [await startTask(dsh), await failingTask(dsh, 400), await startTask(dsh)]
     await beginWindow(dsh)
     for (const session of [stopped, failed]) await session.prompt('Sent in the window')
     await stopped.cancel()

@@ -47,7 +47,7 @@ export const OPERATIONS = {
 async function type(soak, record, message) {
   const session = soak.sessionOf(record)
   await session.prompt(message.text)
-  await soak.dsh.evaluate((ctx, id) => ctx.get('sessions').flush(ctx.get('agents').get(id).session), session.id)
+  await session.flush()
   Object.assign(message, { isOwed: true, isJustTyped: true })
 }
 

@@ -3,7 +3,7 @@
 use bridle_session_log::InboxTarget;
 
 use super::{Hold, Run, close_latches, forget_absent, holders};
-use crate::inbox::is_round_prompt;
+use crate::inbox::{is_round_prompt, is_settlement};
 use crate::ledger::PARKED;
 use crate::mark::{Latch, Mark, Owed, is_notice, plain_notice_id};
 use crate::{Action, OUTAGE, Surroundings, Verdict};
@@ -67,6 +67,11 @@ impl Hold {
 
     pub(super) fn run_starting(&mut self, mut mark: Mark, around: &Surroundings) -> Vec<Action> {
         self.run = Run::Normal;
+        if self.ledger.newest_pending().is_some_and(|it| is_settlement(it, &self.stopped_subagents))
+        {
+            self.run = Run::Stopping;
+            return vec![Action::Cancel { reason: format!("{PARKED}{OUTAGE}") }];
+        }
         let goes_first = self.is_interrupted(&mark, around) && self.has_follow_up();
         let mut actions = if goes_first { self.take_up(&mut mark, around) } else { Vec::new() };
         if holders(&mark, around).is_empty() || self.waits_in_place(around) {
@@ -92,8 +97,7 @@ impl Hold {
     /// The message that woke the subagent is ours, and gives way to the step that was cut off.
     pub(super) fn revived(&mut self, mut mark: Mark) -> Vec<Action> {
         self.run = Run::Normal;
-        let pending = self.ledger.pending().map(|(_, message)| message);
-        let newest = pending.max_by_key(|message| self.ledger.arrival(message));
+        let newest = self.ledger.newest_pending();
         let mut actions = self.ledger.remove_pending(|message| Some(message) == newest);
         actions.extend(self.unguard());
         // With no mark it was cut off in the middle of a step.
