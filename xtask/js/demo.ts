@@ -6,12 +6,14 @@ import { createInterface } from 'node:readline'
 import { Dsh } from '../../tests/rig/dsh.ts'
 import { ALL_PLUGINS, hosts } from '../../tests/rig/setup.ts'
 import { GREET, playDemo } from './demo-model.ts'
+import { playOutages } from './demo-outage.ts'
 
 const { realKey, window }: { realKey: boolean; window: number | null } = JSON.parse(process.argv[2] ?? '')
 
 const TIPS = `
 Send any message${realKey ? '' : ' (the scripted model plays a task of five slow steps)'}, then try:
   Pause     Press the button left of Stop. Press Enter here to restart DSH, then resume.
+  Outage    Send "outage" or "balance": the scripted provider fails, and the task waits.
   Steer     Open Steer at the bottom left, and send a correction while it works.
   Edit      Hover over a message of yours and edit it, or press Regenerate. Either can put the files back.
   Snippets  Send "save hello: Good morning", then type /snip.
@@ -36,6 +38,7 @@ const { DEEPSEEK_API_KEY, DEEPSEEK_BASE_URL } = process.env
 const dsh = new Dsh(host, { plugins: ALL_PLUGINS, env: realKey ? { DEEPSEEK_API_KEY, DEEPSEEK_BASE_URL } : {} })
 writeFileSync(join(dsh.home.workspace, 'greet.js'), GREET)
 dsh.model.script(playDemo)
+dsh.model.script(playOutages())
 dsh.model.titleFor = () => 'A slow task'
 
 let isClosing = false

@@ -3,8 +3,8 @@ import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
 import { bash, everyHost, gate, onEachHost, until } from '../../rig/index.ts'
-import { finishes, goalPhases, playDelegation, startTask, succeed, TASK, TOOL_STEPS, todo } from '../task.js'
-import { cutOffTask, endsAsIfNothingFailed, FAILURES, heldTask, stopTask, withOutages } from './outage.js'
+import { finishes, playDelegation, playTask, startTask, succeed, TASK, TOOL_STEPS } from '../task.js'
+import { cutOffTask, endsAsIfNothingFailed, stopTask, withOutages } from './outage.js'
 import { pauseOf } from './pause.js'
 
 const isInterrupted = async (session) => (await pauseOf(session)).interrupted
@@ -77,6 +77,19 @@ onEachHost('a task that DSH closed in the middle of', { ...withOutages(), hosts:
       assert.doesNotMatch(JSON.stringify(parent.requests.at(-1).entries), /stopped|failed|cut off/)
     })
   }
+
+  test('goes on after a shutdown in the middle of a reply', async () => {
+    const session = await dsh.newSession()
+    playTask(session)
+    session.script(() => session.requests.length === 2 && { text: 'Half a rep', finishAfter: gate().opened })
+    await session.prompt(TASK)
+    await session.request(2)
+    await dsh.restart()
+    await succeed(session, '/resume')
+    await finishes(session, TOOL_STEPS + 2)
+    console.log('DBG', JSON.stringify(session.requests[2].entries.slice(-2)).slice(0, 300))
+    assert.deepEqual(session.requests.at(-1).said, [TASK])
+  })
 
   test('goes on once if something else continues it first', async () => {
     const session = await startTask(dsh, 2)

@@ -1,11 +1,10 @@
 import assert from 'node:assert/strict'
-import { mkdirSync, readdirSync, writeFileSync } from 'node:fs'
+import { readdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
-import { setTimeout as sleep } from 'node:timers/promises'
-import { Dsh, everyHost, gate, onEachHost, until } from '../../rig/index.ts'
+import { everyHost, gate, onEachHost, until } from '../../rig/index.ts'
 import { post } from '../steer/steer.js'
-import { goalPhases, playDelegation, succeed, TASK, todo } from '../task.js'
+import { goalPhases, playDelegation, succeed, todo } from '../task.js'
 import {
   AWAY_FOR_AN_HOUR,
   endsAsIfNothingFailed,
@@ -205,13 +204,6 @@ onEachHost('outages beside the other plugins', { ...withOutages(['pause', 'steer
     await session.idle()
     assert.equal(session.requests.length, 2)
     await dsh.reconfigure({ disabled: [] }, isOn)
-    console.log(
-      JSON.stringify(await pauseOf(session)),
-      (await session.events())
-        .slice(-14)
-        .map((e) => e.type + JSON.stringify(e.data).slice(0, 420))
-        .join('\n'),
-    ) //DBG
     await skip(dsh, 61)
     await endsAsIfNothingFailed(session)
   })

@@ -12,6 +12,7 @@ import {
   outlast,
   withOutages,
 } from './outage.js'
+import { reaches } from './pause.js'
 
 const stripOf = (page) => page.getByRole('region', { name: /^(Pause|暂停)$/ })
 const buttonOf = (page, name) => stripOf(page).getByRole('button', { name, exact: true })
@@ -21,6 +22,8 @@ onEachHost('outages', withOutages(), (dsh) => {
     let session
     const beforeRestart = async () => (session = await cutOffTask(dsh, 3))
     await outlast(dsh, { failures: FAILURES, steps: [2], signal: 'SIGKILL', beforeRestart })
+    // The host lists a session that was this young at a crash as blank, until something loads it.
+    await reaches(session, 'waiting')
     const page = await openPage(dsh, { session })
     await stripOf(page).getByText('Interrupted: DSH closed in the middle of this task.').waitFor()
     await page.snap('outage-interrupted')

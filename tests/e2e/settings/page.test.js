@@ -8,7 +8,7 @@ import { statusOf } from '../work-window/window.js'
 
 const config = { 'work-window': { pauseWindows: null } }
 
-onEachHost('settings in the page', { plugins: ['work-window', 'snippets', 'pause'], config }, (dsh) => {
+onEachHost('settings in the page', { plugins: ['work-window', 'snippets', 'steer'], config }, (dsh) => {
   const canSave = !dsh.isOld && !isMid(dsh.host)
   const patchFile = () => join(dsh.home.profile(), 'cordis.patch.yml')
 
@@ -103,9 +103,9 @@ onEachHost('settings in the page', { plugins: ['work-window', 'snippets', 'pause
   })
 
   test('a plugin with no keys shows its health', async () => {
-    const form = await openForm(await openPage(dsh), 'pause', /^(Bridle: )?Pause$/)
+    const form = await openForm(await openPage(dsh), 'steer', /^(Bridle: )?Steer$/)
     await form.getByText('This plugin has nothing to set.').waitFor()
     await form.getByText('Its features').click()
-    await form.getByText('its slash commands — on').waitFor()
+    await form.getByText('the list of sessions — on').waitFor()
   })
 })

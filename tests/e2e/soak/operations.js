@@ -13,6 +13,7 @@ import { beginWindow, endWindow, statusOf } from '../work-window/window.js'
 const steerWith = (mode) => ({
   weight: mode === 'interrupt' ? 5 : 13,
   needs: 'steer',
+  mayEndTask: mode === 'interrupt',
   run: (soak, record) => sendBySteer(soak, record, mode),
 })
 
@@ -21,8 +22,13 @@ export const OPERATIONS = {
   steer: steerWith('steer'),
   queue: steerWith('queue'),
   interrupt: steerWith('interrupt'),
-  cancel: { weight: 3, needs: 'steer', run: (soak, record) => post(soak.sessionOf(record), 'cancel') },
-  stop: { weight: 2, run: stop },
+  cancel: {
+    weight: 3,
+    needs: 'steer',
+    mayEndTask: true,
+    run: (soak, record) => post(soak.sessionOf(record), 'cancel'),
+  },
+  stop: { weight: 2, mayEndTask: true, run: stop },
   withdraw: { weight: 3, needs: 'steer', run: withdraw },
   resend: { weight: 4, needs: 'steer', run: resend },
   pause: { weight: 6, needs: 'pause', run: (soak, record) => soak.sessionOf(record).command('/pause') },
@@ -31,16 +37,18 @@ export const OPERATIONS = {
   runNow: { weight: 3, needs: 'work-window', run: runNow },
   goal: { weight: 1.5, run: setGoal },
   subagent: { weight: 2, run: delegate },
-  edit: { weight: 5, needs: 'edit-resend', run: (soak, record) => edit(soak, record) },
-  killedEdit: { weight: 1.5, needs: 'edit-resend', isForAll: true, run: killedEdit },
-  lookAround: { weight: 3, needs: 'edit-resend', run: lookAround },
+  edit: { weight: 5, needs: 'edit-resend', mayEndTask: true, run: (soak, record) => edit(soak, record) },
+  killedEdit: { weight: 1.5, needs: 'edit-resend', isForAll: true, mayEndTask: true, run: killedEdit },
+  lookAround: { weight: 3, needs: 'edit-resend', mayEndTask: true, run: lookAround },
   window: { weight: 4, isForAll: true, run: changeWindow },
   snippet: { weight: 3, needs: 'snippets', run: saveSnippet },
   providerError: { weight: 3, run: (soak) => soak.failures++ },
+  // DSH retries neither. The first waits for Resume, and the second is tried again by itself.
+  outage: { weight: 4, needs: 'pause', run: (soak) => soak.outages.push({ status: soak.pick([402, 408]) }) },
   rest: { weight: 10, run: (soak) => sleep(soak.random() * 80) },
-  toggle: { weight: 0.6, isForAll: true, run: toggle },
-  restart: { weight: 2.5, isForAll: true, run: (soak) => soak.restart('SIGTERM') },
-  kill: { weight: 3, isForAll: true, run: kill },
+  toggle: { weight: 0.6, isForAll: true, mayEndTask: true, run: toggle },
+  restart: { weight: 2.5, isForAll: true, mayEndTask: true, run: (soak) => soak.restart('SIGTERM') },
+  kill: { weight: 3, isForAll: true, mayEndTask: true, run: kill },
 }
 
 /** The host answers before its log is on disk. From the flush on, a message typed in its own box is owed too. */

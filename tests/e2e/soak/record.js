@@ -10,7 +10,11 @@ export class Record {
   violations = []
   /** What was done to it, for the report of a failure. */
   trail = []
+  /** Until when the soak itself may have ended its task, by `performance.now()`. */
+  mayEndUntil = 0
   #seen = new Set()
+  /** The latest request, if an outage failed it. */
+  #failed
 
   constructor(sessionId) {
     this.sessionIds.push(sessionId)
@@ -33,6 +37,11 @@ export class Record {
       this.allowances.set(holder, Math.max(0, left - 1))
     }
     const shown = said.flatMap((text) => this.messages.get(text) ?? [])
+    if (this.#failed?.at > this.mayEndUntil) {
+      const early = shown.find(({ mode, text }) => mode === 'queue' && !this.#failed.said.includes(text))
+      if (early) fail(`${early.text} ran ahead of the task that an outage stopped`)
+    }
+    this.#failed = undefined
     const latest = new Map()
     for (const [at, message] of shown.entries()) {
       const { text, mode, number } = message
@@ -47,6 +56,11 @@ export class Record {
         .find((earlier) => earlier.keepsPlace && message.aheadOf.includes(earlier.text))
       if (passedBy) fail(`${text} should have come before ${passedBy.text}`)
     }
+  }
+
+  takeOutage(request) {
+    this.#failed = request
+    this.trail.push(' (outage)')
   }
 
   takeSubagentRequest({ sessionId }) {

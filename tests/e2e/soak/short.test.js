@@ -25,15 +25,17 @@ test('the soak fails on a host that delivers messages twice', async (t) => {
   )
 })
 
-test('the record catches a loss, a wrong order and a request while held', () => {
+test('the record catches a loss, a wrong order, a request while held and a queue that passes a failed task', () => {
   const record = new Record('s')
   for (const text of ['a', 'b', 'lost']) record.add(text, 'queue').isOwed = true
   record.add('x', 'interrupt').aheadOf = ['a']
   record.allowances.set('pause', 0)
+  record.takeOutage({ at: 1, said: ['b'] })
   record.takeRequest({ sessionId: 's', said: ['b', 'a', 'x'] })
   const causes = record.violations.map((text) => text.split(',')[0])
   assert.deepEqual(causes, [
     'a request was made while held by pause',
+    'a ran ahead of the task that an outage stopped',
     'a came out of order',
     'x should have come before a',
   ])

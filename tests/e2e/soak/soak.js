@@ -20,6 +20,8 @@ import { Record } from './record.js'
 const CONVERSATIONS = 4
 /** The conversations are finished and checked after this many operations, so that logs stay short. */
 const ROUND = 250
+/** A request that was stopped may still be on its way to the model. */
+const IN_TRANSIT_MS = 500
 const PROBES = {
   pause: 'pause/status',
   steer: 'steer/signal',
@@ -29,12 +31,23 @@ const PROBES = {
 
 export class Soak {
   records = []
-  counts = { operations: 0, kills: 0, editsCutOff: 0, messages: 0, resent: 0, requests: 0, memoryByRound: [] }
+  counts = {
+    operations: 0,
+    kills: 0,
+    editsCutOff: 0,
+    outages: 0,
+    messages: 0,
+    resent: 0,
+    requests: 0,
+    memoryByRound: [],
+  }
   isInWindow = false
   isAllPaused = false
   /** The one plugin that is switched off. */
   disabled
   failures = 0
+  /** The replies that the next requests of the conversations get. */
+  outages = []
   snippetsToSave = new Set()
   toDelegate = new Set()
   #savedSnippets = new Set()
@@ -71,10 +84,13 @@ export class Soak {
     while (this.records.length < CONVERSATIONS) this.records.push(new Record((await this.dsh.newSession()).id))
     for (const record of this.records) await this.sessionOf(record).ask('Hello')
     for (let done = 0; done < length; done++) {
-      const [name, { run, isForAll }] = this.#pickOperation()
+      const [name, { run, isForAll, mayEndTask }] = this.#pickOperation()
       const record = this.pick(this.records)
-      for (const { trail } of isForAll ? this.records : [record]) trail.push(`, ${name}`)
+      const touched = isForAll ? this.records : [record]
+      for (const { trail } of touched) trail.push(`, ${name}`)
+      for (const each of mayEndTask ? touched : []) each.mayEndUntil = Number.POSITIVE_INFINITY
       await run(this, record)
+      for (const each of mayEndTask ? touched : []) each.mayEndUntil = performance.now() + IN_TRANSIT_MS
       await this.#look(record)
       for (const each of this.records) if (each.goalUntil <= this.counts.operations) await this.#clearGoal(each)
       this.counts.operations++
@@ -102,8 +118,15 @@ export class Soak {
     // A new version may ask before the edit has answered with its id.
     const isIts = (record) => record.sessionIds.includes(sessionId) || said.some((text) => record.messages.has(text))
     const parentId = said[0]?.match(/Subtask of (\S+)/)?.[1]
+    const record = parentId ? undefined : this.records.find(isIts)
     if (parentId) this.records.find(({ sessionIds }) => sessionIds.includes(parentId))?.takeSubagentRequest(request)
-    else this.records.find(isIts)?.takeRequest(request)
+    record?.takeRequest(request)
+    const outage = record && this.disabled !== 'pause' && this.outages.shift()
+    if (outage) {
+      this.counts.outages++
+      record.takeOutage(request)
+      return outage
+    }
     for (const result of results) this.#savedSnippets.add(result.match(/^Saved (m\d+)/)?.[1])
     await sleep(random() * 150)
     if (this.failures > 0 && this.failures--) return { status: 400 }
@@ -168,11 +191,17 @@ export class Soak {
 
   async #finish(record) {
     this.failures = 0
+    this.outages = []
     if (record.goalUntil) await this.#clearGoal(record)
     await resend(this, record)
     await resume(this, record)
     const session = this.sessionOf(record)
-    await session.idle()
+    // A request that was in flight may have failed since.
+    await until(`${session.id} to finish`, async () => {
+      const isIdle = !(await session.isRunning())
+      if (!(await pauseOf(session)).outage) return isIdle
+      await resume(this, record)
+    })
     const last = this.newMessage(record, 'last')
     await session.prompt(last.text)
     await until(`${session.id} to take a prompt`, () => session.requests.at(-1)?.said.includes(last.text))

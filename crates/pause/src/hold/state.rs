@@ -46,7 +46,7 @@ impl Hold {
         }
         if around.running {
             let has_moved = self.run == Run::Normal && self.ledger.position.has_stepped();
-            let is_over = has_moved && mark.latches.is_empty();
+            let is_over = has_moved && mark.latches.is_empty() && mark.outage.is_none();
             return if is_over { State::Resumed } else { State::Resuming };
         }
         // A holder that is missing may only be late to load.
