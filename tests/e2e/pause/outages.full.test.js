@@ -2,7 +2,9 @@ import assert from 'node:assert/strict'
 import { readdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
-import { everyHost, gate, onEachHost, until } from '../../rig/index.ts'
+import { playDemo } from '../../../xtask/js/demo-model.ts'
+import { playOutages } from '../../../xtask/js/demo-outage.ts'
+import { Dsh, everyHost, gate, onEachHost, until } from '../../rig/index.ts'
 import { post } from '../steer/steer.js'
 import { goalPhases, playDelegation, succeed, todo } from '../task.js'
 import {
@@ -12,6 +14,7 @@ import {
   FOLLOW_UP,
   failingTask,
   heldTask,
+  MINUTE_MS,
   outageOf,
   outlast,
   safeToClose,
@@ -228,6 +231,21 @@ onEachHost('outages beside the other plugins', { ...withOutages(['pause', 'steer
     await configure({})
   })
 
+  test('a second DSH on the home tries a task only once the first has closed', async (t) => {
+    const session = await heldTask(dsh, AWAY_FOR_AN_HOUR, 2)
+    await safeToClose(dsh)
+    session.failure = undefined
+    const second = new Dsh(dsh.host, { ...dsh.options, clockAheadMs: dsh.options.clockAheadMs + 61 * MINUTE_MS }, dsh)
+    t.after(() => second.stop().then(() => dsh.start()))
+    await second.start()
+    await passTime(second)
+    assert.equal(session.requests.length, 2)
+    await dsh.stop()
+    await until('the second to go on', () => session.requests.at(-1).said.includes(FOLLOW_UP))
+    await second.session(session.id).idle()
+    assert.equal(session.requests.length, 6)
+  })
+
   test('a damaged schedule is kept, and its task waits for Resume', async () => {
     const session = await heldTask(dsh, AWAY_FOR_AN_HOUR, 2)
     const folder = join(dsh.home.path, 'storages', 'dsh-bridle-pause')
@@ -263,6 +281,31 @@ onEachHost('outages with the defaults of the host', { plugins: ['pause'], hosts:
     session.failure = undefined
     await endsAsIfNothingFailed(session)
     assert.equal((await session.events()).filter(({ type }) => type === 'turn/start').length, 2)
+  })
+
+  test('the demo shows an outage and an empty balance', async () => {
+    for (const [prompt, cause] of Object.entries({ outage: 'rateLimit', balance: 'balance' })) {
+      const session = await dsh.newSession()
+      session.script((request) => ({ ...playDemo(request), pieceMs: 0 }))
+      session.script(playOutages())
+      await session.prompt(prompt)
+      assert.equal((await outageOf(session)).cause, cause)
+      await session.command('/resume')
+      await until('the last step', () => session.requests.at(-1).results.length === 5)
+    }
+  })
+
+  test('a first message with no key waits for one', async (t) => {
+    const keyless = new Dsh(dsh.host, { plugins: ['pause'], env: { DEEPSEEK_API_KEY: undefined } })
+    t.after(() => keyless.close())
+    await keyless.start()
+    const session = await keyless.newSession()
+    await session.prompt('Hello')
+    assert.equal((await outageOf(session)).cause, 'key')
+    keyless.configure({ env: {} })
+    await keyless.restart()
+    await succeed(session, '/resume')
+    assert.deepEqual((await session.request(1)).said, ['Hello'])
   })
 
   test('a headless run fails', async () => {

@@ -1,4 +1,5 @@
-// `v1` has a sample of all that the first release stores. Later releases must open it as it is.
+// `v1` has a sample of all that the first release stores, and each other folder of what a feature added.
+// Later releases must open them as they are.
 
 import assert from 'node:assert/strict'
 import { cpSync, globSync, readFileSync } from 'node:fs'
@@ -30,6 +31,7 @@ for (const host of everyHost) {
     const dsh = new Dsh(host, { plugins: ALL_PLUGINS, config: { 'work-window': { wakeNotice: 'Awake' } } })
     t.after(() => dsh.close())
     restore(join(import.meta.dirname, 'v1'), dsh.home)
+    restore(join(import.meta.dirname, 'outages'), dsh.home)
     await dsh.start()
     const [held, paused] = [dsh.session('held'), dsh.session('paused')]
 
@@ -50,6 +52,8 @@ for (const host of everyHost) {
     )
 
     await succeed(held, '/resume-all')
+    assert.deepEqual((await dsh.session('failed').request(1)).said, ['D'])
+    await reaches(dsh.session('given-up'), 'off')
     await reaches(paused, 'paused')
     assert.equal((await receiptOf(paused, { id: 'request-1' })).state, 'pending')
     await succeed(paused, '/resume')
