@@ -28,6 +28,8 @@ pub struct Hold {
     run: Run,
     /// The log has been flushed since the agent last moved.
     is_saved: bool,
+    /// The outage is tried no more, so there is nothing to wait in place for.
+    is_out_of_tries: bool,
     /// Marked subagents that were not running when the session loaded.
     orphans: BTreeSet<String>,
     /// The same for subagents that no mark names, which go on only if a person asks.
@@ -58,6 +60,7 @@ impl Hold {
             issued: 0,
             run: Run::Normal,
             is_saved: false,
+            is_out_of_tries: false,
             orphans,
             cut_off_subagents,
             stopped_subagents,
@@ -163,11 +166,14 @@ impl Hold {
             Input::Failed { outage } => {
                 actions = self.take_up(&mut mark, around);
                 mark.outage = Some(outage);
+                self.is_out_of_tries = false;
             }
-            Input::StopWaiting if self.run == Run::Waiting && !self.waits_in_place(around) => {
-                return self.park(mark, around);
+            Input::StopWaiting => {
+                self.is_out_of_tries = true;
+                if self.run == Run::Waiting && !self.waits_in_place(around) {
+                    return self.park(mark, around);
+                }
             }
-            Input::StopWaiting => {}
             Input::Inherit { armed, latched } => {
                 self.reopen();
                 mark.latches = armed.into_iter().map(|name| (name, Latch::Armed)).collect();

@@ -40,6 +40,7 @@ impl Hold {
     pub fn handle_retry(&mut self, around: &Surroundings) -> (Verdict, Vec<Action>) {
         let mark = self.draft();
         let may_pass = mark.outage.as_ref().is_some_and(|outage| outage.cause.is_passing())
+            && !self.is_out_of_tries
             && holders(&mark, around).iter().all(|name| name == OUTAGE);
         let waits = may_pass || self.waits_in_place(around);
         self.stop_if_held(waits, around).unwrap_or((Verdict::Pass, Vec::new()))

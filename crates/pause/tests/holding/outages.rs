@@ -65,6 +65,15 @@ fn tries_add_no_turn_until_a_person_is_needed() {
 }
 
 #[test]
+fn an_outage_that_gets_no_try_parks_at_once() {
+    let mut host = at_step(2);
+    host.input(Input::Failed { outage: outage(503) });
+    host.input(Input::StopWaiting);
+    host.retry();
+    assert_eq!((host.stage, host.view().outage), (Stage::Idle, Some(outage(503))));
+}
+
+#[test]
 fn stop_ends_an_outage_and_leaves_the_queue_waiting() {
     for (status, restart) in RESTARTS.into_iter().flat_map(|it| [(402, it), (503, it)]) {
         let mut host = at_step(2);
