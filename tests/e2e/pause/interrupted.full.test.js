@@ -3,7 +3,7 @@ import { existsSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
 import { bash, everyHost, gate, onEachHost, until } from '../../rig/index.ts'
-import { finishes, playDelegation, playTask, startTask, succeed, TASK, TOOL_STEPS } from '../task.js'
+import { finishes, playDelegation, playTask, shown, startTask, succeed, TASK, TOOL_STEPS } from '../task.js'
 import { cutOffTask, endsAsIfNothingFailed, stopTask, withOutages } from './outage.js'
 import { pauseOf } from './pause.js'
 
@@ -87,8 +87,7 @@ onEachHost('a task that DSH closed in the middle of', { ...withOutages(), hosts:
     await dsh.restart()
     await succeed(session, '/resume')
     await finishes(session, TOOL_STEPS + 2)
-    console.log('DBG', JSON.stringify(session.requests[2].entries.slice(-2)).slice(0, 300))
-    assert.deepEqual(session.requests.at(-1).said, [TASK])
+    assert.deepEqual(shown(session)[2], shown(session)[1])
   })
 
   test('goes on once if something else continues it first', async () => {

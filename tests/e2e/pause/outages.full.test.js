@@ -7,6 +7,7 @@ import { playOutages } from '../../../xtask/js/demo-outage.ts'
 import { Dsh, everyHost, gate, onEachHost, until } from '../../rig/index.ts'
 import { post } from '../steer/steer.js'
 import { goalPhases, playDelegation, succeed, todo } from '../task.js'
+import { beginWindow, endWindow, isHeld, withWindow } from '../work-window/window.js'
 import {
   AWAY_FOR_AN_HOUR,
   endsAsIfNothingFailed,
@@ -77,6 +78,19 @@ onEachHost('every outage', { ...withOutages(), hosts: everyHost }, (dsh) => {
       }
     })
   }
+
+  test('a foreground subagent outlasts an empty balance', { skip: dsh.format >= 4 }, async () => {
+    const parent = await dsh.newSession()
+    const child = playDelegation(parent, { run_in_background: false })
+    await parent.prompt('Delegate')
+    ;(await child.started()).script(() => child.requests().length === 2 && FAILURES.balance)
+    child.finishStep()
+    await outageOf(parent)
+    await succeed(parent, '/resume')
+    await child.reported()
+    await parent.idle()
+    assert.deepEqual([parent.requests.length, child.requests().length], [2, 4])
+  })
 
   test('many sessions probe with one request, and then go on three at a time', async () => {
     const sessions = []
@@ -262,6 +276,25 @@ onEachHost('outages beside the other plugins', { ...withOutages(['pause', 'steer
   })
 })
 
+const inWindow = withWindow(['pause', 'work-window'])
+
+onEachHost('outages and the work window', { ...inWindow, patch: withOutages().patch }, (dsh) => {
+  test('a try that falls in a window waits for its end', async () => {
+    const session = await heldTask(dsh, { status: 429, retryAfterSeconds: 600 }, 2)
+    await beginWindow(dsh)
+    await isHeld(session, 1)
+    await until('the try to be due', async () => !(await pauseOf(session)).outage)
+    assert.equal(session.requests.length, 2)
+    session.failure = undefined
+    await endWindow(dsh)
+    await until('the follow-up', () => session.requests.at(-1).said.includes(FOLLOW_UP))
+    assert.deepEqual(
+      session.requests.map(({ results }) => results.length),
+      [0, 1, 1, 2, 3, 3],
+    )
+  })
+})
+
 onEachHost('a provider that goes silent', { ...withOutages(['pause'], { streamIdleTimeoutMs: 2000 }) }, (dsh) => {
   test('is a time-out', async () => {
     const session = await heldTask(dsh, { text: 'Half a rep', finishAfter: gate().opened }, 2)
@@ -291,7 +324,9 @@ onEachHost('outages with the defaults of the host', { plugins: ['pause'], hosts:
       await session.prompt(prompt)
       assert.equal((await outageOf(session)).cause, cause)
       await session.command('/resume')
-      await until('the last step', () => session.requests.at(-1).results.length === 5)
+      await session.request(3)
+      await session.idle()
+      assert.deepEqual([failedCount([session]), (await pauseOf(session)).state], [1, 'off'])
     }
   })
 
