@@ -4,7 +4,7 @@ import { join } from 'node:path'
 import { test } from 'node:test'
 import { playDemo } from '../../../xtask/js/demo-model.ts'
 import { playOutages } from '../../../xtask/js/demo-outage.ts'
-import { Dsh, everyHost, gate, onEachHost, until } from '../../rig/index.ts'
+import { Dsh, everyHost, gate, onEachHost, openPage, until } from '../../rig/index.ts'
 import { post } from '../steer/steer.js'
 import { goalPhases, playDelegation, succeed, todo } from '../task.js'
 import { beginWindow, endWindow, isHeld, withWindow } from '../work-window/window.js'
@@ -243,6 +243,24 @@ onEachHost('outages beside the other plugins', { ...withOutages(['pause', 'steer
     await succeed(held, '/resume')
     await endsAsIfNothingFailed(held)
     await configure({})
+  })
+
+  test('the form turns it off', { skip: dsh.format < 4 }, async () => {
+    const page = await openPage(dsh)
+    await page.getByRole('button', { name: 'Plugins', exact: true }).first().click()
+    await page.getByText('Bridle: Pause').last().click()
+    const form = page.locator('.bridle-settings[data-plugin="pause"]')
+    for (const isOn of [false, true]) {
+      await form.getByLabel('Pause on a failure').setChecked(isOn)
+      await form.getByRole('button', { name: 'Save' }).click()
+      const saved = async () => (await dsh.get('/api/bridle-pause/settings')).body.draft.config.holdFailures
+      await until('it to be saved', async () => ((await saved()) ?? true) === isOn)
+      await form.getByRole('status').getByText('Saved').waitFor()
+      const session = await failingTask(dsh, FAILURES.balance)
+      await reaches(session, 'waiting')
+      assert.equal((await pauseOf(session)).outage !== null, isOn)
+    }
+    await page.snap('outage-settings')
   })
 
   test('a second DSH on the home tries a task only once the first has closed', async (t) => {

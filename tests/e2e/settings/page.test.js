@@ -103,7 +103,7 @@ onEachHost('settings in the page', { plugins: ['work-window', 'snippets', 'steer
   })
 
   test('a plugin with no keys shows its health', async () => {
-    const form = await openForm(await openPage(dsh), 'steer', /^(Bridle: )?Steer$/)
+    const form = await openForm(await openPage(dsh), 'steer', canSave ? /^Bridle: Steer$/ : /^Steer$/)
     await form.getByText('This plugin has nothing to set.').waitFor()
     await form.getByText('Its features').click()
     await form.getByText('the list of sessions — on').waitFor()
