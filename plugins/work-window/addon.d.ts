@@ -54,6 +54,7 @@ export interface Services {
       budgetCommand(input: BudgetCommand): string
       budgetHold(input: SessionAt): BudgetHold | null
       listHeld(input: HeldQuery): HeldTasks
+      titleFor(input: string): string
       meter(input: MeterNews): boolean
       hasDayBudget(): boolean
       saveSpend(input: Now): Promise<null>
@@ -732,7 +733,11 @@ export type Question = { header: string, text: string, options: Array<[Answer, s
  */
 timeoutMs: number, };
 
-export type QuestionQuery = { sessionId: string,
+export type QuestionQuery = {
+/**
+ * The one that the task would use, if that is known.
+ */
+model: PricedModel | null,
 /**
  * What the person typed in place of an answer last time.
  */

@@ -75,7 +75,9 @@ function ChipButton({ status, countdown, isOpen, onOpen }: ChipButtonProps) {
       onClick={({ currentTarget }) => onOpen(currentTarget)}
     >
       <Icon name={status.mistake ? 'warning' : 'clock'} />
-      <span className="bridle-window-label">{hours}</span> {cost && <span className="bridle-window-cost">{cost}</span>}{' '}
+      <span className="bridle-window-label">
+        <span>{hours}</span> {cost && <span className="bridle-window-cost">{cost}</span>}
+      </span>{' '}
       {held && <span className="bridle-window-count">{status.heldCount}</span>}
     </button>
   )

@@ -9,6 +9,7 @@ import { whenBooted } from '../../kit/host/adapter/other-plugins.ts'
 import { isHeadless } from '../../kit/host/adapter/process.ts'
 import { lookUpProvider } from '../../kit/host/adapter/provider.ts'
 import { rootOf } from '../../kit/host/adapter/subagents.ts'
+import { saveListing, setTitle, titleOf } from '../../kit/host/adapter/titles.ts'
 import { folderOf } from '../../kit/host/adapter/tool-calls.ts'
 import type { Agent } from '../../kit/host/dsh.ts'
 import type { PluginWith } from '../../kit/host/plugin.ts'
@@ -174,6 +175,17 @@ export class Gate {
     const provider = this.window.needs().filtersProviders && (await lookUpProvider(this.#plugin.ctx, root))
     if (provider) this.tellProvider(root, provider, false)
     if (holds.view(root).parked) this.tellHeld(root)
+    await this.#name(root)
+  }
+
+  /** A host names a session only once its first prompt has run, so the sidebar would list several as untitled. */
+  async #name(root: Agent): Promise<void> {
+    const { ctx } = this.#plugin
+    const { waiting, parkedTask } = holds.view(root)
+    const title = !parkedTask && !titleOf(ctx, root.session) && this.window.titleFor(waiting[0]?.text ?? '')
+    if (!title) return
+    setTitle(ctx, root.session, title)
+    await saveListing(ctx, root.session)
   }
 
   #pollIn(milliseconds: number | null): void {

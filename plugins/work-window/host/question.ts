@@ -2,6 +2,7 @@
 
 import { randomUUID } from 'node:crypto'
 import { send } from '../../kit/host/adapter/inbox.ts'
+import { chosenModel } from '../../kit/host/adapter/model-choice.ts'
 import { askToChoose } from '../../kit/host/adapter/questions.ts'
 import type { Agent, Context } from '../../kit/host/dsh.ts'
 import type { Answer } from '../addon.d.ts'
@@ -14,8 +15,10 @@ export async function askToRun(
   agent: Agent,
   closed: AbortSignal,
 ): Promise<Answer> {
-  for (let typed: string | null = null; ; ) {
-    const { header, text, options, timeoutMs } = window.question({ sessionId: agent.id, typed, now: Date.now() })
+  const { provider, model: name } = (await chosenModel(ctx, agent).catch(() => undefined)) ?? agent.options
+  const model = provider && name ? { provider, name } : null
+  for (let typed: string | null = null; !closed.aborted; ) {
+    const { header, text, options, timeoutMs } = window.question({ model, typed, now: Date.now() })
     const overdue = new AbortController()
     const timer = setTimeout(() => overdue.abort(), timeoutMs)
     const choice = { header, text, options: options.map(([, label]) => label) }
@@ -33,4 +36,5 @@ export async function askToRun(
     }
     return answer
   }
+  return 'wait'
 }

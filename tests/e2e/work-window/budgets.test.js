@@ -53,6 +53,8 @@ onEachHost('budgets', OPTIONS, (dsh) => {
   })
 
   test('ten runaway subagents stop at the cap, stay there through a kill, and finish once it is raised', async () => {
+    // Newer hosts allow eight at once unless they are told otherwise.
+    if (!dsh.isOld) dsh.configure({ patch: [...OPTIONS.patch, { id: 'subagent', config: { maxActiveSubagents: 10 } }] })
     await restartWith(dsh, { taskBudget: 12 })
     playSteps(dsh, 'Run away', 3)
     const parent = await dsh.newSession()
@@ -70,10 +72,9 @@ onEachHost('budgets', OPTIONS, (dsh) => {
     await dsh.restart('SIGKILL')
     assert.deepEqual([(await isCapped(parent)).budget.spent, paid()], [`${spent}`, spent])
     assert.equal((await goOn(parent, 'task', '100')).status, 200)
-    const row = await until('the task to end', async () =>
-      (await statusOf(dsh)).costs.tasks.find(({ label, outcome }) => label === 'Fan out' && outcome),
-    )
-    assert.deepEqual([row.outcome, row.cost, paid()], ['done', '40', 40])
+    const isDone = ({ label, outcome, cost }) => label === 'Fan out' && outcome === 'done' && cost === '40'
+    await until('the task to end', async () => (await statusOf(dsh)).costs.tasks.some(isDone))
+    assert.equal(paid(), 40)
   })
 
   test('a day’s hold ends at midnight with no message, also if DSH was closed, and a stopped task frees its session', async () => {

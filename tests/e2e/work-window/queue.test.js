@@ -57,7 +57,7 @@ onEachHost('a day of peak hours', options, (dsh) => {
     await chip.click()
     await page.getByRole('button', { name: 'Stop skipping' }).dblclick()
     await page.getByText('Work goes on at 12:00 (Asia/Shanghai).').first().waitFor()
-    await page.getByText('That is 05:00 your time.').first().waitFor()
+    await page.getByText('This pause ends at 05:00 your time.').first().waitFor()
     await page.snap('window-local')
     assert.match(await succeed(session, '/work-window skip'), /This window is skipped/)
     assert.equal((await statusOf(dsh, 'at=2027-01-04T06:00:00Z')).state, 'paused')
@@ -82,6 +82,7 @@ onEachHost('a day of peak hours', options, (dsh) => {
     playQuestion(asking)
 
     const page = await openPage(dsh, { session: half, locale: 'zh-CN' })
+    await page.getByRole('treeitem', { name: '提问' }).last().waitFor()
     await page.locator('.bridle-window-chip').click()
     const card = (name) => page.getByRole('group', { name })
     await page.getByRole('button', { name: '移除：未完成的任务' }).click()

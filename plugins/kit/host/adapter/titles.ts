@@ -6,12 +6,20 @@ import { trySeam, useSeam } from '../health.ts'
 declare module '../dsh.ts' {
   interface HostServices {
     sessionProjectionCache: { write(session: Session): Promise<void> }
-    sessionTitle: { get(session: Session): { title: string } | undefined }
+    sessionTitle: {
+      get(session: Session): { title: string } | undefined
+      rename(session: Session, title: string): unknown
+    }
   }
 }
 
 export function titleOf(ctx: Context, session: Session): string | undefined {
   return trySeam('sessionTitle', () => ctx.get('sessionTitle')?.get(session)?.title)
+}
+
+/** As if the person had renamed it, so the host makes no title of its own afterwards. */
+export function setTitle(ctx: Context, session: Session, title: string): void {
+  trySeam('sessionTitle', () => ctx.get('sessionTitle')?.rename(session, title))
 }
 
 export function titleIn(events: readonly SessionEvent[]): string | undefined {

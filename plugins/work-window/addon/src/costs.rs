@@ -103,8 +103,12 @@ impl Costs {
             .pauses_after(now - LOOK_BACK)
             .map_while(|pause| pause.end.filter(|end| *end <= now));
         let last_window = ends.last();
+        // A wake that came to nothing has neither a prompt nor a request.
+        let is_real = |task: &Task| !task.label.is_empty() || task.total(prices).usage.tokens() > 0;
         let since = last_window.unwrap_or(now - TimeDelta::days(1));
-        let mut tasks = Vec::from_iter(ledger.tasks().filter(|task| task.last_active >= since));
+        let mut tasks = Vec::from_iter(
+            ledger.tasks().filter(|task| task.last_active >= since && is_real(task)),
+        );
         tasks.sort_by_key(|task| (Reverse(task.last_active), &task.id));
         let row = |task: &&Task| TaskCost {
             id: task.id.clone(),

@@ -14,6 +14,7 @@ const TITLE_CHARS: usize = 40;
 
 pub(crate) fn register(addon: &mut impl Addon) {
     addon.quick("listHeld", list);
+    addon.quick("titleFor", |_: &Window, prompt: String| Ok(first_words(&prompt, TITLE_CHARS)));
 }
 
 /// What one session has waiting.

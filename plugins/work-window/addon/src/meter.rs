@@ -75,10 +75,6 @@ impl Meter {
         self.config.hold(&self.ledger, session, (now, self.day_of(now)), models)
     }
 
-    pub(crate) fn model_of(&self, session: &str) -> Option<&Model> {
-        self.models.get(session)?.get(session)
-    }
-
     /// Brings the gate up to date for one session. Gives whether a budget holds that.
     pub(crate) fn block(&mut self, gate: &mut Gate, session: &str, now: Instant) -> bool {
         let kind = self.hold(session, now).as_ref().map(std::mem::discriminant);

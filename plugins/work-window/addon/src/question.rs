@@ -2,6 +2,7 @@
 
 use bridle_config::half_width;
 use bridle_kit::{Addon, Failure};
+use bridle_spend::Model;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -26,7 +27,8 @@ pub(crate) fn register(addon: &mut impl Addon) {
 #[derive(Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 struct QuestionQuery {
-    session_id: String,
+    /// The one that the task would use, if that is known.
+    model: Option<Model>,
     /// What the person typed in place of an answer last time.
     typed: Option<String>,
     now: Now,
@@ -54,13 +56,12 @@ enum Answer {
 
 fn question(
     it: &Window,
-    QuestionQuery { session_id, typed, now }: QuestionQuery,
+    QuestionQuery { model, typed, now }: QuestionQuery,
 ) -> Result<Question, Failure> {
     let (gate, meter, reader, now) =
         (it.gate.lock()?, it.meter.lock()?, it.remembered.get()?.reader, now.into());
     let (config, language, zone) = (gate.config(), reader.language, gate.config().schedule.zone);
-    let is_double =
-        meter.model_of(&session_id).is_some_and(|model| meter.config.prices.is_peak(model, now));
+    let is_double = model.is_some_and(|model| meter.config.prices.is_peak(&model, now));
     let sentences = [
         typed.as_ref().map(|it| first_words(it, 200)).map(|typed| {
             say!(

@@ -233,10 +233,20 @@ fn summary(config: &Config, reader: &Reader, at: Instant) -> String {
     let differs = |change: &Instant| reader.other_zone(config.schedule.zone, *change).is_some();
     let own =
         plain.next_change_at.filter(differs).map(|change| own_time(config, reader, change, at));
-    plain.summary
-        + &own
-            .map(|own| say!(language, " That is {own} your time.", "即当地时间 {own}。"))
-            .unwrap_or_default()
+    let local = match own {
+        Some(own) if plain.is_paused => say!(
+            language,
+            " This pause ends at {own} your time.",
+            "按当地时间，本次暂停于 {own} 结束。"
+        ),
+        Some(own) => say!(
+            language,
+            " The pause starts at {own} your time.",
+            "按当地时间，暂停从 {own} 开始。"
+        ),
+        None => String::new(),
+    };
+    plain.summary + &local
 }
 
 /// Why a session waits and until when, for another plugin's strip or a terminal.
