@@ -7,6 +7,9 @@ use chrono::{NaiveDate, TimeDelta};
 use crate::tally::Tally;
 use crate::{Entry, Instant, Model, Money, Outcome, Prices, Request, Total, Usage, Wait};
 
+/// A provider keeps its cache at least this long, so a shorter wait is not blamed for a miss.
+const CACHE_LASTS: TimeDelta = TimeDelta::minutes(5);
+
 /// What has been spent, by task and by day.
 #[derive(Debug, Clone, Default)]
 pub struct Ledger {
@@ -92,7 +95,7 @@ impl Ledger {
 
     /// The entry for a request of a session's task, or of a subagent's. It is not yet applied.
     ///
-    /// For what waiting saved, the task is taken to have run that much earlier. If a wait has just
+    /// For what waiting saved, the task is taken to have run that much earlier. If a long wait has just
     /// ended, all the input is taken to have hit the cache then, so the saving is never overstated.
     pub fn request(
         &self,
@@ -111,7 +114,7 @@ impl Ledger {
             let delay = task.delay + waited.unwrap_or_default();
             let hits = usage.cache_read_tokens.saturating_add(usage.input_tokens);
             let warm = Usage { input_tokens: 0, cache_read_tokens: hits, ..usage };
-            let usage = if waited.is_some() && task.has_cache { warm } else { usage };
+            let usage = if waited >= Some(CACHE_LASTS) && task.has_cache { warm } else { usage };
             (!delay.is_zero()).then(|| (time - delay, usage))
         });
         Request {
