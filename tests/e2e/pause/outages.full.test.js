@@ -251,7 +251,7 @@ onEachHost('outages beside the other plugins', { ...withOutages(['pause', 'steer
     await page.getByText('Bridle: Pause').last().click()
     const form = page.locator('.bridle-settings[data-plugin="pause"]')
     for (const isOn of [false, true]) {
-      await form.getByLabel('Pause on a failure').setChecked(isOn)
+      await form.getByRole('checkbox', { name: 'Pause on a failure' }).setChecked(isOn)
       await form.getByRole('button', { name: 'Save' }).click()
       const saved = async () => (await dsh.get('/api/bridle-pause/settings')).body.draft.config.holdFailures
       await until('it to be saved', async () => ((await saved()) ?? true) === isOn)
