@@ -62,7 +62,8 @@ impl Ledger {
     /// The person's pending messages in reading order. An interrupted task reads the steers first.
     pub(crate) fn waiting(&self, is_interrupted: bool) -> Vec<String> {
         let mut waiting: Vec<_> = self.pending().filter(|(_, each)| each.is_human()).collect();
-        if !self.in_turn() && !self.shields_queue() && !(is_interrupted && self.cut_off.is_some()) {
+        let has_task = self.in_turn() || (is_interrupted && self.cut_off.is_some());
+        if !has_task && !self.shields_queue() {
             let steers = waiting.iter().take_while(|(to, _)| *to == InboxTarget::NextStep).count();
             if let Some(through_prompt) = waiting.get_mut(..=steers) {
                 through_prompt.rotate_right(1);
