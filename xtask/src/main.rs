@@ -11,6 +11,7 @@ mod codegen;
 mod demo;
 mod e2e;
 mod emulators;
+mod fuzz;
 mod holidays;
 mod hosts;
 mod platform;
@@ -33,6 +34,7 @@ enum Command {
     Test(test::Test),
     E2e(e2e::E2e),
     Bench(bench::Bench),
+    Fuzz(fuzz::Fuzz),
     Release(release::Release),
     Codegen(codegen::Codegen),
     Holidays(holidays::Holidays),
@@ -47,6 +49,7 @@ fn main() -> anyhow::Result<()> {
         Command::Test(test) => test.run(&project),
         Command::E2e(e2e) => e2e.run(&project),
         Command::Bench(bench) => bench.run(&project),
+        Command::Fuzz(fuzz) => fuzz.run(&project),
         Command::Release(release) => release.run(&project),
         Command::Codegen(codegen) => codegen.run(&project),
         Command::Holidays(holidays) => holidays.run(&project),

@@ -1,4 +1,13 @@
-//! Read, fold and write DeepSeek Harness session logs.
+//! Read, search, fold and write DeepSeek Harness session logs.
+//!
+//! What each conversation in your DSH home cost, with prices from `bridle-spend`:
+//!
+//! ```no_run
+#![doc = include_str!("../examples/cost_report.rs")]
+//! ```
+//!
+//! [`Sessions`] also searches, and finds a session's children. [`Log`] reads, checks and repairs one
+//! log, and gives its transcript.
 //!
 //! A session is a [`Header`] and a list of [`Event`]s. Everything else about it is a *fold*: a
 //! value that takes one event at a time.
@@ -16,14 +25,21 @@
 //! # Ok::<(), serde_json::Error>(())
 //! ```
 
+#[cfg(test)]
+mod fuzzing;
+
 mod check;
 #[cfg(feature = "files")]
 mod file;
 mod fold;
 #[cfg(feature = "generate")]
 pub mod generate;
+#[cfg(feature = "files")]
+mod history;
 mod json;
 mod limits;
+#[cfg(feature = "files")]
+mod mask;
 mod model;
 #[cfg(feature = "files")]
 mod repair;
@@ -35,7 +51,11 @@ pub use check::{Effect, Fault, FaultKind, Place, check_events};
 #[cfg(feature = "files")]
 pub use file::{Encoding, Error, Home, Log, Reader, Report, Summary, ToolUse, Verdict, Writer};
 pub use fold::*;
+#[cfg(feature = "files")]
+pub use history::{Hit, ModelName, Query, QueryError, Request, Session, Sessions, Trouble};
 pub use limits::Limits;
+#[cfg(feature = "files")]
+pub use mask::Mask;
 pub use model::*;
 #[cfg(feature = "files")]
 pub use repair::{Change, Outcome, Repair};

@@ -4,6 +4,8 @@
 pub struct Limits {
     /// The longest line: 64 MiB.
     pub line_bytes: u64,
+    /// The most JSON values in a line, each of which takes far more room once read: 2,000,000.
+    pub line_values: u64,
     /// The deepest nesting of JSON arrays and objects: 256.
     pub nesting: u32,
     /// The most text, after decompression: 4 GiB.
@@ -18,6 +20,7 @@ impl Default for Limits {
     fn default() -> Self {
         Self {
             line_bytes: 64 << 20,
+            line_values: 2_000_000,
             nesting: 256,
             text_bytes: 4 << 30,
             expansion: 200,

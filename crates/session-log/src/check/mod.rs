@@ -32,8 +32,9 @@ pub fn check_events<'a>(
     let (mut checker, mut tape) = (Checker::new(header), Tape::default());
     for event in events {
         let text = serde_json::to_string(event).unwrap_or_default();
-        let node = tape.parse(&text, Limits::default().nesting).map_err(|error| match error {
+        let node = tape.parse(&text, &Limits::default()).map_err(|error| match error {
             JsonError::TooDeep => "it is nested too deeply",
+            JsonError::TooManyValues => "it has too many values",
             JsonError::Invalid(_) => "it is not JSON",
         });
         let fault = match node.and_then(|node| Row::new(node, header.version)) {
@@ -131,7 +132,7 @@ impl Checker {
             self.late_format |= ranges;
         }
         self.late_format |= schema::is_late(&row.kind, format);
-        if format >= 2 && row.kind == "session/end-seed" && row.data.get("inherited").is_true() {
+        if format >= 2 && row.is_inherited_marker() {
             let waiting = self.inbox.next_step().iter().chain(self.inbox.next_turn());
             let prompts = waiting.filter(|message| message.is_human()).map(|m| m.id.clone());
             self.inherited = Some((faults.place(row), prompts.collect()));

@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::json::Node;
 use crate::row::Row;
-use crate::{Body, Event};
+use crate::{Body, Event, SurfaceOp};
 
 impl Row<'_> {
     /// The time of each of its events.
@@ -36,6 +36,19 @@ impl Row<'_> {
             }
         }
         vec![event]
+    }
+
+    /// Its event, without the bulky members that only repeat its message. A chunk has none.
+    pub(crate) fn without_streams(&self) -> Option<Event> {
+        if self.is_chunk() {
+            return None;
+        }
+        let members = self.data.members().filter(|(key, _)| !key.is("stream") && !key.is("meta"));
+        let data = members.map(|(key, value)| (key.text(), value.to_value())).collect();
+        let mut event =
+            Event::bare(self.seq, self.time().unwrap_or(0), Body::new(&self.kind, data));
+        event.surface_op = self.is_appended().then_some(SurfaceOp::Append);
+        Some(event)
     }
 
     fn unpack(&self) -> Vec<Event> {

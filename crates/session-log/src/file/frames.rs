@@ -13,11 +13,13 @@ use super::{Encoding, Error};
 use crate::check::Position;
 use crate::{Effect, Fault, FaultKind, Limits};
 
-const MAGIC: [u8; 4] = [0x28, 0xb5, 0x2f, 0xfd];
+pub(super) const MAGIC: [u8; 4] = [0x28, 0xb5, 0x2f, 0xfd];
 pub(super) const BYTE_ORDER_MARK: &str = "\u{feff}";
 const BATCH_BYTES: usize = 128 << 10;
 /// Enough batches in flight that neither thread waits on the other's every stumble.
-const BATCHES_AHEAD: usize = 16;
+pub(super) const FAR_AHEAD: usize = 16;
+/// For when every core reads a log of its own, so that memory counts for more than stumbles.
+pub(super) const JUST_AHEAD: usize = 2;
 
 pub(super) enum Piece {
     Text(Batch),
@@ -38,12 +40,13 @@ pub(super) fn read(
     source: Box<dyn Read + Send>,
     named: Option<Encoding>,
     limits: Limits,
+    ahead: usize,
 ) -> io::Result<(Encoding, Receiver<Piece>)> {
     let mut input = Input { source, buffer: Vec::new(), used: 0, offset: 0 };
     let start = input.peek(MAGIC.len())?;
     let is_text = start.starts_with(b"{") || start.starts_with(BYTE_ORDER_MARK.as_bytes());
     let is_zstd = start == MAGIC || (named == Some(Encoding::Zstd) && !is_text);
-    let (sender, receiver) = sync_channel(BATCHES_AHEAD);
+    let (sender, receiver) = sync_channel(ahead);
     let mut output = Output { sender, batch: Batch::default(), sent: 0, limits };
     std::thread::Builder::new().name("session-log".into()).spawn(move || {
         let read = if is_zstd { read_frames } else { read_plain };

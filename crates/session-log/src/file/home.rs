@@ -3,6 +3,7 @@
 use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
+use super::loose::is_loose_log;
 use super::{Encoding, Error, Log};
 use crate::{Effect, Fault, FaultKind, Header, Place};
 
@@ -88,12 +89,17 @@ pub(crate) fn home_folder(chosen: Option<&Path>, user: Option<PathBuf>) -> Optio
 pub(crate) fn sessions_folder_of(log: &Path) -> Option<&Path> {
     FileName::of(log)?;
     let project = log.ancestors().nth(LOG_DEPTH - 1)?;
-    let key = project.file_name()?.to_str()?;
-    project.parent().filter(|_| key.starts_with("--") || key == NO_PROJECT)
+    project.parent().filter(|_| is_project(project))
+}
+
+fn is_project(folder: &Path) -> bool {
+    let name = folder.file_name().and_then(|name| name.to_str());
+    name.is_some_and(|name| name.starts_with("--") || name == NO_PROJECT)
 }
 
 impl Log {
     /// The logs in a `sessions` folder, in one of its projects, or in one session's folder.
+    /// Outside a project, any file that holds a log counts, whatever its name.
     ///
     /// Migration leaves a session's older files behind; like the host, this takes the newest. A
     /// folder that can't be read is one error in the list, and hides no other.
@@ -101,6 +107,22 @@ impl Log {
         let mut logs = Vec::new();
         walk(folder.as_ref(), 2, &mut logs);
         logs
+    }
+
+    /// The other logs among which its parent and children would be: those of its home or, if it is
+    /// in no home, those in its folder.
+    pub fn neighbours(&self) -> Vec<Self> {
+        let Some(path) = self.path().and_then(|path| fs_err::canonicalize(path).ok()) else {
+            return Vec::new();
+        };
+        let (mut logs, sessions) = (Vec::new(), sessions_folder_of(&path));
+        match sessions {
+            Some(sessions) => walk(sessions, 2, &mut logs),
+            None => walk(path.parent().unwrap_or(&path), 0, &mut logs),
+        }
+        let is_own =
+            |other: &Path| other == path || (sessions.is_some() && other.parent() == path.parent());
+        logs.into_iter().flatten().filter(|log| !log.path().is_some_and(is_own)).collect()
     }
 }
 
@@ -114,6 +136,10 @@ fn walk(folder: &Path, depth: u32, logs: &mut Vec<Result<Log, Error>>) {
     paths.sort();
     let newest = paths.iter().filter_map(|path| Some((FileName::of(path)?.format, path))).max();
     logs.extend(newest.map(|(_, path)| Ok(Log::at(path))));
+    // Any other file in a home is someone's backup, and no session.
+    if !folder.ancestors().take(LOG_DEPTH - 1).any(is_project) {
+        logs.extend(paths.iter().filter(|path| is_loose_log(path)).map(|path| Ok(Log::at(path))));
+    }
     for path in paths.iter().filter(|path| depth > 0 && path.is_dir()) {
         walk(path, depth - 1, logs);
     }

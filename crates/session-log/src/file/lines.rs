@@ -6,11 +6,15 @@ use serde::Deserialize;
 
 use super::frames::{self, BYTE_ORDER_MARK, Batch, Piece};
 use super::legacy::Legacy;
+use super::skimming::LineFilter;
 use super::{Encoding, Error, FileName, Log};
 use crate::check::Position;
-use crate::json::{JsonError, Tape};
+use crate::json::{JsonError, Node, Tape};
 use crate::row::Row;
 use crate::{Effect, Fault, FaultKind, Header, Limits, NEWEST_FORMAT};
+
+pub(super) const SAVED_AS_UTF16: &str =
+    "the file was saved as UTF-16, and DSH reads only UTF-8; save it again as UTF-8";
 
 /// A row that owns its text.
 #[derive(Debug, Default)]
@@ -26,14 +30,17 @@ pub(crate) struct Line {
 
 impl Line {
     /// Parses the text. The inner error says why it is not a row.
-    pub(crate) fn parse(&mut self, format: u32, nesting: u32) -> Result<Result<(), String>, Error> {
-        let row = match self.tape.parse(&self.text, nesting) {
+    pub(crate) fn parse(
+        &mut self,
+        format: u32,
+        limits: &Limits,
+    ) -> Result<Result<(), String>, Error> {
+        let row = match parse_json(&mut self.tape, &self.text, limits)? {
             Ok(node) => {
                 Row::new(node, format).map_err(|why| format!("this line is not an event: {why}"))
             }
-            Err(JsonError::TooDeep) => return Err(too_deep(nesting)),
             Err(_) if self.text.trim().is_empty() => Err("this line is blank".into()),
-            Err(JsonError::Invalid(at)) => Err(format!("this line stops being JSON at byte {at}")),
+            Err(at) => Err(format!("this line stops being JSON at byte {at}")),
         };
         Ok(row.map(|row| self.parsed = (row.seq, row.len, row.packed)))
     }
@@ -41,7 +48,10 @@ impl Line {
     /// Replaces the text with another row's.
     pub(crate) fn rewrite(&mut self, text: String, format: u32) {
         self.text = text;
-        let parsed = self.parse(format, u32::MAX);
+        let parsed = self.parse(
+            format,
+            &Limits { nesting: u32::MAX, line_values: u64::MAX, ..Limits::default() },
+        );
         assert!(
             matches!(parsed, Ok(Ok(()))),
             "a row was rewritten into something else: {parsed:?}"
@@ -59,8 +69,19 @@ impl Line {
     }
 }
 
-fn too_deep(nesting: u32) -> Error {
-    Error::Limit { name: "levels of JSON nesting", limit: nesting.into() }
+/// Parses a line. The inner error is the byte at which it stops being JSON.
+fn parse_json<'a>(
+    tape: &'a mut Tape,
+    text: &'a str,
+    limits: &Limits,
+) -> Result<Result<Node<'a>, usize>, Error> {
+    let (name, limit) = match tape.parse(text, limits) {
+        Ok(node) => return Ok(Ok(node)),
+        Err(JsonError::Invalid(at)) => return Ok(Err(at)),
+        Err(JsonError::TooDeep) => ("levels of JSON nesting", limits.nesting.into()),
+        Err(JsonError::TooManyValues) => ("JSON values in a line", limits.line_values),
+    };
+    Err(Error::Limit { name, limit })
 }
 
 /// What came next in the file.
@@ -92,14 +113,21 @@ pub(crate) struct Lines {
     /// Faults to hand over before the next line, last first.
     queued: Vec<Fault>,
     unreadable: u64,
+    /// Lines that this turns down are passed over unread.
+    pub(crate) filter: Option<LineFilter>,
 }
 
 impl Lines {
     /// Reads the header. If the first line is something else, it is left in `line`.
     pub(crate) fn open(log: &Log, line: &mut Line) -> Result<Self, Error> {
+        Self::open_with(log, line, frames::FAR_AHEAD)
+    }
+
+    /// The same, with at most `ahead` batches of text decompressed before they are asked for.
+    pub(super) fn open_with(log: &Log, line: &mut Line, ahead: usize) -> Result<Self, Error> {
         let name = log.path().and_then(FileName::of);
         let (encoding, pieces) =
-            frames::read(log.open()?, name.map(|name| name.encoding), log.limits)?;
+            frames::read(log.open()?, name.map(|name| name.encoding), log.limits, ahead)?;
         let mut lines = Self {
             header: Header::new(name.map_or(0, |name| name.format), "", 0),
             header_fault: None,
@@ -114,6 +142,7 @@ impl Lines {
             partial: (Vec::new(), 0),
             queued: Vec::new(),
             unreadable: 0,
+            filter: None,
         };
         let mut framing = Vec::new();
         while let Some(Err(damage)) = lines.next_text(line)? {
@@ -130,7 +159,7 @@ impl Lines {
         if line.unfinished || lines.frame > 1 {
             misframed("the header doesn't end with a newline in the first frame");
         }
-        match read_header(line, log.limits.nesting)? {
+        match read_header(line, &log.limits)? {
             Ok(header) => lines.header = header,
             Err(cause) => {
                 lines.header_fault = Some(line.fault(FaultKind::BadHeader, Effect::Refused, cause))
@@ -159,7 +188,7 @@ impl Lines {
                 "the first frame holds more than the header, as it does after recompression";
             self.queued.push(line.fault(FaultKind::BadFraming, Effect::Refused, cause));
         }
-        if let Err(cause) = line.parse(format, self.limits.nesting)? {
+        if let Err(cause) = line.parse(format, &self.limits)? {
             self.count_unreadable()?;
             return Ok(Step::Unreadable(match line.unfinished {
                 true => torn(line),
@@ -195,6 +224,9 @@ impl Lines {
             self.pass_frames(end);
             if newline.is_some() {
                 self.passed.0 = end + 1;
+                if self.passes_over(start..end) {
+                    continue;
+                }
                 self.fill(line, start..end, false);
                 return Ok(Some(Ok(())));
             }
@@ -216,6 +248,20 @@ impl Lines {
                 }
             }
         }
+    }
+
+    /// Drops the line that ends with these bytes, if the filter doesn't want it.
+    fn passes_over(&mut self, end_of_line: std::ops::Range<usize>) -> bool {
+        let Some(filter) = &self.filter else { return false };
+        let (partial, end) = (&mut self.partial.0, &self.batch.text[end_of_line]);
+        let begun = partial.len();
+        if begun > 0 {
+            partial.extend_from_slice(end);
+        }
+        let is_wanted = filter.wants(if begun > 0 { partial } else { end });
+        partial.truncate(if is_wanted { begun } else { 0 });
+        self.number += u64::from(!is_wanted);
+        !is_wanted
     }
 
     fn pass_frames(&mut self, offset: usize) {
@@ -250,14 +296,23 @@ pub(crate) fn torn(line: &Line) -> Fault {
     line.fault(FaultKind::TornTail, Effect::Dropped, cause)
 }
 
+/// Whether it is a header with a zero byte beside each letter, and perhaps a byte-order mark.
+fn is_utf16(text: &str) -> bool {
+    text.contains("\"\0s\0e\0s\0s\0i\0o\0n\0\"")
+}
+
 /// The inner error says why the line is not a header.
-fn read_header(line: &mut Line, nesting: u32) -> Result<Result<Header, String>, Error> {
-    let node = match line.tape.parse(line.text.trim_start_matches(BYTE_ORDER_MARK), nesting) {
-        Ok(node) if node.get("type").is("session") => node,
-        Err(JsonError::TooDeep) => return Err(too_deep(nesting)),
-        _ if line.text.is_empty() => return Ok(Err("there is no session header".into())),
-        _ => return Ok(Err("the first line is not a DSH session header".into())),
-    };
+pub(super) fn read_header(
+    line: &mut Line,
+    limits: &Limits,
+) -> Result<Result<Header, String>, Error> {
+    let node =
+        match parse_json(&mut line.tape, line.text.trim_start_matches(BYTE_ORDER_MARK), limits)? {
+            Ok(node) if node.get("type").is("session") => node,
+            _ if is_utf16(&line.text) => return Ok(Err(SAVED_AS_UTF16.into())),
+            _ if line.text.is_empty() => return Ok(Err("there is no session header".into())),
+            _ => return Ok(Err("the first line is not a DSH session header".into())),
+        };
     if let Some(format) = node.get("version").count().filter(|it| *it > u64::from(NEWEST_FORMAT)) {
         return Err(Error::NewerFormat(format));
     }

@@ -2,12 +2,17 @@
 
 mod decode;
 mod error;
+mod first_line;
 mod frames;
+#[cfg(test)]
+mod fuzz;
 mod home;
 mod legacy;
 pub(crate) mod lines;
+mod loose;
 mod reader;
 mod report;
+pub(crate) mod skimming;
 mod summary;
 pub(crate) mod writer;
 

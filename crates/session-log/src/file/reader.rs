@@ -1,7 +1,7 @@
 use super::lines::{Line, Lines, Step, torn};
 use super::{Error, Log};
 use crate::check::seq_fault;
-use crate::{Event, Fault, FaultKind, Header};
+use crate::{Entry, Event, Fault, FaultKind, Header, Transcript};
 
 /// The events of a log, one at a time, with packed chunks unpacked and legacy shapes brought up to
 /// date. Half a surrogate pair, like any other text that isn't Unicode, reads as U+FFFD.
@@ -51,6 +51,21 @@ impl Log {
             reader.take_row();
         }
         Ok(reader.filter(|item| !matches!(item, Err(Error::Damaged(_)))))
+    }
+
+    /// The [`Transcript`] of what can be [salvaged](Self::salvage), undelivered messages last.
+    ///
+    /// # Errors
+    ///
+    /// As for [`Log::salvage`].
+    pub fn transcript(&self) -> Result<impl Iterator<Item = Result<Entry, Error>> + use<>, Error> {
+        let mut transcript = Transcript::new();
+        let events = self.salvage()?.map(Some).chain([None]);
+        Ok(events.flat_map(move |event| match event {
+            Some(Ok(event)) => transcript.apply(&event).into_iter().map(Ok).collect(),
+            Some(Err(error)) => vec![Err(error)],
+            None => std::mem::take(&mut transcript).finish().map(Ok).collect(),
+        }))
     }
 }
 

@@ -12,7 +12,7 @@ use crate::{Body, Closers, Event, SurfaceOp, TokenCounts, Tokens, Turn, Turns};
 pub struct Summary {
     /// Its header, its number of stored events, and what is wrong with it.
     pub report: Report,
-    /// Its latest title.
+    /// Its latest title, or the label of a subagent's task.
     pub title: Option<String>,
     /// The time of its last event, in milliseconds since the epoch.
     pub last_activity: Option<i64>,
@@ -22,10 +22,16 @@ pub struct Summary {
     pub closers: Vec<Event>,
     /// Its turns.
     pub turns: Vec<Turn>,
-    /// How often each tool ran.
+    /// How many events it inherited.
+    pub inherited_events: u64,
+    /// How many turns it inherited.
+    pub inherited_turns: usize,
+    /// How often each tool ran, inherited calls aside.
     pub tools: BTreeMap<String, ToolUse>,
-    /// What its steps cost.
+    /// What its own steps cost, so that a sum over sessions counts each request once.
     pub tokens: TokenCounts,
+    /// What the steps that it inherited cost its parent.
+    pub inherited_tokens: TokenCounts,
     /// How many messages wait in its inbox.
     pub waiting: usize,
 }
@@ -56,6 +62,13 @@ impl Log {
                 closers.apply(&event);
                 tally.apply(&event);
             }
+            if row.is_inherited_marker()
+                || (row.seq + 1..=row.seq + row.len).contains(&header.seed_length.unwrap_or(0))
+            {
+                tally.set_inherited_aside();
+                tally.summary.inherited_events = header.seed_length.unwrap_or(row.seq);
+            }
+            tally.summary.title = row.title().or(tally.summary.title.take());
             let time = row.times().last().unwrap_or(0);
             closers.follow(row.seq + row.len - 1, time);
             tally.summary.last_activity = Some(time);
@@ -92,6 +105,14 @@ impl Tally {
         }
     }
 
+    fn set_inherited_aside(&mut self) {
+        let tokens = std::mem::take(&mut self.tokens).total();
+        self.summary.inherited_tokens = self.summary.inherited_tokens.plus(tokens);
+        self.summary.inherited_turns = self.turns.all().len();
+        self.summary.tools.clear();
+        self.running.clear();
+    }
+
     fn apply(&mut self, event: &Event) {
         self.turns.apply(event);
         self.tokens.apply(event);
@@ -107,7 +128,6 @@ impl Tally {
                     self.summary.tools.entry(tool).or_default().failures += 1;
                 }
             }
-            _ if let Some(title) = event.title() => self.summary.title = Some(title.into()),
             _ => {}
         }
     }

@@ -1,5 +1,6 @@
 use std::collections::HashSet;
 
+use super::message_list::MessageList;
 use crate::{Body, Event, Header, InboxTarget, Message};
 
 /// The messages that wait for an agent.
@@ -8,8 +9,8 @@ use crate::{Body, Event, Header, InboxTarget, Message};
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Inbox {
     first_seq: u64,
-    next_turn: Vec<Message>,
-    next_step: Vec<Message>,
+    next_turn: MessageList,
+    next_step: MessageList,
     ids: HashSet<String>,
 }
 
@@ -91,7 +92,7 @@ impl Inbox {
             self.ids.remove(id);
         }
         self.ids.extend(arriving.into_iter().cloned());
-        Ok(list.splice(range, splice.inserted.iter().cloned()).collect())
+        Ok(list.splice(range, &splice.inserted))
     }
 
     /// Queued prompts, in the order that they will run.

@@ -4,9 +4,11 @@
 
 pub(crate) mod closers;
 mod inbox;
+mod message_list;
 mod settings;
 pub(crate) mod surface;
 mod tokens;
+mod transcript;
 mod turns;
 mod undelivered;
 
@@ -15,5 +17,6 @@ pub use inbox::{Inbox, InboxError};
 pub use settings::{Setting, Settings};
 pub use surface::{Surface, SurfaceError};
 pub use tokens::{TokenCounts, Tokens};
+pub use transcript::{Entry, EntryKind, FileEdit, Transcript};
 pub use turns::{Turn, Turns};
 pub use undelivered::{Taken, Undelivered};

@@ -4,6 +4,8 @@
 //! whenever it cuts a string through an emoji; it copies text that no check needs; and it can't say
 //! where a value lies, which repair needs in order to leave the rest of a row byte for byte.
 
+#[cfg(test)]
+mod fuzz;
 mod parse;
 
 use std::borrow::Cow;
@@ -188,9 +190,10 @@ mod tests {
     use proptest::test_runner::RngSeed;
 
     use super::*;
+    use crate::Limits;
 
     fn parse(text: &str) -> Result<Value, JsonError> {
-        Tape::default().parse(text, 8).map(Node::to_value)
+        Tape::default().parse(text, &Limits { nesting: 8, ..Limits::default() }).map(Node::to_value)
     }
 
     #[test]

@@ -1,6 +1,7 @@
 //! Checks a line as `JSON.parse` would, and notes where each value lies without copying any.
 
 use super::Node;
+use crate::Limits;
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(super) enum Shape {
@@ -28,6 +29,7 @@ pub(crate) enum JsonError {
     /// The text stops being JSON at this byte.
     Invalid(usize),
     TooDeep,
+    TooManyValues,
 }
 
 /// The values of one line, in the order written. It is reused from line to line.
@@ -38,12 +40,13 @@ impl Tape {
     pub(crate) fn parse<'a>(
         &'a mut self,
         text: &'a str,
-        depth: u32,
+        limits: &Limits,
     ) -> Result<Node<'a>, JsonError> {
         self.0.clear();
         u32::try_from(text.len()).map_err(|_| JsonError::Invalid(0))?;
-        let mut parser = Parser { bytes: text.as_bytes(), tokens: &mut self.0 };
-        let end = parser.value(0, depth)?;
+        let mut parser =
+            Parser { bytes: text.as_bytes(), tokens: &mut self.0, most_tokens: limits.line_values };
+        let end = parser.value(0, limits.nesting)?;
         match parser.peek(end) {
             (at, _) if at == text.len() => Ok(self.root(text)),
             (at, _) => Err(JsonError::Invalid(at)),
@@ -60,6 +63,7 @@ impl Tape {
 struct Parser<'a> {
     bytes: &'a [u8],
     tokens: &'a mut Vec<Token>,
+    most_tokens: u64,
 }
 
 impl Parser<'_> {
@@ -107,6 +111,9 @@ impl Parser<'_> {
                 at = self.key(at)?;
             }
             at = self.value(at, depth)?;
+            if self.tokens.len() as u64 > self.most_tokens {
+                return Err(JsonError::TooManyValues);
+            }
             (at, byte) = self.peek(at);
             match byte {
                 b',' => at += 1,

@@ -26,8 +26,8 @@ impl Row<'_> {
             }
             kind @ "agent/inbox/spliced" => skim_splice(data)
                 .map_or_else(|| Body::new(kind, data.to_value()), Body::InboxSpliced),
-            kind @ ("turn/start" | "turn/end" | "session/title" | "assistant/chunk"
-            | "assistant/attempt" | "llm/retry-started") => Body::new(kind, data.to_value()),
+            kind @ ("turn/start" | "turn/end" | "assistant/chunk" | "assistant/attempt"
+            | "llm/retry-started") => Body::new(kind, data.to_value()),
             _ => return None,
         };
         let mut event = Event::bare(self.seq, self.time()?, body);
@@ -45,12 +45,15 @@ impl Row<'_> {
         if [stored, stored.get("content").first()].iter().any(|at| at.get("isError").is_true()) {
             message.extra.insert("isError".into(), true.into());
         }
-        let streamed = || {
-            let chunks = self.data.get("stream").items();
-            chunks.filter_map(|entry| skim_usage(entry.get("chunk").get("usage"))).last()
-        };
-        let usage = skim_usage(self.data.get("usage")).or_else(streamed);
-        Some(StepMessage { turn, step, message, usage, extra: Extra::new() })
+        Some(StepMessage { turn, step, message, usage: self.usage(), extra: Extra::new() })
+    }
+
+    /// The usage that it reports: as its own, as a chunk, or in a stream of chunks.
+    pub(crate) fn usage(&self) -> Option<Usage> {
+        let in_chunk = |holder: Node| skim_usage(holder.get("chunk").get("usage"));
+        skim_usage(self.data.get("usage"))
+            .or_else(|| in_chunk(self.data))
+            .or_else(|| self.data.get("stream").items().filter_map(in_chunk).last())
     }
 }
 

@@ -95,18 +95,28 @@ fn control_characters_never_reach_the_terminal() {
     }
     let bytes = write(&session.header, &session.events, Encoding::Zstd, 9);
     let path = store(home.path(), &session.header, Encoding::Zstd, &bytes);
-    for command in ["list", "show", "summary", "check", "repair"] {
-        for flags in [&[][..], &["--json"]] {
-            let mut command = dsh_log_command(home.path(), &[&[command, &path], flags].concat());
-            // With colour forced, nothing strips what we let through.
-            let output =
-                command.env("CLICOLOR_FORCE", "1").env_remove("NO_COLOR").output().unwrap();
-            let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
-            assert!(text.contains("2J"), "{command:?}: {text}");
-            assert!(
-                !text.contains(['\u{7}', '\u{9b}', '\r', '\u{202e}']) && !text.contains("\u{1b}]")
-            );
-        }
+    let commands =
+        ["list", "show", "summary", "check", "repair", "search 2J --in", "cost --by workspace"];
+    let exports = ["export", "export --format html", "show --markdown"].map(|it| (it, ""));
+    for (command, json) in
+        commands.into_iter().flat_map(|it| [(it, ""), (it, "--json")]).chain(exports)
+    {
+        let words = command.split(' ').chain([&*path]).chain(json.split_whitespace());
+        let mut command = dsh_log_command(home.path(), &Vec::from_iter(words));
+        // With colour forced, nothing strips what we let through.
+        let output = command.env("CLICOLOR_FORCE", "1").env_remove("NO_COLOR").output().unwrap();
+        let text = String::from_utf8([output.stdout, output.stderr].concat()).unwrap();
+        assert!(text.contains("2J"), "{command:?}: {text}");
+        assert!(!text.contains(['\u{7}', '\u{9b}', '\r', '\u{202e}']) && !text.contains("\u{1b}]"));
+    }
+}
+
+#[test]
+fn each_shell_gets_completions() {
+    let home = tempfile::tempdir().unwrap();
+    for shell in ["bash", "zsh", "fish", "powershell"] {
+        let run = dsh_log(home.path(), &["completions", shell]);
+        assert!(run.code == 0 && run.out.contains("messages-only"), "{shell}");
     }
 }
 

@@ -2,12 +2,18 @@
 
 mod cli;
 mod corpus;
+mod cost;
 mod damage;
+mod export;
 mod limits;
+mod list;
+mod mask;
 mod model;
 mod newer_hosts;
 mod properties;
 mod repair;
+mod search;
+mod story;
 mod two_writers;
 
 use std::path::Path;
@@ -52,13 +58,18 @@ impl Run {
 
 fn dsh_log_command(home: &Path, arguments: &[&str]) -> Command {
     let mut command = Command::new(env!("CARGO_BIN_EXE_dsh-log"));
-    command.args(arguments).env("DSH_HOME", home).env_remove("CLICOLOR_FORCE");
+    command.args(arguments).env("DSH_HOME", home).env("TZ", "UTC");
+    command.env_remove("CLICOLOR_FORCE").env_remove("COLUMNS");
     command
 }
 
 /// Runs `dsh-log`. What it prints has `HOME` in place of the home.
 fn dsh_log(home: &Path, arguments: &[&str]) -> Run {
-    let output = dsh_log_command(home, arguments).output().unwrap();
+    dsh_log_with(home, &[], arguments)
+}
+
+fn dsh_log_with(home: &Path, variables: &[(&str, &str)], arguments: &[&str]) -> Run {
+    let output = dsh_log_command(home, arguments).envs(variables.iter().copied()).output().unwrap();
     let text = |bytes| String::from_utf8(bytes).unwrap().replace(home.to_str().unwrap(), "HOME");
     Run { code: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
 }

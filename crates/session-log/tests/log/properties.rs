@@ -1,8 +1,8 @@
 //! What holds for every generated session.
 
 use bridle_session_log::{
-    Closers, Encoding, Event, Header, Inbox, Log, Surface, Tokens, Turns, Verdict, check_events,
-    generate,
+    Closers, Encoding, EntryKind, Event, Header, Inbox, Log, Query, Sessions, Surface, Tokens,
+    Turns, Verdict, check_events, generate,
 };
 use proptest::prelude::*;
 use proptest::sample::Index;
@@ -66,8 +66,29 @@ proptest! {
         let open = Folds::new(&session.header).fold(events);
         prop_assert_eq!(&summary.closers, &open.4.events());
         let Folds(turns, _, _, tokens, closers) = open.fold(&summary.closers);
-        prop_assert_eq!((&summary.turns[..], summary.tokens), (turns.all(), tokens.total()));
+        prop_assert_eq!(&summary.turns[..], turns.all());
+        let (inherited, own) = events.split_at(summary.inherited_events as usize);
+        let total = |events: &[Event]| events.iter().fold(Tokens::new(), |mut it, event| { it.apply(event); it }).total();
+        prop_assert_eq!((summary.inherited_tokens, summary.tokens), (total(inherited), total(own)));
+        prop_assert_eq!(summary.inherited_tokens.output_tokens + summary.tokens.output_tokens, tokens.total().output_tokens);
         prop_assert_eq!(closers.events(), []);
+    }
+
+    /// These pass over most lines unread, and must still find what a full reading does.
+    #[test]
+    fn requests_and_search_agree_with_the_folds(session in session(), encoding in encoding(), word in "(?i)build|测试|🚀|\"quoted\"|<b>") {
+        let log = Log::from_bytes(write(&session.header, &session.events, encoding, 9));
+        let sessions = Sessions::of(vec![Ok(log.clone())]);
+        let output: u64 = sessions.requests().map(|it| it.unwrap().1.usage.output_tokens).sum();
+        prop_assert_eq!(output, Folds::new(&session.header).fold(&session.events).3.total().output_tokens);
+
+        let is_said = |kind| matches!(kind, EntryKind::User | EntryKind::Unsent | EntryKind::Assistant);
+        let entries = log.transcript().unwrap().map(Result::unwrap);
+        let matching = entries.filter(|it| is_said(it.kind) && it.text.contains(&word.to_lowercase()));
+        let mut expected = Vec::from_iter(matching.map(|it| (it.time, it.seq, it.turn)));
+        expected.sort_by(|a, b| b.cmp(a));
+        let (hits, _) = sessions.search(&Query::words(&word).unwrap());
+        prop_assert_eq!(Vec::from_iter(hits.iter().map(|(_, it)| (it.time, it.seq, it.turn))), expected);
     }
 
     #[test]

@@ -1,31 +1,39 @@
-//! `dsh-log`: lists, reads, checks and repairs DeepSeek Harness session logs.
+//! `dsh-log`: lists, searches, prices, exports, checks and repairs DeepSeek Harness session logs.
 
 mod check;
+mod cost;
+mod export;
+mod filter;
 mod list;
+mod local_time;
+mod pricing;
 mod reading;
 mod repair;
+mod search;
+mod short_ids;
 mod show;
 mod summary;
+mod table;
 mod target;
 mod terminal;
-mod transcript;
 mod wording;
 
 use std::io::{self, ErrorKind};
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::{Parser, Subcommand};
+use clap::{CommandFactory, Parser, Subcommand};
 
+use crate::filter::Filter;
 use crate::target::Target;
 use crate::terminal::Terminal;
 
 const WRONG_CALL: u8 = 2;
 
-/// Lists, reads, checks and repairs DeepSeek Harness (DSH) session logs.
+/// Lists, searches, prices, exports, checks and repairs DeepSeek Harness (DSH) session logs.
 ///
 /// A TARGET is a log file, a session id or the start of one, a DSH home, or a folder of sessions.
-/// Only `repair --write` changes a file.
+/// Only `repair --write` changes a log.
 #[derive(Parser)]
 #[command(name = "dsh-log", version)]
 struct Arguments {
@@ -45,6 +53,29 @@ enum Command {
     List {
         /// [default: the DSH home]
         target: Option<PathBuf>,
+        #[command(flatten)]
+        filter: Filter,
+    },
+    /// Find what people and the model said, newest first. Exits with 1 if nothing matches
+    Search {
+        /// Where to look [default: the DSH home]
+        #[arg(long = "in", value_name = "TARGET")]
+        target: Option<PathBuf>,
+        #[command(flatten)]
+        options: search::Options,
+    },
+    /// Estimate what the requests cost
+    Cost {
+        /// [default: the DSH home]
+        target: Option<PathBuf>,
+        #[command(flatten)]
+        options: cost::Options,
+    },
+    /// Write a session as Markdown or as one HTML page, with its secrets masked
+    Export {
+        target: PathBuf,
+        #[command(flatten)]
+        options: export::Options,
     },
     /// Print a transcript, or whatever is readable of a damaged log
     Show {
@@ -65,28 +96,43 @@ enum Command {
         #[command(flatten)]
         options: repair::Options,
     },
+    /// Print a script that completes these commands in a shell
+    Completions { shell: clap_complete::Shell },
+}
+
+/// Why a command could not do its job.
+enum Failure {
+    /// What is wrong with the call.
+    WrongCall(String),
+    Output(io::Error),
+}
+
+impl From<String> for Failure {
+    fn from(cause: String) -> Self {
+        Self::WrongCall(cause)
+    }
+}
+
+impl From<io::Error> for Failure {
+    fn from(error: io::Error) -> Self {
+        Self::Output(error)
+    }
 }
 
 fn main() -> ExitCode {
     let Arguments { command, json, home } = Arguments::parse();
     let mut terminal = Terminal::new(json);
-    let target = match Target::find(command.target(), home) {
-        Ok(target) => target,
-        Err(cause) => {
-            terminal.warn(&cause);
-            return WRONG_CALL.into();
-        }
-    };
-    if let Some(store) = &target.sqlite_store {
-        terminal.warn(&wording::sqlite_store(store));
-    }
-    match command.run(target, &mut terminal).and_then(|is_fine| terminal.flush().map(|()| is_fine))
-    {
+    let outcome = command.run(home, &mut terminal);
+    match outcome.and_then(|is_fine| Ok(terminal.flush().map(|()| is_fine)?)) {
         Ok(true) => ExitCode::SUCCESS,
         Ok(false) => ExitCode::FAILURE,
+        Err(Failure::WrongCall(cause)) => {
+            cause.lines().for_each(|line| terminal.warn(line));
+            WRONG_CALL.into()
+        }
         // The reader has what it wanted, as with `| head`.
-        Err(error) if error.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,
-        Err(error) => {
+        Err(Failure::Output(error)) if error.kind() == ErrorKind::BrokenPipe => ExitCode::SUCCESS,
+        Err(Failure::Output(error)) => {
             terminal.warn(&format!("cannot write the output: {error}"));
             ExitCode::FAILURE
         }
@@ -94,23 +140,34 @@ fn main() -> ExitCode {
 }
 
 impl Command {
-    fn target(&self) -> Option<&PathBuf> {
-        match self {
-            Self::List { target } | Self::Check { target } => target.as_ref(),
-            Self::Show { target, .. } | Self::Summary { target } | Self::Repair { target, .. } => {
-                Some(target)
+    /// Returns whether to exit with 0.
+    fn run(self, home: Option<PathBuf>, terminal: &mut Terminal) -> Result<bool, Failure> {
+        let find = |named: Option<PathBuf>| {
+            let target = Target::find(named.as_ref(), home)?;
+            if let Some(store) = &target.sqlite_store {
+                terminal.warn(&wording::sqlite_store(store));
             }
-        }
-    }
-
-    /// Returns whether to exit with 0. The only errors are those of writing the output.
-    fn run(self, target: Target, terminal: &mut Terminal) -> io::Result<bool> {
-        match self {
-            Self::List { .. } => list::run(target, terminal),
-            Self::Show { options, .. } => show::run(target, &options, terminal),
-            Self::Summary { .. } => summary::run(target, terminal),
-            Self::Check { .. } => check::run(target, terminal),
-            Self::Repair { options, .. } => repair::run(target, &options, terminal),
-        }
+            Ok::<_, String>(target)
+        };
+        Ok(match self {
+            Self::List { target, filter } => list::run(find(target)?, &filter, terminal)?,
+            Self::Search { target, options } => search::run(find(target)?, &options, terminal)?,
+            Self::Cost { target, options } => cost::run(find(target)?, &options, terminal)?,
+            Self::Export { target, options } => {
+                export::run(find(Some(target))?, &options, terminal)?
+            }
+            Self::Show { target, options } => show::run(find(Some(target))?, &options, terminal)?,
+            Self::Summary { target } => summary::run(find(Some(target))?, terminal)?,
+            Self::Check { target } => check::run(find(target)?, terminal)?,
+            Self::Repair { target, options } => {
+                repair::run(find(Some(target))?, &options, terminal)?
+            }
+            Self::Completions { shell } => {
+                let mut script = Vec::new();
+                clap_complete::generate(shell, &mut Arguments::command(), "dsh-log", &mut script);
+                terminal.document(&String::from_utf8_lossy(&script))?;
+                true
+            }
+        })
     }
 }

@@ -39,6 +39,9 @@ pub(crate) fn read(log: &Log, summary: &Summary) -> Result<Value, Error> {
         "title": summary.title,
         "tools": summary.tools,
         "tokens": summary.tokens,
+        "inheritedTokens": summary.inherited_tokens,
+        "parent": report.header.as_ref().and_then(|header| header.parent_session.as_ref()),
+        "relation": report.header.as_ref().and_then(crate::wording::relation),
         "verdict": report.verdict(),
         "faults": report.faults,
     }))

@@ -5,6 +5,7 @@ use bridle_session_log::{Change, Effect, FaultKind, Log, Outcome, Repair};
 use serde_json::json;
 
 use crate::check::print_faults;
+use crate::table::{self, Column};
 use crate::target::{Target, Visit};
 use crate::terminal::{BAD, DOUBTFUL, GOOD, PLAIN, Terminal};
 use crate::wording;
@@ -114,21 +115,23 @@ fn print_advice(repair: &Repair, terminal: &mut Terminal) -> io::Result<()> {
 }
 
 fn print_table(visits: &[Visit<Repair>], write: bool, terminal: &mut Terminal) -> io::Result<()> {
-    let mut rows = vec![["SESSION", "RESULT", "CHANGES", "LOSSES"].map(String::from)];
+    let mut rows = Vec::new();
     let troubled = visits.iter().filter(|visit| outcome(visit) != Some(Outcome::Sound));
     rows.extend(troubled.map(|visit| {
         let changes = visit.result.iter().flat_map(|repair| &repair.changes);
         let losses = changes.clone().filter(|change| change.loss.is_some());
         let folder = visit.path.parent().and_then(|folder| folder.file_name());
-        [
+        vec![
             folder.unwrap_or_default().to_string_lossy().into(),
             describe(visit, write).1.into(),
             changes.map(|change| change.count).sum::<u64>().to_string(),
             losses.map(|change| change.count).sum::<u64>().to_string(),
         ]
     }));
-    let sound = wording::count(visits.len() + 1 - rows.len(), "log");
-    rows.push([sound, SOUND.into(), "0".into(), "0".into()]);
+    let sound = wording::count(visits.len() - rows.len(), "log");
+    rows.push(vec![sound, SOUND.into(), "0".into(), "0".into()]);
     terminal.line(PLAIN, "")?;
-    terminal.table(&rows)
+    let [changes, losses] = ["CHANGES", "LOSSES"].map(Column::text);
+    let session = Column::text("SESSION").cut_to(16);
+    table::print(&[session, Column::text("RESULT").cut_to(16), changes, losses], &rows, terminal)
 }

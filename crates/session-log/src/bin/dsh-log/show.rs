@@ -1,37 +1,46 @@
 use std::io;
 
-use bridle_session_log::{Error, Event, Summary, Verdict};
+use bridle_session_log::{Entry, EntryKind, Summary};
 use serde_json::json;
 
+use crate::export::{self, Contents};
 use crate::target::{Target, Visit};
 use crate::terminal::{BAD, DOUBTFUL, FAINT, GOOD, PLAIN, STRONG, Terminal};
-use crate::transcript::{Entry, Kind, Transcript};
-use crate::wording;
+use crate::{local_time, wording};
 
 const BRIEF_COLUMNS: usize = 160;
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
-    /// Print Markdown
+    /// Print Markdown that is fit to share, as `export` does
     #[arg(long, conflicts_with = "json")]
     markdown: bool,
     /// Print reasoning, tool output and context whole, instead of a line of each
     #[arg(long)]
     full: bool,
+    /// Leave keys, tokens and passwords in the Markdown
+    #[arg(long)]
+    no_mask: bool,
 }
 
 pub(crate) fn run(target: Target, options: &Options, terminal: &mut Terminal) -> io::Result<bool> {
+    if options.markdown {
+        let contents = if options.full { Contents::Everything } else { Contents::WorkAndUnsent };
+        return export::print_markdown(target, contents, !options.no_mask, terminal);
+    }
     let is_folder = target.is_folder;
     let (mut all_open, mut results) = (true, Vec::new());
-    for Visit { path, result } in target.visit(|log| Ok((log.summary()?, log.salvage()?))) {
+    for Visit { path, result } in target.visit(|log| Ok((log.summary()?, log.transcript()?))) {
         let result = match result {
-            Ok((summary, events)) => Ok((read(&summary, events, options, terminal)?, summary)),
+            // An error among the entries would have stopped the summary, which read the same file.
+            Ok((summary, entries)) => {
+                Ok((read(&summary, entries.map_while(Result::ok), options, terminal)?, summary))
+            }
             Err(error) => Err(error),
         };
         let visit = Visit { path, result };
         let trouble = match &visit.result {
-            Ok((_, summary)) if summary.report.verdict() != Verdict::Refused => None,
-            Ok(_) => Some("DSH won't open this log; `dsh-log check` says why".into()),
+            Ok((_, summary)) => wording::refusal(&summary.report),
             Err(error) => Some(error.to_string()),
         };
         all_open &= trouble.is_none();
@@ -49,94 +58,36 @@ pub(crate) fn run(target: Target, options: &Options, terminal: &mut Terminal) ->
 /// Prints the entries as they come. For JSON it returns them instead.
 fn read(
     summary: &Summary,
-    events: impl Iterator<Item = Result<Event, Error>>,
+    mut entries: impl Iterator<Item = Entry>,
     options: &Options,
     terminal: &mut Terminal,
 ) -> io::Result<Vec<Entry>> {
-    let title = summary.title.as_deref().unwrap_or("Untitled");
-    match (terminal.wants_json, options.markdown) {
-        (true, _) => {}
-        (_, true) => terminal.line(PLAIN, &format!("# {}", escape_markdown(title)))?,
-        (_, false) => terminal.line(STRONG, title)?,
+    if terminal.wants_json {
+        return Ok(entries.collect());
     }
-    let (mut transcript, mut kept) = (Transcript::default(), Vec::new());
-    let mut emit = |entry| match terminal.wants_json {
-        true => {
-            kept.push(entry);
-            Ok(())
+    terminal.line(STRONG, summary.title.as_deref().unwrap_or("Untitled"))?;
+    entries.try_for_each(|entry| print(&entry, options, terminal))?;
+    Ok(Vec::new())
+}
+
+fn print(entry: &Entry, options: &Options, terminal: &mut Terminal) -> io::Result<()> {
+    let label = wording::label(entry.kind, entry.name.as_deref());
+    let (style, is_whole) = match entry.kind {
+        EntryKind::Turn => {
+            let heading = format!("\n── {label}, {}", local_time::show(entry.time));
+            return terminal.indented(STRONG, "", &heading);
         }
-        false if options.markdown => print_markdown(&entry, options, terminal),
-        false => print_plain(&entry, options, terminal),
+        EntryKind::User => (GOOD.bold(), true),
+        EntryKind::Assistant => (STRONG, true),
+        EntryKind::Unsent => (DOUBTFUL, true),
+        EntryKind::Stopped => (DOUBTFUL, false),
+        EntryKind::ToolError => (BAD, options.full),
+        _ => (FAINT, options.full),
     };
-    // An error here would have stopped the summary, which read the same file.
-    for event in events.map_while(Result::ok) {
-        transcript.take(&event).into_iter().try_for_each(&mut emit)?;
+    if !is_whole {
+        let line = wording::clip(&entry.text, BRIEF_COLUMNS);
+        return terminal.line(style, &format!("  {label}: {line}"));
     }
-    transcript.finish().try_for_each(emit)?;
-    Ok(kept)
-}
-
-fn label(Entry { kind, name, time, .. }: &Entry) -> String {
-    let name = name.as_deref().unwrap_or_default();
-    match kind {
-        Kind::Turn => format!("Turn {name}, {}", wording::time(*time)),
-        Kind::User => "You".into(),
-        Kind::Unsent => "You (not delivered)".into(),
-        Kind::Assistant => "Assistant".into(),
-        Kind::Reasoning => "Reasoning".into(),
-        Kind::ToolCall => format!("Call {name}"),
-        Kind::ToolResult => "Result".into(),
-        Kind::ToolError => "Failed".into(),
-        Kind::Context => format!("Context from {name}"),
-        Kind::Compaction => "Earlier messages summarised".into(),
-        Kind::Stopped => "Turn ended".into(),
-    }
-}
-
-/// The one line that stands for an entry, unless it is printed whole.
-fn brief(entry: &Entry, options: &Options) -> Option<String> {
-    let is_speech = matches!(entry.kind, Kind::User | Kind::Unsent | Kind::Assistant);
-    let is_whole = is_speech || (options.full && entry.kind != Kind::Stopped);
-    (!is_whole).then(|| wording::clip(&entry.text, BRIEF_COLUMNS))
-}
-
-fn print_plain(entry: &Entry, options: &Options, terminal: &mut Terminal) -> io::Result<()> {
-    let style = match entry.kind {
-        Kind::Turn => return terminal.indented(STRONG, "", &format!("\n── {}", label(entry))),
-        Kind::User => GOOD.bold(),
-        Kind::Assistant => STRONG,
-        Kind::Unsent | Kind::Stopped => DOUBTFUL,
-        Kind::ToolError => BAD,
-        _ => FAINT,
-    };
-    match brief(entry, options) {
-        Some(line) => terminal.line(style, &format!("  {}: {line}", label(entry))),
-        None => {
-            terminal.line(style, &format!("{}:", label(entry)))?;
-            terminal.indented(PLAIN, "  ", &entry.text)
-        }
-    }
-}
-
-/// Only the model writes Markdown. A quote keeps what it leaves open from swallowing the rest.
-fn print_markdown(entry: &Entry, options: &Options, terminal: &mut Terminal) -> io::Result<()> {
-    let label = escape_markdown(&label(entry));
-    let text = match (entry.kind, brief(entry, options)) {
-        (Kind::Turn, _) => format!("## {label}"),
-        (_, Some(line)) => format!("*{label}:* {}", escape_markdown(&line)),
-        (Kind::Assistant, None) => {
-            format!("**{label}:**\n\n> {}", entry.text.replace('\n', "\n> "))
-        }
-        (_, None) => {
-            let longest_run = entry.text.split(|c| c != '`').map(str::len).max().unwrap_or(0);
-            let fence = "`".repeat(longest_run.max(2) + 1);
-            format!("**{label}:**\n\n{fence}text\n{}\n{fence}", entry.text)
-        }
-    };
-    terminal.indented(PLAIN, "", &format!("\n{text}"))
-}
-
-fn escape_markdown(text: &str) -> String {
-    let escaped = |c| r"\`*_[]<>&#|~!".contains(c).then_some('\\').into_iter().chain([c]);
-    text.chars().flat_map(escaped).collect()
+    terminal.line(style, &format!("{label}:"))?;
+    terminal.indented(PLAIN, "  ", &entry.text)
 }

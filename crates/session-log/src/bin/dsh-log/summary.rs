@@ -1,11 +1,11 @@
 use std::collections::BTreeMap;
 use std::io;
 
-use bridle_session_log::{Summary, Verdict};
+use bridle_session_log::{Header, Summary, Verdict};
 
 use crate::target::Target;
 use crate::terminal::{PLAIN, STRONG, Terminal};
-use crate::{check, reading, wording};
+use crate::{check, local_time, reading, wording};
 
 pub(crate) fn run(target: Target, terminal: &mut Terminal) -> io::Result<bool> {
     let (is_folder, wants_json) = (target.is_folder, terminal.wants_json);
@@ -48,12 +48,14 @@ fn print(summary: &Summary, terminal: &mut Terminal) -> io::Result<()> {
     );
     let facts = [
         ("Session", header.map(|it| format!("{} (format {})", it.id, it.version))),
+        ("Parent", header.and_then(describe_parent)),
         ("Workspace", header.and_then(|it| it.cwd.clone())),
-        ("Last activity", summary.last_activity.map(wording::time)),
+        ("Last activity", summary.last_activity.map(local_time::show)),
         ("Events", Some(report.events.to_string())),
         ("Turns", Some(describe_turns(summary))),
         ("Tools", Some(tools.collect::<Vec<_>>().join(", ")).filter(|text| !text.is_empty())),
         ("Tokens", Some(tokens)),
+        ("Inherited", (summary.inherited_turns > 0).then(|| describe_inherited(summary))),
         ("Waiting", (summary.waiting > 0).then(|| wording::count(summary.waiting, "message"))),
         ("State", Some(wording::verdict(report.verdict()).1.into())),
     ];
@@ -61,6 +63,15 @@ fn print(summary: &Summary, terminal: &mut Terminal) -> io::Result<()> {
         fact.into_iter().try_for_each(|fact| terminal.line(PLAIN, &format!("{name:15}{fact}")))?;
     }
     check::print_faults(&report.faults, terminal)
+}
+
+fn describe_parent(header: &Header) -> Option<String> {
+    Some(format!("{} ({})", header.parent_session.as_ref()?, wording::relation(header)?))
+}
+
+fn describe_inherited(summary: &Summary) -> String {
+    let turns = wording::count(summary.inherited_turns, "turn");
+    format!("{turns}, whose tools and tokens count for the parent")
 }
 
 fn describe_turns(Summary { turns, .. }: &Summary) -> String {

@@ -1,19 +1,24 @@
 //! Finds the logs that a command is about.
 
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-use bridle_session_log::{Error, Home, Log};
+use bridle_session_log::{Error, Home, Log, Sessions};
+use rayon::prelude::*;
 use serde_json::Value;
 
+use crate::terminal::Progress;
 use crate::wording;
 
 pub(crate) struct Target {
     /// A folder that can't be read is one error among the logs.
-    logs: Vec<Result<Log, Error>>,
+    pub(crate) logs: Vec<Result<Log, Error>>,
     /// Whether a folder was named, so that JSON output is a list however many logs it holds.
     pub(crate) is_folder: bool,
     /// DSH's SQLite store, if one lies beside these logs.
     pub(crate) sqlite_store: Option<PathBuf>,
+    /// The home that these logs are in, or else the default one.
+    pub(crate) home: Option<PathBuf>,
 }
 
 /// One log, and what came of reading it.
@@ -25,27 +30,46 @@ pub(crate) struct Visit<T> {
 impl Target {
     /// The error says what is wrong with the call.
     pub(crate) fn find(named: Option<&PathBuf>, home: Option<PathBuf>) -> Result<Self, String> {
-        let home = || {
-            let home = home.map(Home::at).or_else(Home::from_env);
-            home.ok_or("there is no home folder: pass --home or set DSH_HOME")
+        let home = home.map(Home::at).or_else(Home::from_env);
+        let known_home =
+            || home.as_ref().ok_or("there is no home folder: pass --home or set DSH_HOME");
+        let place = match named {
+            None => known_home()?.sessions_folder().into(),
+            Some(named) if named.join("sessions").is_dir() => named.join("sessions"),
+            Some(named) if named.exists() => named.clone(),
+            Some(named) => {
+                by_id(known_home()?, named)?.path().map(PathBuf::from).unwrap_or_default()
+            }
         };
-        let Some(named) = named else { return Self::folder(home()?.sessions_folder()) };
-        if named.is_dir() {
-            let home = Home::at(named);
-            let is_home = home.sessions_folder().is_dir();
-            return Self::folder(if is_home { home.sessions_folder() } else { named });
+        let is_folder = place.is_dir();
+        if named.is_none() && !is_folder {
+            return Err(format!("there are no sessions: {} is not a folder", place.display()));
         }
-        let log = if named.exists() { Log::at(named) } else { by_id(&home()?, named)? };
-        let sqlite_store = log.path().and_then(Home::sqlite_store_near);
-        Ok(Self { logs: vec![Ok(log)], is_folder: false, sqlite_store })
+        let whole_path = std::path::absolute(&place).unwrap_or_default();
+        let sessions = whole_path.ancestors().take(4).find(|folder| folder.ends_with("sessions"));
+        let sessions = sessions.or(home.as_ref().map(Home::sessions_folder));
+        Ok(Self {
+            logs: if is_folder { Log::all_under(&place) } else { vec![Ok(Log::at(&place))] },
+            is_folder,
+            sqlite_store: Home::sqlite_store_near(&place),
+            home: sessions.and_then(Path::parent).map(PathBuf::from),
+        })
     }
 
-    fn folder(folder: &Path) -> Result<Self, String> {
-        if !folder.is_dir() {
-            return Err(format!("there are no sessions: {} is not a folder", folder.display()));
+    /// Its sessions. One that was named comes with its subagents.
+    pub(crate) fn sessions(self) -> Sessions {
+        if let [Ok(log)] = &self.logs[..]
+            && let Ok(named) = log.header()
+            && !self.is_folder
+        {
+            let mut sessions = with_neighbours(log);
+            sessions.retain(|all, session| {
+                let mut bosses = all.chain_of_command(session).skip(1);
+                session.log.path() == log.path() || bosses.any(|it| it.header.id == named.id)
+            });
+            return sessions;
         }
-        let sqlite_store = Home::sqlite_store_near(folder);
-        Ok(Self { logs: Log::all_under(folder), is_folder: true, sqlite_store })
+        Sessions::of(self.logs)
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -59,14 +83,38 @@ impl Target {
     ) -> impl Iterator<Item = Visit<T>> {
         let total = self.len();
         self.logs.into_iter().enumerate().map(move |(done, log)| {
-            let path = log.as_ref().ok().and_then(Log::path).map(PathBuf::from).unwrap_or_default();
-            let _progress = crate::terminal::Progress::show(done, total);
-            Visit { path, result: log.and_then(|log| read(&log)) }
+            let _progress = Progress::show(done, total);
+            Visit::new(log, &read)
         })
+    }
+
+    /// Reads all the logs, on every core.
+    pub(crate) fn visit_all<T: Send>(
+        self,
+        read: impl Fn(&Log) -> Result<T, Error> + Sync,
+    ) -> Vec<Visit<T>> {
+        let (done, total) = (AtomicUsize::new(0), self.len());
+        let visit = |log| {
+            let _progress = Progress::show(done.fetch_add(1, Ordering::Relaxed), total);
+            Visit::new(log, &read)
+        };
+        self.logs.into_par_iter().map(visit).collect()
     }
 }
 
+/// A log among those that could be its relatives. What is wrong with the others is no matter.
+pub(crate) fn with_neighbours(log: &Log) -> Sessions {
+    let mut logs = log.neighbours();
+    logs.retain(|other| other.header().is_ok());
+    Sessions::of(logs.into_iter().chain([log.clone()]).map(Ok).collect())
+}
+
 impl<T> Visit<T> {
+    fn new(log: Result<Log, Error>, read: impl Fn(&Log) -> Result<T, Error>) -> Self {
+        let path = log.as_ref().ok().and_then(Log::path).map(PathBuf::from).unwrap_or_default();
+        Self { path, result: log.and_then(|log| read(&log)) }
+    }
+
     /// What `describe` makes of it or else its error, with its path.
     pub(crate) fn to_json(&self, describe: impl FnOnce(&T) -> Value) -> Value {
         let mut json = match &self.result {

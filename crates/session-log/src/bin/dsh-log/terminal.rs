@@ -7,7 +7,6 @@ use std::io::{self, BufWriter, IsTerminal, Stdout, Write};
 use anstream::AutoStream;
 use anstyle::{AnsiColor, Style};
 use serde_json::Value;
-use unicode_width::UnicodeWidthStr;
 
 pub(crate) const PLAIN: Style = Style::new();
 pub(crate) const STRONG: Style = Style::new().bold();
@@ -21,13 +20,19 @@ const PROGRESS_FROM: usize = 20;
 
 pub(crate) struct Terminal {
     pub(crate) wants_json: bool,
+    /// How wide a line may be, unless the output goes to a file or a program.
+    pub(crate) columns: Option<usize>,
     /// It drops the colours unless a terminal is attached and `NO_COLOR` is unset.
     out: BufWriter<AutoStream<Stdout>>,
 }
 
 impl Terminal {
     pub(crate) fn new(wants_json: bool) -> Self {
-        Self { wants_json, out: BufWriter::new(anstream::stdout()) }
+        let chosen = std::env::var("COLUMNS").ok().and_then(|columns| columns.parse().ok());
+        let measured =
+            || terminal_size::terminal_size_of(io::stdout()).map(|(width, _)| width.0.into());
+        let columns = chosen.filter(|columns| *columns > 0).or_else(measured);
+        Self { wants_json, columns, out: BufWriter::new(anstream::stdout()) }
     }
 
     /// Prints one line, whatever line breaks the text has.
@@ -35,30 +40,47 @@ impl Terminal {
         writeln!(self.out, "{style}{}{style:#}", visible(text))
     }
 
+    /// Prints one line in several styles.
+    pub(crate) fn spans(&mut self, spans: &[(Style, &str)]) -> io::Result<()> {
+        spans
+            .iter()
+            .try_for_each(|(style, text)| write!(self.out, "{style}{}{style:#}", visible(text)))?;
+        writeln!(self.out)
+    }
+
+    /// Prints text with its line breaks and its spaces as they are.
+    pub(crate) fn document(&mut self, text: &str) -> io::Result<()> {
+        text.lines().try_for_each(|line| self.line(PLAIN, line))
+    }
+
     pub(crate) fn indented(&mut self, style: Style, indent: &str, text: &str) -> io::Result<()> {
         text.lines().try_for_each(|line| self.line(style, format!("{indent}{line}").trim_end()))
     }
 
-    /// Prints rows in columns. The first row is the heading.
-    pub(crate) fn table<const N: usize>(&mut self, rows: &[[String; N]]) -> io::Result<()> {
-        let width = |column: usize| rows.iter().map(|row| visible(&row[column]).width()).max();
-        let widths: [usize; N] = std::array::from_fn(|column| width(column).unwrap_or(0));
-        for (index, row) in rows.iter().enumerate() {
-            let cells = row.iter().zip(widths).map(|(cell, width)| {
-                format!("{cell}{}", " ".repeat(width + 2 - visible(cell).width()))
-            });
-            let style = if index == 0 { STRONG } else { PLAIN };
-            self.line(style, cells.collect::<String>().trim_end())?;
-        }
-        Ok(())
-    }
-
     /// Prints a list for a folder, and otherwise the one result.
     pub(crate) fn json(&mut self, mut results: Vec<Value>, is_list: bool) -> io::Result<()> {
-        let value = if is_list { results.into() } else { results.pop().unwrap_or_default() };
-        // JSON escapes only the controls below the space.
-        for line in format!("{value:#}").lines() {
-            writeln!(self.out, "{}", escape(line, |unit| format!("\\u{unit:04x}")))?;
+        if is_list {
+            return self.json_list(results.into_iter());
+        }
+        self.json_value(&results.pop().unwrap_or_default(), "")?;
+        writeln!(self.out)
+    }
+
+    /// Prints a list, and holds one item of it at a time.
+    pub(crate) fn json_list(&mut self, items: impl Iterator<Item = Value>) -> io::Result<()> {
+        let mut is_empty = true;
+        for item in items {
+            writeln!(self.out, "{}", if std::mem::take(&mut is_empty) { "[" } else { "," })?;
+            self.json_value(&item, "  ")?;
+        }
+        writeln!(self.out, "{}", if is_empty { "[]" } else { "\n]" })
+    }
+
+    fn json_value(&mut self, value: &Value, indent: &str) -> io::Result<()> {
+        for (index, line) in format!("{value:#}").lines().enumerate() {
+            // JSON escapes only the controls below the space.
+            let line = escape(line, |unit| format!("\\u{unit:04x}"));
+            write!(self.out, "{}{indent}{line}", if index == 0 { "" } else { "\n" })?;
         }
         Ok(())
     }
@@ -81,7 +103,7 @@ impl Progress {
     pub(crate) fn show(done: usize, total: usize) -> Option<Self> {
         let text = format!("Reading {} of {total}", done + 1);
         let is_shown = total >= PROGRESS_FROM && io::stderr().is_terminal();
-        (is_shown && write!(io::stderr(), "{text}").is_ok()).then(|| Self(text.len()))
+        (is_shown && write!(io::stderr(), "\r{text}").is_ok()).then(|| Self(text.len()))
     }
 }
 
@@ -91,7 +113,7 @@ impl Drop for Progress {
     }
 }
 
-fn visible(text: &str) -> Cow<'_, str> {
+pub(crate) fn visible(text: &str) -> Cow<'_, str> {
     escape(text, |unit| format!("\\u{{{unit:x}}}"))
 }
 

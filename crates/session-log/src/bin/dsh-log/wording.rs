@@ -1,10 +1,9 @@
-//! Numbers, times and verdicts as people read them.
+//! Numbers, labels and verdicts as people read them.
 
 use std::path::Path;
 
 use anstyle::Style;
-use bridle_session_log::Verdict;
-use chrono::DateTime;
+use bridle_session_log::{Effect, EntryKind, Header, Report, Verdict};
 use unicode_width::UnicodeWidthChar;
 
 use crate::terminal::{BAD, DOUBTFUL, GOOD};
@@ -25,9 +24,45 @@ pub(crate) fn sqlite_store(path: &Path) -> String {
     )
 }
 
-pub(crate) fn time(milliseconds: i64) -> String {
-    let time = DateTime::from_timestamp_millis(milliseconds);
-    time.map_or_else(|| "unknown".into(), |time| time.format("%F %R UTC").to_string())
+/// Who an entry is from, or what it is. `name` is the entry's.
+pub(crate) fn label(kind: EntryKind, name: Option<&str>) -> String {
+    let label = match kind {
+        EntryKind::Turn => "Turn",
+        EntryKind::User => "You",
+        EntryKind::Unsent => "You (not delivered)",
+        EntryKind::Assistant => "Assistant",
+        EntryKind::Reasoning => "Reasoning",
+        EntryKind::ToolCall => "Call",
+        EntryKind::ToolResult => "Result",
+        EntryKind::ToolError => "Failed",
+        EntryKind::Context => "Context from",
+        EntryKind::Compaction => "Earlier messages summarised",
+        EntryKind::Stopped => "Turn ended",
+    };
+    name.map_or_else(|| label.into(), |name| format!("{label} {name}"))
+}
+
+/// What a session is to its parent, if it has one.
+pub(crate) fn relation(header: &Header) -> Option<&'static str> {
+    header.parent_session.as_ref().map(|_| match header {
+        _ if header.is_subagent() => "subagent",
+        _ if header.is_side_conversation() => "side",
+        _ => "version",
+    })
+}
+
+/// Why DSH won't open a log, if it won't.
+pub(crate) fn refusal(report: &Report) -> Option<String> {
+    let fault = report.faults.iter().find(|fault| fault.effect == Effect::Refused)?;
+    Some(format!("DSH won't open this log: {}. `dsh-log check` says more", fault.cause))
+}
+
+/// With its thousands apart.
+pub(crate) fn number(number: u64) -> String {
+    match number {
+        ..1000 => number.to_string(),
+        _ => format!("{},{:03}", self::number(number / 1000), number % 1000),
+    }
 }
 
 pub(crate) fn size(bytes: u64) -> String {
