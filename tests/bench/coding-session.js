@@ -44,7 +44,12 @@ export async function writeCodingSession(ctx, { id, cwd, count, source, quickly 
     const usage = { inputTokens: random(900), outputTokens: seq - first }
     chunk({ type: 'usage', usage })
     chunk({ type: 'finish', reason: { kind: callId ? 'tool-calls' : 'stop' } })
-    const message = { id: `m${seq}`, role: 'assistant', content, source: { kind: 'model', provider: 'p', model: 'm' } }
+    const message = {
+      id: `m${seq}`,
+      role: 'assistant',
+      content,
+      source: { kind: 'model', provider: 'deepseek', model: 'deepseek-flash' },
+    }
     const sourceEventSeqs = Array.from({ length: seq - first }, (_, offset) => first + offset)
     add('assistant/message', { ...at, message, usage }, { sourceEventSeqs, surfaceOp: 'append' })
     return content[1]

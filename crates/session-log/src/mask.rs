@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::ops::Range;
 use std::sync::LazyLock;
 
-use regex::{Regex, RegexBuilder};
+use regex::{Captures, Regex, RegexBuilder};
 
 /// The end of a name that says that its value is secret.
 const SECRET_NAME: &str = r"(?:pass(?:word|wd|phrase)|(?-u:\b|_)(?:pass|pwd)|secret|token|credentials?|(?:api|access|secret|private|auth|app|account|signing|encryption|master|license)[ _-]?key|(?-i:_KEY)|(?-u:\b|_)auth|密码|密钥|秘钥|口令|令牌)";
@@ -25,8 +25,12 @@ const CERTAIN: [&str; 9] = [
     r"(?:hooks\.slack\.com/services/|discord\.com/api/webhooks/|/bot/v2/hook/|webhook/send\?key=)([A-Za-z0-9/_-]{16,})",
 ];
 
-/// What programs put where a secret would go.
-const PLACEHOLDER: &str = r"^(?:\$[{(]|\$[A-Z_]+$|[<{\[(=>:&]|%[A-Za-z_]+%|[*x.•]+$|(?:process\.env|os\.environ|self|this|config|env|req|args)[.\[]|[A-Za-z_][A-Za-z_.:]*(?:[(<\[]|::)|(?i:null|none|nil|true|false|undefined|string|str|bool|boolean|number|int|await|new|required)$)";
+/// What people and programs put where a secret would go.
+const PLACEHOLDER: &str = r"^(?:\$\{|\$\(|\{\{|\$[A-Z_][A-Z_0-9]*$|<.*>$|%[A-Za-z_]+%$|[*x.•]+$|(?i:null|none|nil|true|false|undefined|string|str|bool|boolean|number|int|await|new|required)$)";
+/// The start of an expression or a type. A value with a digit, or in quotes, is never taken for one.
+const CODE: &str = r"^(?:[<{\[(=>:&]|--|(?:process\.env|os\.environ|self|this|config|env|req|args)[.\[]|[A-Za-z_][A-Za-z_.:]*(?:[(<\[]|::))";
+/// Searching a longer one again from each name in it could take minutes.
+const LONGEST_CODE: usize = 500;
 
 struct Patterns {
     certain: Vec<Regex>,
@@ -35,6 +39,7 @@ struct Patterns {
     /// The same in a sentence, where only a value that is no ordinary word counts.
     in_prose: Regex,
     placeholder: Regex,
+    code: Regex,
 }
 
 static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| {
@@ -53,6 +58,7 @@ static PATTERNS: LazyLock<Patterns> = LazyLock::new(|| {
             r"(?i)(?:{SECRET_NAME}|(?-u:\b)key)(?:[ \t]+(?:is|was|to))?(?:[ \t]*(?:是|为|改成|改为)[:：]?[ \t]*|:?[ \t]+){VALUE}|(?:密码|口令){VALUE}"
         )),
         placeholder: regex(PLACEHOLDER),
+        code: regex(CODE),
     }
 });
 
@@ -146,30 +152,46 @@ fn any_of(secrets: &BTreeSet<String>) -> Regex {
 }
 
 fn secrets_in(text: &str) -> Vec<Range<usize>> {
-    let Patterns { certain, named, in_prose, placeholder } = &*PATTERNS;
-    let values = |pattern: &Regex| -> Vec<Range<usize>> {
-        let matches = pattern.captures_iter(text);
-        matches.filter_map(|groups| Some(groups.iter().skip(1).flatten().next()?.range())).collect()
-    };
-    // What ends a sentence or a list is no part of a bare value.
-    let trim = |range: Range<usize>| {
-        let is_quoted = text[..range.start].ends_with(['"', '\'', '`', '“']);
-        let value = &text[range.clone()];
-        let kept =
-            if is_quoted { value } else { value.trim_end_matches([',', ';', '.', ')', '}', '\\']) };
-        (range.start..range.start + kept.len(), is_quoted)
-    };
-    let is_value = |(range, is_quoted): &(Range<usize>, bool)| {
-        let value = &text[range.clone()];
-        let looks_like_code = placeholder.is_match(value) && !(*is_quoted && has_digit(value));
-        !value.is_empty() && !value.starts_with("--") && !looks_like_code
-    };
-    let named = named.iter().flat_map(values).map(trim).filter(is_value);
-    let in_prose = values(in_prose).into_iter().map(trim).filter(is_value).filter(|(range, _)| {
-        let value = &text[range.clone()];
-        value.len() >= 6 && has_digit(value) && !value.contains(' ')
-    });
-    certain.iter().flat_map(values).chain(named.chain(in_prose).map(|(range, _)| range)).collect()
+    let Patterns { certain, named, in_prose, .. } = &*PATTERNS;
+    let mut secrets = Vec::new();
+    for pattern in certain {
+        secrets.extend(pattern.captures_iter(text).filter_map(|groups| value_of(&groups)));
+    }
+    for pattern in named {
+        find_values(pattern, text, |_| true, &mut secrets);
+    }
+    let is_no_word = |value: &str| value.len() >= 6 && has_digit(value) && !value.contains(' ');
+    find_values(in_prose, text, is_no_word, &mut secrets);
+    secrets
+}
+
+/// Whichever group of a pattern matched.
+fn value_of(groups: &Captures) -> Option<Range<usize>> {
+    Some(groups.iter().skip(1).flatten().next()?.range())
+}
+
+fn find_values(
+    pattern: &Regex,
+    text: &str,
+    counts: fn(&str) -> bool,
+    secrets: &mut Vec<Range<usize>>,
+) {
+    let Patterns { placeholder, code, .. } = &*PATTERNS;
+    let mut from = 0;
+    while let Some(Range { start, end }) =
+        pattern.captures_at(text, from).and_then(|it| value_of(&it))
+    {
+        let is_quoted = text[..start].ends_with(['"', '\'', '`', '“']);
+        // What ends a sentence or a list is no part of a bare value.
+        let ends: &[char] = if is_quoted { &[] } else { &[',', ';', '.', ')', '}', '\\'] };
+        let value = text[start..end].trim_end_matches(ends);
+        let is_code = !is_quoted && !has_digit(value) && code.is_match(value);
+        let is_secret =
+            !value.is_empty() && !is_code && !placeholder.is_match(value) && counts(value);
+        secrets.extend(is_secret.then_some(start..start + value.len()));
+        // Code may hold a secret of its own, as in `auth={password:abc}`.
+        from = if is_secret || value.len() > LONGEST_CODE { end } else { start };
+    }
 }
 
 fn has_digit(text: &str) -> bool {

@@ -2,7 +2,6 @@
 
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { bash } from '../../rig/index.ts'
 import { playDelegation, succeed } from '../task.js'
 
 export const KEY = `sk-${'0123456789abcdef'.repeat(2)}`
@@ -22,6 +21,8 @@ grep retries app.conf
 export async function playWorkingDay(dsh) {
   const file_path = join(dsh.home.workspace, 'app.conf')
   writeFileSync(file_path, `name=shop\nretries=2\nDEEPSEEK_API_KEY=${KEY}\n`)
+  const longFile = join(dsh.home.workspace, 'long.txt')
+  writeFileSync(longFile, `${'line\n'.repeat(200)}Wombat\n`)
   const session = await dsh.newSession()
   const delegation = playDelegation(session)
   delegation.finishStep()
@@ -32,7 +33,7 @@ export async function playWorkingDay(dsh) {
   const replies = [
     { reasoning: 'Read it first.', text: 'I will look.', calls: [{ name: 'read', input: { file_path } }] },
     { calls: [{ name: 'edit', input: { file_path, old_string: 'retries=2', new_string: 'retries=5' } }] },
-    { calls: [bash('seq 1 200; echo "tool""word"')] },
+    { calls: [{ name: 'read', input: { file_path: longFile } }] },
     { text: ANSWER },
     { text: `It says ${MARKUP} ![pixel](http://127.0.0.1:9/b.png) [here](javascript:alert(1))` },
   ]

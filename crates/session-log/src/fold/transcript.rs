@@ -88,7 +88,7 @@ impl Entry {
     pub fn readable_text(&self) -> std::borrow::Cow<'_, str> {
         let Some(arguments) = self.arguments() else { return self.text.as_str().into() };
         let mut text = String::new();
-        write_readably(&arguments, 0, &mut text);
+        write_readably(&arguments, 0, false, &mut text);
         text.trim_start_matches('\n').to_owned().into()
     }
 
@@ -111,18 +111,18 @@ impl Entry {
     }
 }
 
-fn write_readably(value: &Value, depth: usize, out: &mut String) {
-    let mut member = |label: &str, value| {
-        out.extend(["\n", &"  ".repeat(depth), label]);
-        write_readably(value, depth + 1, out);
+/// As in YAML, the first member of a list's item stays on the line of its dash.
+fn write_readably(value: &Value, depth: usize, follows_dash: bool, out: &mut String) {
+    let members: Vec<_> = match value {
+        Value::Object(members) => members.iter().map(|(key, it)| (format!("{key}:"), it)).collect(),
+        Value::Array(items) => items.iter().map(|item| ("-".into(), item)).collect(),
+        Value::String(text) => return out.extend([" ", text]),
+        other => return out.extend([" ", &other.to_string()]),
     };
-    match value {
-        Value::Object(members) => {
-            members.iter().for_each(|(key, it)| member(&format!("{key}:"), it))
-        }
-        Value::Array(items) => items.iter().for_each(|item| member("-", item)),
-        Value::String(text) => out.extend([" ", text]),
-        other => out.extend([" ", &other.to_string()]),
+    let new_line = format!("\n{}", "  ".repeat(depth));
+    for (index, (label, member)) in members.into_iter().enumerate() {
+        out.extend([if follows_dash && index == 0 { " " } else { &new_line }, &label]);
+        write_readably(member, depth + 1, value.is_array(), out);
     }
 }
 

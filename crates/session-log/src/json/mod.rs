@@ -127,9 +127,10 @@ impl<'a> Node<'a> {
         std::iter::from_fn(move || children.next().zip(children.next()))
     }
 
+    /// Of two members with one key the later counts, as it does for the host.
     #[inline]
     pub(crate) fn get(self, key: &str) -> Node<'a> {
-        self.members().find(|(name, _)| name.is(key)).unwrap_or_default().1
+        self.members().filter(|(name, _)| name.is(key)).last().unwrap_or_default().1
     }
 
     pub(crate) fn first(self) -> Node<'a> {
@@ -199,6 +200,13 @@ mod tests {
     #[test]
     fn half_a_surrogate_pair_reads_as_a_replacement_character() {
         assert_eq!(parse(r#""\ud83d\ude00\ud83d\n\ude00""#), Ok("😀\u{fffd}\n\u{fffd}".into()));
+    }
+
+    #[test]
+    fn of_two_members_with_one_key_the_later_counts() {
+        let mut tape = Tape::default();
+        let node = tape.parse(r#"{"seq":1,"seq":2}"#, &Limits::default()).unwrap();
+        assert_eq!(node.get("seq").integer(), Some(2));
     }
 
     #[test]

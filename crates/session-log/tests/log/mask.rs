@@ -20,6 +20,7 @@ fn secrets_are_masked_in_the_forms_that_people_paste() {
         ("https://example.com/?token=§", "abc"),
         ("postgres://app:§@db/shop", "p@ss"),
         ("curl -H 'Authorization: Bearer §' x", "abc.def"),
+        ("auth={password:§}", "abc"),
         ("curl -u me:§ x", "abc"),
         ("mysql -u root -p§ shop", "abc"),
         ("login --password § --verbose", "abc"),

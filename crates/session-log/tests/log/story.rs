@@ -97,7 +97,11 @@ impl Story {
         let message =
             json!({ "id": self.id(), "role": "assistant", "content": content, "source": source });
         let usage = json!({ "inputTokens": 1_000_000, "cacheReadTokens": 2_000_000, "outputTokens": 100_000 });
-        self.in_step("assistant/message", json!({ "message": message, "usage": usage }))
+        let mut data = json!({ "message": message, "usage": usage });
+        if self.header.version >= 2 {
+            data["stream"] = json!([{ "type": "chunk", "time": self.time, "chunk": { "type": "usage", "usage": usage } }]);
+        }
+        self.in_step("assistant/message", data)
     }
 
     pub(crate) fn tool(self, name: &str, arguments: Value, output: &str) -> Self {
