@@ -4,7 +4,7 @@ import { execFileSync, spawnSync } from 'node:child_process'
 import { appendFileSync, copyFileSync, globSync, readFileSync, statSync } from 'node:fs'
 import { join } from 'node:path'
 import { Dsh } from '../rig/dsh.ts'
-import { frameOf } from '../rig/log-file.ts'
+import { encodeRows, frameOf, writeLog } from '../rig/log-file.ts'
 import { compare, inTurns, median, report, timed } from '../rig/measure.ts'
 import { hosts, isOld, setup } from '../rig/setup.ts'
 import { writeCodingSession } from './coding-session.js'
@@ -64,4 +64,23 @@ report("  the host's growth", median(readings.map(({ growth }) => growth)), { un
 compare('repair over a check and a rewrite', times.repair, times.check + times.rewrite, 3)
 copyFileSync(`${damaged}.before-repair`, damaged)
 report("repair's peak memory", peakMiB('repair', '--write', damaged), { unit: ' MiB' })
+
+/** A log in which so many prompts are queued, and then taken one by one. */
+function longQueue(count) {
+  const prompt = (id) => ({ id, role: 'user', content: [{ type: 'text', text: id }], source: { kind: 'user' } })
+  const edits = Array.from({ length: 2 * count }, (_, start) =>
+    start < count ? { start, inserted: [prompt(`m${start}`)] } : { start: 0, removedCount: 1, inserted: [] },
+  )
+  const toRow = (edit, seq) => ({ type: 'agent/inbox/spliced', seq, time: 0, data: { target: 'next-turn', ...edit } })
+  const header = { type: 'session', version: 0, id: 'queue', createdAt: 0, delegationDepth: 0 }
+  const path = join(dsh.home.user, `queue-${count}.zstd`)
+  writeLog(path, encodeRows([header, ...edits.map(toRow)]))
+  return path
+}
+const [short, long] = [4000, 40_000].map(longQueue)
+const queues = await inTurns(5, {
+  short: () => run(setup.dshLog, 'show', short),
+  long: () => run(setup.dshLog, 'show', long),
+})
+compare('show of 40,000 queued messages over 4,000', queues.long, queues.short, 15)
 await dsh.close()

@@ -7,8 +7,9 @@ use std::sync::LazyLock;
 
 use regex::{Captures, Regex, RegexBuilder};
 
-/// The end of a name that says that its value is secret.
-const SECRET_NAME: &str = r"(?:pass(?:word|wd|phrase)|(?-u:\b|_)(?:pass|pwd)|secret|token|credentials?|(?:api|access|secret|private|auth|app|account|signing|encryption|master|license)[ _-]?key|(?-i:_KEY)|(?-u:\b|_)auth|密码|密钥|秘钥|口令|令牌)";
+/// The end of a name that says that its value is secret. A bare `PASS` is a test's result, and a
+/// bare `PWD` a folder.
+const SECRET_NAME: &str = r"(?:pass(?:word|wd|phrase)|[_;](?:pass|pwd)|(?-u:\b)(?-i:pass|[pP]wd)|secret|token|credentials?|(?:api|access|secret|private|auth|app|account|signing|encryption|master|license)[ _-]?key|(?-i:_KEY)|(?-u:\b|_)auth|密码|密钥|秘钥|口令|令牌)";
 /// A value in quotes, which may be escaped ones, or else up to a space or to Chinese punctuation.
 const VALUE: &str = r#"(?:\\"([^"\n]+?)\\"|"((?:[^"\\\n]|\\.)+)"|'([^'\n]+)'|`([^`\n]+)`|“([^”\n]+)”|([!#-&(-_a-~][!#-&(-_a-~]*))"#;
 

@@ -99,7 +99,7 @@ fn is_project(folder: &Path) -> bool {
 
 impl Log {
     /// The logs in a `sessions` folder, in one of its projects, or in one session's folder.
-    /// Outside a project, any file that holds a log counts, whatever its name.
+    /// Outside a home, any file that holds a log counts, whatever its name.
     ///
     /// Migration leaves a session's older files behind; like the host, this takes the newest. A
     /// folder that can't be read is one error in the list, and hides no other.
@@ -137,7 +137,9 @@ fn walk(folder: &Path, depth: u32, logs: &mut Vec<Result<Log, Error>>) {
     let newest = paths.iter().filter_map(|path| Some((FileName::of(path)?.format, path))).max();
     logs.extend(newest.map(|(_, path)| Ok(Log::at(path))));
     // Any other file in a home is someone's backup, and no session.
-    if !folder.ancestors().take(LOG_DEPTH - 1).any(is_project) {
+    let is_in_home = folder.ancestors().take(LOG_DEPTH - 1).any(is_project)
+        || paths.iter().any(|path| is_project(path) && path.is_dir());
+    if !is_in_home {
         logs.extend(paths.iter().filter(|path| is_loose_log(path)).map(|path| Ok(Log::at(path))));
     }
     for path in paths.iter().filter(|path| depth > 0 && path.is_dir()) {

@@ -42,9 +42,9 @@ impl Sessions {
     ///
     /// A damaged log gives the requests that can be read, and then an error.
     pub fn requests(&self) -> impl Iterator<Item = Result<(&Session, Request), Trouble>> {
-        let usage = Finder::new("usage");
+        let [usage, finish] = ["usage", "finish"].map(Finder::new);
         let filter = LineFilter::new(move |kind, line| match kind {
-            b"assistant/chunk" => usage.find(line).is_some(),
+            b"assistant/chunk" => usage.find(line).or_else(|| finish.find(line)).is_some(),
             b"assistant/message" | b"assistant/attempt" | b"compaction/summary" => true,
             b"request/header" | b"request/context" | b"llm/retry-started" => true,
             _ => false,
@@ -77,6 +77,8 @@ struct Requests {
     model: Arc<ModelName>,
     /// The step of the last request, while a later event may report that same request again.
     open_step: Option<(u32, u32)>,
+    /// Whether that request's chunks have ended. A plugin's retry leaves no other sign of a new one.
+    has_finished: bool,
 }
 
 impl Requests {
@@ -86,7 +88,15 @@ impl Requests {
             "request/context" => self.model = self.named_in(row.data),
             "llm/retry-started" => self.open_step = None,
             "compaction/summary" => self.report(row, self.named_in(row.data), None),
-            "assistant/chunk" => self.report(row, self.model.clone(), row.step()),
+            "assistant/chunk" => match &*row.data.get("chunk").get("type").text() {
+                "finish" => self.has_finished = true,
+                "usage" => {
+                    self.open_step = self.open_step.filter(|_| !self.has_finished);
+                    self.report(row, self.model.clone(), row.step());
+                    self.has_finished = false;
+                }
+                _ => {}
+            },
             "assistant/message" | "assistant/attempt" => {
                 self.model = self.named_in(row.message().get("source"));
                 self.report(row, self.model.clone(), row.step());

@@ -112,6 +112,17 @@ fn failed_attempts_and_compactions_count_and_an_unknown_model_is_not_free() {
 }
 
 #[test]
+fn a_retry_by_a_plugin_is_a_request_of_its_own() {
+    let home = tempdir().unwrap();
+    let usage = json!({ "type": "usage", "usage": { "inputTokens": 7, "outputTokens": 0 } });
+    let finish = json!({ "type": "finish", "reason": { "kind": "stop" } });
+    let stream = |story: Story, chunk| story.in_step("assistant/chunk", json!({ "chunk": chunk }));
+    let chunks = [&usage, &usage, &finish, &usage, &finish];
+    chunks.into_iter().fold(Story::new(0, "s", NIGHT).prompt("a"), stream).answer("b").save(&home);
+    assert_eq!(cost(&home, &[])["total"]["inputTokens"], 1_000_007);
+}
+
+#[test]
 fn it_follows_the_config_of_work_window() {
     let home = tempdir().unwrap();
     Story::new(4, "s", NIGHT).prompt("a").answer("b").save(&home);

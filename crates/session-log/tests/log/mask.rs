@@ -46,6 +46,7 @@ fn code_and_prose_are_left_alone() {
         "max_tokens: 4096, inputTokens=12",
         "const apiKey = process.env.API_KEY",
         "password: string",
+        "--- PASS: TestRetry2\nPWD=/home/me/shop2",
         "token = read_token(file)",
         "if token == other",
         "API_KEY=$API_KEY API_KEY=\"${KEY}\" token: <your token>",
