@@ -4,7 +4,7 @@
 pub struct Limits {
     /// The longest line: 64 MiB.
     pub line_bytes: u64,
-    /// The most JSON values in a line, each of which takes far more room once read: 2,000,000.
+    /// The most JSON values in a line, each of which takes far more room once read: 1,000,000.
     pub line_values: u64,
     /// The deepest nesting of JSON arrays and objects: 256.
     pub nesting: u32,
@@ -20,7 +20,7 @@ impl Default for Limits {
     fn default() -> Self {
         Self {
             line_bytes: 64 << 20,
-            line_values: 2_000_000,
+            line_values: 1_000_000,
             nesting: 256,
             text_bytes: 4 << 30,
             expansion: 200,

@@ -19,7 +19,7 @@ fn each_refusal_names_its_limit() {
         refusal(HEADER.replace(":0,\"id", ":5,\"id"), |_| {}),
         refusal(format!("{HEADER}{}", "[".repeat(100_000)), |_| {}),
         refusal(format!("{HEADER}{}", "?\n".repeat(20_000)), |_| {}),
-        refusal(format!("{HEADER}[{}0]\n", "0,".repeat(2_000_000)), |_| {}),
+        refusal(format!("{HEADER}[{}0]\n", "0,".repeat(1_000_000)), |_| {}),
         refusal(long_line.clone(), |limits| limits.line_bytes = 1000),
         refusal(long_line, |limits| limits.text_bytes = 1000),
         refusal(zstd::encode_all(blanks.as_bytes(), 3).unwrap(), |limits| limits.line_bytes = 1000),
