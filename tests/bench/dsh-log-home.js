@@ -2,6 +2,7 @@
 
 import { globSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { zstdDecompressSync } from 'node:zlib'
 import { frameOf, readRows, writeLog } from '../rig/log-file.ts'
 import { writeCodingSession } from './coding-session.js'
 
@@ -17,8 +18,8 @@ export async function writeOriginals(dsh) {
   for (let index = 0; index < ORIGINALS; index++) {
     const options = { id: `original-${index}`, count: EVENTS, source: source.slice(index * 9000), quickly: true }
     const path = await dsh.evaluate(writeCodingSession, { ...options, cwd: dsh.home.workspace })
-    const [header, ...rows] = readRows(path)
-    const frames = readFileSync(path).subarray(frameOf([header]).length)
+    const [rows, file] = [readRows(path).slice(1), readFileSync(path)]
+    const frames = file.subarray(zstdDecompressSync(file, { info: true }).engine.bytesWritten)
     originals.push({ version: 0, frames }, { version: 4, frames: inFormat4(rows) })
   }
   return originals

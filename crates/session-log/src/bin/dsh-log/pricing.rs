@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use bridle_config::{Map, Table};
+use bridle_config::Map;
 use bridle_spend::{Config, Currency, Prices};
 use bridle_store::{Format, JsonFile};
 use bridle_work_window::Calendar;
@@ -54,7 +54,7 @@ fn money_keys(path: &Path) -> Result<Option<(String, Map)>, String> {
         let Value::Object(mut keys) = config else { continue };
         keys.retain(|key, _| matches!(key.to_lowercase().trim(), "currency" | "prices"));
         if !keys.is_empty() {
-            let values = Table::new(Config::keys()).checked_by(Config::check).read(&keys.into());
+            let values = Config::table().read(&keys.into());
             let values = values.map_err(|mistake| format!("{}: {mistake}", path.display()))?;
             return Ok(Some((profile, values.all)));
         }
