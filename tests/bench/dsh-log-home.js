@@ -2,12 +2,12 @@
 
 import { globSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { zstdDecompressSync } from 'node:zlib'
 import { frameOf, readRows, writeLog } from '../rig/log-file.ts'
 import { writeCodingSession } from './coding-session.js'
 
 const ORIGINALS = 10
 const EVENTS = 21_000
+const FRAME_START = Buffer.from('28b52ffd', 'hex')
 
 /** Has DSH 0.1 write a few sessions. Gives each in both formats, as its frames after the header. */
 export async function writeOriginals(dsh) {
@@ -19,7 +19,7 @@ export async function writeOriginals(dsh) {
     const options = { id: `original-${index}`, count: EVENTS, source: source.slice(index * 9000), quickly: true }
     const path = await dsh.evaluate(writeCodingSession, { ...options, cwd: dsh.home.workspace })
     const [rows, file] = [readRows(path).slice(1), readFileSync(path)]
-    const frames = file.subarray(zstdDecompressSync(file, { info: true }).engine.bytesWritten)
+    const frames = file.subarray(file.indexOf(FRAME_START, 1))
     originals.push({ version: 0, frames }, { version: 4, frames: inFormat4(rows) })
   }
   return originals
