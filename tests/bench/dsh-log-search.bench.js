@@ -35,7 +35,7 @@ for (const count of (process.env.BRIDLE_BENCH_SESSIONS ?? '100,1000').split(',')
   const share = `${Math.ceil(count / availableParallelism())}`
   const bare = (cores) =>
     run('xargs', ['-P', `${cores}`, '-n', share, 'zstd', '-q', '--test', '--no-asyncio'], logs.join('\n'))
-  const times = await inTurns(count > 100 ? 3 : 5, {
+  const times = await inTurns(3, {
     rare: () => timed(() => ours('search', RARE)),
     rgRare: () => timed(() => rg(RARE)),
     common: () => timed(() => ours('search', COMMON)),
