@@ -17,6 +17,16 @@ impl Row<'_> {
         }))
     }
 
+    /// The name that it gives the session: a title, or the label of a subagent's task.
+    pub(super) fn title(&self) -> Option<String> {
+        let key = match &*self.kind {
+            "session/title" => "title",
+            "subagent/descriptor" => "label",
+            _ => return None,
+        };
+        Some(self.data.get(key)).filter(|title| title.is_name()).map(|title| title.text().into())
+    }
+
     /// Its events. `earlier` is how many came before it in the file.
     pub(super) fn decode(&self, earlier: u64) -> Vec<Event> {
         if self.packed {

@@ -79,16 +79,6 @@ impl<'a> Row<'a> {
         self.kind == "session/end-seed" && self.data.get("inherited").is_true()
     }
 
-    /// The name that it gives the session: a title, or the label of a subagent's task.
-    pub(crate) fn title(&self) -> Option<String> {
-        let key = match &*self.kind {
-            "session/title" => "title",
-            "subagent/descriptor" => "label",
-            _ => return None,
-        };
-        Some(self.data.get(key)).filter(|title| title.is_name()).map(|title| title.text().into())
-    }
-
     /// The turn and step that it names.
     pub(crate) fn step(&self) -> Option<(u32, u32)> {
         self.data.get("turn").count().zip(self.data.get("step").count())
