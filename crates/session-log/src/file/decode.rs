@@ -4,7 +4,7 @@ use serde_json::json;
 
 use crate::json::Node;
 use crate::row::Row;
-use crate::{Body, Event};
+use crate::{Body, Event, SurfaceOp};
 
 impl Row<'_> {
     /// The time of each of its events.
@@ -15,6 +15,16 @@ impl Row<'_> {
             *time = time.saturating_add(gap.integer()?);
             Some(*time)
         }))
+    }
+
+    /// The name that it gives the session: a title, or the label of a subagent's task.
+    pub(super) fn title(&self) -> Option<String> {
+        let key = match &*self.kind {
+            "session/title" => "title",
+            "subagent/descriptor" => "label",
+            _ => return None,
+        };
+        Some(self.data.get(key)).filter(|title| title.is_name()).map(|title| title.text().into())
     }
 
     /// Its events. `earlier` is how many came before it in the file.
@@ -36,6 +46,19 @@ impl Row<'_> {
             }
         }
         vec![event]
+    }
+
+    /// Its event, without the bulky members that only repeat its message. A chunk has none.
+    pub(crate) fn without_streams(&self) -> Option<Event> {
+        if self.is_chunk() {
+            return None;
+        }
+        let members = self.data.members().filter(|(key, _)| !key.is("stream") && !key.is("meta"));
+        let data = members.map(|(key, value)| (key.text(), value.to_value())).collect();
+        let mut event =
+            Event::bare(self.seq, self.time().unwrap_or(0), Body::new(&self.kind, data));
+        event.surface_op = self.is_appended().then_some(SurfaceOp::Append);
+        Some(event)
     }
 
     fn unpack(&self) -> Vec<Event> {

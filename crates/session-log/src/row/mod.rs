@@ -74,6 +74,11 @@ impl<'a> Row<'a> {
         self.node.get("surfaceOp").is("append")
     }
 
+    /// From format 2: whether everything before it is a parent's history.
+    pub(crate) fn is_inherited_marker(&self) -> bool {
+        self.kind == "session/end-seed" && self.data.get("inherited").is_true()
+    }
+
     /// The turn and step that it names.
     pub(crate) fn step(&self) -> Option<(u32, u32)> {
         self.data.get("turn").count().zip(self.data.get("step").count())
