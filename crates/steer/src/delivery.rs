@@ -5,7 +5,9 @@ use bridle_session_log::Message;
 use serde::Serialize;
 
 use crate::ledger::Stage;
-use crate::request::{refusal_note, undelivered_note, wake_note, withdrawal_note};
+use crate::request::{
+    failure_seen_note, refusal_note, undelivered_note, wake_note, withdrawal_note,
+};
 use crate::{Activity, Error, Mode, Request, Session, Status};
 
 /// One call on the host. A list of them is carried out in order, with nothing in between.
@@ -49,10 +51,10 @@ impl Session {
     ///
     /// # Errors
     ///
-    /// If the request's id was used for another text.
+    /// If the request's id was used for another text, or this is a subagent that can't take it.
     pub fn send(&self, request: &Request) -> Result<Vec<Action>, Error> {
         match self.ledger.entry(&request.id) {
-            None => Ok(self.deliver(request)),
+            None => self.deliver(request),
             Some(entry) if entry.first_text == request.text => Ok(Vec::new()),
             Some(_) => Err(Error::RequestIdReused(request.id.clone())),
         }
@@ -107,6 +109,23 @@ impl Session {
         failed.flat_map(|it| log_note(undelivered_note(self.header.version, &it.request))).collect()
     }
 
+    /// Plans what to do in the parent of a subagent that has gone, so that the messages that it
+    /// never read show there.
+    pub fn pass_to_parent(&self) -> Vec<Action> {
+        let mut gone = self.clone();
+        // The host empties the inbox of an agent that goes, as it does at a shutdown.
+        gone.ledger.handle_restart();
+        let unread = gone.ledger.entries().iter().filter(|entry| entry.is_unread());
+        unread.flat_map(|it| log_note(undelivered_note(self.header.version, &it.request))).collect()
+    }
+
+    /// Plans to note that a person has seen the last turn's failure, so that it is no longer a
+    /// [`Need`](crate::Need).
+    pub fn dismiss(&self) -> Vec<Action> {
+        let note = self.has_unseen_failure().then(|| failure_seen_note(self.header.version));
+        note.into_iter().flat_map(log_note).collect()
+    }
+
     /// Plans to change the text of a pending message, which keeps its place.
     ///
     /// # Errors
@@ -127,21 +146,36 @@ impl Session {
     ///
     /// # Errors
     ///
-    /// If the message is unknown.
+    /// If the message is unknown, or this is a subagent that is not running.
     pub fn resend(&self, id: &str) -> Result<Vec<Action>, Error> {
         let entry = self.entry(id)?;
         Ok(match entry.stage {
             Stage::Settled(Status::Failed { .. } | Status::Withdrawn) => {
-                self.deliver(&entry.request)
+                self.deliver(&entry.request)?
             }
-            Stage::Waiting if self.activity().0 == Activity::Idle => self.wake(),
+            Stage::Waiting if self.activity().0 == Activity::Idle => {
+                self.check_writable()?;
+                self.wake()
+            }
             _ => Vec::new(),
         })
     }
 
-    fn deliver(&self, request: &Request) -> Vec<Action> {
+    /// Waking a subagent would go round its parent, which would never hear of that turn.
+    pub(crate) fn check_writable(&self) -> Result<(), Error> {
+        if self.header.is_subagent() && !self.is_running() {
+            return Err(Error::ReadOnly(self.header.id.clone()));
+        }
+        Ok(())
+    }
+
+    fn deliver(&self, request: &Request) -> Result<Vec<Action>, Error> {
+        self.check_writable()?;
+        if self.header.is_subagent() && request.mode != Mode::Steer {
+            return Err(Error::SteerOnly(self.header.id.clone()));
+        }
         let message = request.message();
-        match request.mode {
+        Ok(match request.mode {
             Mode::Steer => {
                 vec![Action::Send { target: NextStep, fallback: Some(NextTurn), message }]
             }
@@ -152,7 +186,7 @@ impl Session {
                 actions.extend(self.wake_for_queue());
                 actions
             }
-        }
+        })
     }
 
     fn wake(&self) -> Vec<Action> {

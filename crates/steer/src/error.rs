@@ -22,9 +22,12 @@ pub enum Error {
     /// The session is archived.
     #[error("session {0:?} is archived")]
     Archived(String),
-    /// The session is a subagent's.
-    #[error("session {0:?} is a subagent, which takes input only from its parent")]
+    /// The session is a subagent's, and is not running.
+    #[error("session {0:?} is a subagent that is not running: continue it on its own page")]
     ReadOnly(String),
+    /// The session is a subagent's, whose turns are its parent's to start.
+    #[error("session {0:?} is a subagent, which takes only the mode steer")]
+    SteerOnly(String),
     /// The session has no receipt with this id.
     #[error("this session has no message {0:?}")]
     UnknownMessage(String),
@@ -47,6 +50,7 @@ impl Error {
             Self::UnknownSession(_) => "unknown-session",
             Self::Archived(_) => "archived",
             Self::ReadOnly(_) => "read-only",
+            Self::SteerOnly(_) => "steer-only",
             Self::UnknownMessage(_) => "unknown-message",
             Self::TooLate(_) => "too-late",
             Self::NotPending(_) => "not-pending",

@@ -31,6 +31,13 @@ pub(crate) struct Entry {
     is_dismissed: bool,
 }
 
+impl Entry {
+    /// Whether it is pending, or was not delivered.
+    pub(crate) fn is_unread(&self) -> bool {
+        !matches!(self.stage, Stage::Settled(Status::Read { .. } | Status::Withdrawn))
+    }
+}
+
 #[derive(Debug, Clone)]
 pub(crate) struct Ledger {
     messages: Undelivered,
@@ -40,6 +47,9 @@ pub(crate) struct Ledger {
     index_by_id: HashMap<String, usize>,
     is_in_turn: bool,
     turn_and_step: (u32, u32),
+    /// The model has replied to all that it read before this turn and step.
+    pub(crate) replied_before: (u32, u32),
+    pub(crate) is_failure_seen: bool,
 }
 
 impl Ledger {
@@ -51,6 +61,8 @@ impl Ledger {
             index_by_id: HashMap::new(),
             is_in_turn: false,
             turn_and_step: (0, 0),
+            replied_before: (0, 0),
+            is_failure_seen: false,
         }
     }
 
@@ -58,12 +70,17 @@ impl Ledger {
         let removed = self.messages.apply(event);
         match &event.body {
             Body::InboxSpliced(splice) => self.handle_splice(event, splice, &removed),
-            Body::StepStart(mark) => self.turn_and_step = (mark.turn, mark.step),
+            Body::StepStart(mark) => {
+                self.turn_and_step = (mark.turn, mark.step);
+                if mark.step > 1 {
+                    self.replied_before = self.turn_and_step;
+                }
+            }
             Body::UserMessage(message) => {
                 let (turn, step) = self.turn_and_step;
                 self.advance(message, Stage::Settled(Status::Read { turn, step }));
             }
-            Body::TurnStart(_) => self.is_in_turn = true,
+            Body::TurnStart(_) => (self.is_in_turn, self.is_failure_seen) = (true, false),
             Body::TurnEnd(end) => self.handle_turn_end(&end.reason),
             _ if event.ends_inheritance(self.seed_length) => self.forget_inherited(),
             _ if event.kind() == "session/end-seed" => self.handle_restart(),
@@ -114,11 +131,15 @@ impl Ledger {
                 }
             }
             Some(Tag::Refused(id)) => self.keep_entries(|entry| entry.request.id != id),
+            Some(Tag::FailureSeen) => self.is_failure_seen = true,
             Some(Tag::Undelivered(..)) | None => {}
         }
     }
 
     fn handle_turn_end(&mut self, reason: &EndReason) {
+        if reason.outcome() == TurnOutcome::Finished {
+            self.replied_before = (self.turn_and_step.0, u32::MAX);
+        }
         let cause = match reason.outcome() {
             TurnOutcome::CutOff => return self.handle_restart(),
             TurnOutcome::Stopped | TurnOutcome::StoppedByPlugin(_) => Cause::Stopped,
@@ -145,7 +166,7 @@ impl Ledger {
     }
 
     /// If the inbox was emptied just before a restart, it was the shutdown that emptied it.
-    fn handle_restart(&mut self) {
+    pub(crate) fn handle_restart(&mut self) {
         let failed = Status::Failed { cause: Cause::Restart, detail: None };
         for Taken { message, .. } in self.messages.cleared() {
             if let Some(Tag::Sent(_, id)) = Tag::of(message)

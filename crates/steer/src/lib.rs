@@ -1,9 +1,10 @@
 //! Choose how a message reaches a running agent, and follow it until it is read.
 //!
-//! The crate does no I/O and reads no clock. A [`Session`] takes an agent's events, plans what to
-//! do to its inbox as a list of [`Action`]s, and gives each message a [`Receipt`]. A [`Roster`]
-//! lists many sessions. Nothing is stored: a message's id says how it was sent, so replaying a log
-//! brings back its receipts.
+//! The crate reads no clock. A [`Session`] takes an agent's events, plans what to do to its inbox
+//! as a list of [`Action`]s, and gives each message a [`Receipt`]. A message's id says how it was
+//! sent, so replaying a log brings back its receipts. A [`Roster`] lists many sessions, those with a
+//! [`Need`] first, and raises an [`Alert`] when one begins to need a person. Only [`RemindersFile`]
+//! does I/O.
 //!
 //! ```
 //! use bridle_session_log::{Body, Event, Header};
@@ -32,18 +33,24 @@
 //! ```
 
 mod activity;
+mod alerts;
 mod delivery;
 mod error;
 mod ledger;
+mod need;
 mod receipt;
+mod reminders;
 mod request;
 mod roster;
 mod session;
 
-pub use activity::{Activity, Ask, Facts};
+pub use activity::{Activity, Ask, Facts, HoldFacts};
+pub use alerts::{Alert, AlertState};
 pub use delivery::Action;
 pub use error::Error;
+pub use need::{Need, Standing};
 pub use receipt::{Cause, Receipt, Status};
+pub use reminders::{Reminders, RemindersFile};
 pub use request::{Mode, Request};
-pub use roster::{Roster, Row, Signal, StoredSession};
+pub use roster::{Poll, Roster, Row, Signal, StoredSession};
 pub use session::Session;

@@ -19,6 +19,10 @@ pub struct Receipt {
     /// When the host first took it, in milliseconds since the epoch.
     #[cfg_attr(feature = "ts", ts(type = "number"))]
     pub sent_at: i64,
+    /// Whether it was read, and the request that carried it failed.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    #[cfg_attr(feature = "ts", ts(as = "Option<bool>", optional))]
+    pub no_reply: bool,
     /// Where it stands.
     #[serde(flatten)]
     pub status: Status,

@@ -92,6 +92,8 @@ pub(crate) enum Tag<'a> {
     Undelivered(Mode, &'a str),
     /// The note that this request was refused after all.
     Refused(&'a str),
+    /// The note that a person has seen the last turn's failure.
+    FailureSeen,
 }
 
 impl<'a> Tag<'a> {
@@ -99,6 +101,7 @@ impl<'a> Tag<'a> {
         match message.id.strip_prefix(PLUGIN)?.strip_prefix(':')?.split_once(':')? {
             ("withdrawn", id) => Some(Self::Withdrawn(id)),
             ("refused", id) => Some(Self::Refused(id)),
+            ("seen", "failure") => Some(Self::FailureSeen),
             ("undelivered", rest) => rest
                 .split_once(':')
                 .and_then(|(mode, id)| Some(Self::Undelivered(mode.parse().ok()?, id))),
@@ -119,6 +122,10 @@ pub(crate) fn undelivered_note(format: u32, Request { id, mode, text }: &Request
 
 pub(crate) fn refusal_note(format: u32, id: &str) -> Message {
     Message::notice(format, PLUGIN, format!("{PLUGIN}:refused:{id}"), "A message was refused.")
+}
+
+pub(crate) fn failure_seen_note(format: u32) -> Message {
+    Message::notice(format, PLUGIN, format!("{PLUGIN}:seen:failure"), "A failure was dismissed.")
 }
 
 /// Another that is never read. The host wakes an agent only for a message at the end of a list.

@@ -2,7 +2,7 @@
 
 use bridle_session_log::{Body, Event, Header, InboxTarget};
 
-use crate::activity::Tracker;
+use crate::activity::{Ending, Tracker};
 use crate::ledger::{Entry, Ledger, Stage};
 use crate::{Activity, Error, Facts, Mode, Receipt, Status};
 
@@ -20,10 +20,12 @@ const FINISHED_RECEIPTS: usize = 20;
 pub struct Session {
     pub(crate) header: Header,
     pub(crate) ledger: Ledger,
-    pub(crate) title: Option<String>,
+    title: Option<String>,
+    /// The name that a subagent's parent gave it, by which the host shows it.
+    label: Option<String>,
     /// When a person last sent it something, if anyone has.
     pub(crate) prompted_at: Option<i64>,
-    tracker: Tracker,
+    pub(crate) tracker: Tracker,
     next_seq: u64,
 }
 
@@ -31,10 +33,13 @@ impl Session {
     /// The types of event that matter. Others may be left out.
     pub const EVENT_KINDS: &[&str] = &[
         "agent/inbox/spliced",
+        "approval/asked",
+        "approval/decided",
         "session/end-seed",
         "session/title",
         "step/end",
         "step/start",
+        "subagent/descriptor",
         "tool/call",
         "tool/result",
         "turn/end",
@@ -49,6 +54,7 @@ impl Session {
             tracker: Tracker::new(header.created_at),
             header,
             title: None,
+            label: None,
             prompted_at: None,
             next_seq: 0,
         }
@@ -64,6 +70,9 @@ impl Session {
         self.tracker.handle_event(event);
         if let Some(title) = event.title() {
             self.title = Some(title.into());
+        }
+        if let Some(label) = event.subagent_label() {
+            self.label = Some(label.into());
         }
         if let Body::InboxSpliced(splice) = &event.body
             && splice.inserted.iter().any(|message| message.is_human())
@@ -114,14 +123,17 @@ impl Session {
     pub fn receipts(&self) -> Vec<Receipt> {
         let mut finished = 0;
         let in_view = self.ledger.entries().iter().rev().filter(|entry| {
-            let done =
-                matches!(entry.stage, Stage::Settled(Status::Read { .. } | Status::Withdrawn));
+            let done = !entry.is_unread();
             finished += usize::from(done);
             !done || finished <= FINISHED_RECEIPTS
         });
         let mut receipts: Vec<_> = in_view.map(|entry| self.describe(entry)).collect();
         receipts.reverse();
         receipts
+    }
+
+    pub(crate) fn title(&self) -> Option<String> {
+        self.label.as_ref().filter(|_| self.header.is_subagent()).or(self.title.as_ref()).cloned()
     }
 
     /// The session that this one works for, if it is a subagent's.
@@ -139,7 +151,11 @@ impl Session {
             Stage::Settled(status) => status.clone(),
             _ => Status::Pending { on: self.activity().0, ahead: self.turns_ahead(entry) },
         };
+        let has_failed = matches!(self.tracker.ending, Ending::Failed(_))
+            || self.tracker.facts.hold.failure.is_some();
+        let awaits_reply = matches!(status, Status::Read { turn, step } if (turn, step) >= self.ledger.replied_before);
         Receipt {
+            no_reply: has_failed && awaits_reply,
             id: request.id.clone(),
             mode: request.mode,
             fell_back: request.mode == Mode::Steer && entry.target == InboxTarget::NextTurn,

@@ -69,6 +69,16 @@ impl Event {
         }
     }
 
+    /// The name that the event gives a subagent, if it gives one.
+    pub fn subagent_label(&self) -> Option<&str> {
+        match &self.body {
+            Body::Other { kind, data } if kind == "subagent/descriptor" => {
+                data.get("label")?.as_str()
+            }
+            _ => None,
+        }
+    }
+
     /// Whether everything before it is a parent's history. `seed_length` is the header's.
     pub fn ends_inheritance(&self, seed_length: Option<u64>) -> bool {
         self.kind() == "session/end-seed"

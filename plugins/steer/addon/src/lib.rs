@@ -1,21 +1,29 @@
 //! Gives the host half a [`Roster`] and the sessions in it.
 
+mod config;
+mod reminders;
 mod wire;
 
 use std::sync::Mutex;
 
 use bridle_kit::{Addon, Failure};
-use bridle_steer::{Error, Roster, Session, StoredSession};
+use bridle_steer::{Error, Reminders, Roster, Session, StoredSession};
+use serde_json::Value;
 
-use crate::wire::{History, MessageEdit, MessageRef, NewEvent, NewFacts, NewMessage, SessionRef};
+use crate::config::Config;
+use crate::wire::{
+    History, MessageEdit, MessageRef, Moment, NewEvent, NewFacts, NewMessage, SessionRef,
+};
 
 bridle_kit::addon!(register);
 
 fn register(addon: &mut impl Addon) {
     bridle_holding::register(addon);
-    bridle_settings::register::<bridle_settings::NoKeys>(addon);
+    bridle_settings::register::<Config>(addon);
     addon.service("steer", |()| Ok(Steer::default()));
+    reminders::register(addon);
 
+    addon.quick("readConfig", |_: &Steer, config: Value| Config::read(&config));
     addon.quick("eventKinds", |_: &Steer, ()| Ok(Session::EVENT_KINDS.to_vec()));
     addon.quick("open", |steer: &Steer, History { header, events }| {
         steer.with_roster(|roster| {
@@ -45,6 +53,14 @@ fn register(addon: &mut impl Addon) {
 
     addon.quick("rows", |steer: &Steer, ()| steer.with_roster(|roster| roster.rows()));
     addon.quick("signal", |steer: &Steer, ()| steer.with_roster(|roster| roster.signal()));
+    addon.quick("needing", |steer: &Steer, ()| steer.with_roster(|roster| roster.needing()));
+    addon.quick("alerts", |steer: &Steer, ()| steer.with_roster(|roster| roster.alerts()));
+    addon.quick("poll", |steer: &Steer, Moment { long_task_ms, now }| {
+        steer.with_roster(|roster| roster.poll(long_task_ms, now))
+    });
+    addon.quick("handleSeen", |steer: &Steer, SessionRef { session_id }| {
+        steer.with_roster(|roster| roster.handle_seen(&session_id))
+    });
     addon.quick("receipts", |steer: &Steer, SessionRef { session_id }| {
         steer.with_session(&session_id, |session| Ok(session.receipts()))
     });
@@ -56,7 +72,7 @@ fn register(addon: &mut impl Addon) {
     });
 
     addon.quick("checkSession", |steer: &Steer, SessionRef { session_id }| {
-        steer.with_roster(|roster| roster.check_writable(&session_id))?.map_err(failure)
+        steer.with_roster(|roster| roster.check_openable(&session_id))?.map_err(failure)
     });
     addon.quick("checkMessage", |_: &Steer, message: NewMessage| {
         message.request().map(drop).map_err(failure)
@@ -73,6 +89,15 @@ fn register(addon: &mut impl Addon) {
     });
     addon.quick("passOn", |steer: &Steer, id: String| {
         steer.with_session(&id, |session| Ok(session.pass_on()))
+    });
+    addon.quick("passToParent", |steer: &Steer, id: String| {
+        steer.with_session(&id, |session| Ok(session.pass_to_parent()))
+    });
+    addon.quick("dismiss", |steer: &Steer, SessionRef { session_id }| {
+        steer.with_session(&session_id, |session| Ok(session.dismiss()))
+    });
+    addon.quick("dismissStoredSubagent", |steer: &Steer, SessionRef { session_id }| {
+        steer.with_roster(|roster| roster.dismiss_stored_subagent(&session_id))
     });
     addon.background("passOnStored", |_: &Steer, History { header, events }| {
         let mut session = Session::new(header);
@@ -91,11 +116,15 @@ fn register(addon: &mut impl Addon) {
 }
 
 #[derive(Default)]
-struct Steer(Mutex<Roster>);
+struct Steer {
+    roster: Mutex<Roster>,
+    /// The reminders as this process last read or wrote them.
+    saved: Mutex<Reminders>,
+}
 
 impl Steer {
     fn with_roster<T>(&self, work: impl FnOnce(&mut Roster) -> T) -> Result<T, Failure> {
-        Ok(work(&mut *self.0.lock()?))
+        Ok(work(&mut *self.roster.lock()?))
     }
 
     fn with_session<T>(

@@ -27,6 +27,13 @@ pub(crate) struct NewFacts {
 }
 
 #[derive(Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+pub(crate) struct Moment {
+    pub(crate) long_task_ms: i64,
+    pub(crate) now: i64,
+}
+
+#[derive(Deserialize, TS)]
 #[serde(rename_all = "camelCase", expecting = "an object with a sessionId")]
 pub(crate) struct SessionRef {
     pub(crate) session_id: String,
