@@ -35,6 +35,9 @@ export interface Services {
   steer: {
     options: null
     methods: {
+      readReminders(input: string): Promise<boolean>
+      saveReminders(input: string): Promise<string | null>
+      readConfig(input: JsonValue): Config
       eventKinds(): Array<string>
       open(input: History): null
       close(input: string): null
@@ -44,6 +47,10 @@ export interface Services {
       handleArchived(input: Array<string>): null
       rows(): Array<SessionRow>
       signal(): Signal
+      needing(): number
+      alerts(): Array<Alert>
+      poll(input: Moment): RosterPoll
+      handleSeen(input: SessionRef): null
       receipts(input: SessionRef): Array<Receipt>
       receipt(input: MessageRef): Receipt
       acknowledge(input: MessageRef): Receipt
@@ -53,6 +60,9 @@ export interface Services {
       cancel(input: SessionRef): Array<InboxAction>
       withdraw(input: MessageRef): Array<InboxAction>
       passOn(input: string): Array<InboxAction>
+      passToParent(input: string): Array<InboxAction>
+      dismiss(input: SessionRef): Array<InboxAction>
+      dismissStoredSubagent(input: SessionRef): boolean
       passOnStored(input: History): Promise<Array<InboxAction>>
       refuse(input: MessageRef): Array<InboxAction>
       edit(input: MessageEdit): Array<InboxAction>
@@ -69,7 +79,11 @@ name: string, } | { "kind": "answer" } | { "kind": "approval" } | { "kind": "hel
 /**
  * The plugins that hold it.
  */
-holders: Array<string>, } | { "kind": "idle" };
+holders: Array<string>, } | { "kind": "failed",
+/**
+ * Why, in the words of the host or the provider.
+ */
+cause: string, } | { "kind": "idle" };
 
 export type Adopted = {
 /**
@@ -80,6 +94,31 @@ config: { [key in string]: JsonValue } | null,
  * The mistake, and what is done about it.
  */
 mistake: Words | null, needsSaving: boolean, };
+
+export type Alert = {
+/**
+ * The session's id.
+ */
+sessionId: string,
+/**
+ * Its title.
+ */
+title: string | null,
+/**
+ * What is up.
+ */
+state: AlertState,
+/**
+ * When that began, in milliseconds since the epoch. It tells one alert from the next.
+ */
+since: number,
+/**
+ * Whether it is worth interrupting a person for. What they did themselves is not, nor what
+ * was so before the session was opened.
+ */
+isNews: boolean, };
+
+export type AlertState = "finished" | Need;
 
 export type Ask = "answer" | "approval";
 
@@ -96,6 +135,12 @@ value: string,
 label: Words, };
 
 export type CloseRisk = { "risk": "running" } | { "risk": "draining" } | { "risk": "question" } | { "risk": "approval" } | { "risk": "fragileSubagents" } | { "risk": "command", "detail": string } | { "risk": "unsaved" };
+
+export type Config = {
+/**
+ * The program and its arguments, or nothing.
+ */
+notifyCommand: Array<string> | null, longTaskSeconds: number, };
 
 export type ConfigDraft = {
 /**
@@ -177,7 +222,15 @@ holders: Array<string>,
 /**
  * What it has asked of a person and not had yet.
  */
-asking?: Ask, };
+asking?: Ask,
+/**
+ * The words of that question or approval.
+ */
+asked?: string,
+/**
+ * More about its hold.
+ */
+hold: HoldFacts, };
 
 export type FormChanges = { id: string, changes: { [key in string]: JsonValue }, };
 
@@ -228,6 +281,28 @@ id: string,
 commands: Array<string>, } | { "type": "flush" };
 
 export type HoldCall = { now: HoldMoment, input: HoldInput, };
+
+export type HoldFacts = {
+/**
+ * Whether a task or a message waits for the hold to end.
+ */
+workWaits: boolean,
+/**
+ * Whether only a person can lift it.
+ */
+needsPerson: boolean,
+/**
+ * Whether a person asked for it, as for a pause.
+ */
+isAskedFor: boolean,
+/**
+ * Why a request failed, if that is what holds it.
+ */
+failure: string | null,
+/**
+ * Whether the host went down in the middle of a task, which a person can resume.
+ */
+isInterrupted: boolean, };
 
 export type HoldInput = { "type": "loaded" } | { "type": "changed" } | { "type": "runStarting" } | { "type": "revived" } | { "type": "request",
 /**
@@ -503,6 +578,10 @@ text: Words, };
 
 export type Mode = "steer" | "queue" | "interrupt";
 
+export type Moment = { longTaskMs: number, now: number, };
+
+export type Need = "answer" | "approval" | "failed" | "held" | "interrupted" | "undelivered";
+
 export type NewEvent = { sessionId: string, event: SessionEvent, };
 
 export type NewFacts = { sessionId: string, facts: Facts, now: number, };
@@ -547,7 +626,11 @@ text: string,
 /**
  * When the host first took it, in milliseconds since the epoch.
  */
-sentAt: number, } & ({ "state": "pending",
+sentAt: number,
+/**
+ * Whether it was read, and the request that carried it failed.
+ */
+noReply?: boolean, } & ({ "state": "pending",
 /**
  * What it waits on. On an [idle](Activity::Idle) session it waits to be woken.
  */
@@ -572,6 +655,20 @@ cause: Cause,
  * The host's own words, if it gave any.
  */
 detail?: string, });
+
+export type RosterPoll = {
+/**
+ * The alerts that are news, each given once.
+ */
+news: Array<Alert>,
+/**
+ * When to poll again if nothing happens before, in milliseconds since the epoch.
+ */
+deadline: number | null,
+/**
+ * Whether the [`reminders`](Roster::reminders) have changed, and should be stored.
+ */
+needsSaving: boolean, };
 
 export type SessionActivity = {
 /**
@@ -669,6 +766,22 @@ activity: Activity,
  */
 since: number,
 /**
+ * What it needs of a person.
+ */
+needs: Need | null,
+/**
+ * The start of the question, the error, the running command or the undelivered message.
+ */
+detail: string | null,
+/**
+ * Whether it has finished a long task, and nobody has looked yet.
+ */
+justFinished: boolean,
+/**
+ * Whether an agent started it.
+ */
+subagent: boolean,
+/**
  * For a subagent, the session that it works for.
  */
 parentSessionId: string | null,
@@ -677,7 +790,7 @@ parentSessionId: string | null,
  */
 depth: number,
 /**
- * Whether it refuses input from a person.
+ * Whether it refuses messages, as a subagent does unless it is running.
  */
 readOnly: boolean, };
 
