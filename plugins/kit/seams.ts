@@ -22,7 +22,7 @@ export const PARTS = {
   refill: ALL,
   editing: ['edit-resend'],
   oldVersions: ['edit-resend'],
-  following: [...HOLDERS, 'edit-resend'],
+  following: FOLLOWERS,
   drafts: ['edit-resend'],
   images: ['edit-resend'],
   spareCopies: ['edit-resend'],

@@ -57,6 +57,10 @@ export interface Holder {
   holdsOutages?(): boolean
   /** A sentence for the person, such as when work goes on. */
   describe?(root: Agent): { en: string; zh: string } | undefined
+  /** Whether only a person can lift its hold. Asked while it holds `root`, whenever that view changes. */
+  needsPerson?(root: Agent): boolean
+  /** What a list of sessions offers beside one that it holds. `run` throws a `Failure` to refuse. */
+  action?(root: Agent): { label: { en: string; zh: string }; run(): unknown } | undefined
   /** What the model reads, once, at the first step after this holder's hold. */
   wakeNotice?(root: Agent): string | undefined
   /** Work waits on this holder, and is on disk. Called again when what waits changes. */

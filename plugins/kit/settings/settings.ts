@@ -90,7 +90,12 @@ export class Settings {
   }
 
   async #save(changes: Changes): Promise<Form> {
-    const { draft, canSave, file } = this.#form(changes)
+    const { keys, draft, canSave, file } = this.#form(changes)
+    // Whoever can reach a route must not get to choose a program for DSH to run.
+    const program = keys.find(
+      ({ name, kind }) => kind.type === 'custom' && kind.name === 'program' && isSetBy(changes, name),
+    )
+    if (program) throw new Failure('file-only', `${program.name} can be set only in ${file}`, 403)
     const [mistake] = draft.mistakes
     if (mistake) throw new Failure('bad-config', mistake.text.en)
     if (!canSave) throw new Failure('cannot-save', `this DSH cannot save a config. Edit ${file}`, 501)
@@ -100,6 +105,16 @@ export class Settings {
     await this.#saver.tried()
     return this.#form({})
   }
+}
+
+/** A key's letter case doesn't matter. */
+function isSetBy(changes: Changes, name: string): boolean {
+  const plain = (key: string) =>
+    key
+      .normalize('NFKC')
+      .replace(/[^a-z]/gi, '')
+      .toLowerCase()
+  return Object.entries(changes).some(([key, value]) => value !== null && plain(key) === plain(name))
 }
 
 /** The addon says what is wrong with them. */

@@ -1,9 +1,8 @@
-import { useEffect, useId, useRef, useState } from 'react'
+import { useEffect, useId, useRef } from 'react'
 import type { Mode, SessionRow } from '../addon.d.ts'
 import { submitOnEnter, useCall } from './call.ts'
-import { titleOf } from './SessionList.tsx'
-import { draftOf, useKeptText } from './state.ts'
-import { explain, useWords } from './text.ts'
+import { draftOf, modeOf, useKeptText } from './state.ts'
+import { explain, titleOf, useWords } from './text.ts'
 
 const MODES: Mode[] = ['steer', 'queue', 'interrupt']
 
@@ -17,7 +16,10 @@ export function Composer({ target }: { target: SessionRow }) {
   const box = useRef<HTMLTextAreaElement>(null)
   const draft = draftOf(sessionId)
   const text = useKeptText(draft) ?? ''
-  const [mode, setMode] = useState<Mode>('steer')
+  const keptMode = modeOf(sessionId)
+  const modeName = useKeptText(keptMode)
+  const modes = target.subagent ? MODES.slice(0, 1) : MODES
+  const mode = modes.find((each) => each === modeName) ?? 'steer'
   const sending = useCall()
   const cancelling = useCall()
   const failure = sending.failure ?? cancelling.failure
@@ -38,7 +40,7 @@ export function Composer({ target }: { target: SessionRow }) {
       unanswered.delete(sessionId)
       const typed = draft.get() ?? ''
       if (typed.startsWith(text)) draft.set(typed.slice(text.length))
-      setMode('steer')
+      keptMode.set(undefined)
     })
   }
 
@@ -61,9 +63,9 @@ export function Composer({ target }: { target: SessionRow }) {
       )}
       <div className="bridle-steer-controls">
         <div className="bridle-steer-modes" role="radiogroup" aria-label={words.delivery}>
-          {MODES.map((each) => (
+          {modes.map((each) => (
             <label key={each} title={words.modeHints[each]}>
-              <input type="radio" name={group} checked={each === mode} onChange={() => setMode(each)} />
+              <input type="radio" name={group} checked={each === mode} onChange={() => keptMode.set(each)} />
               {words.modes[each]}
             </label>
           ))}
@@ -72,7 +74,7 @@ export function Composer({ target }: { target: SessionRow }) {
           type="button"
           className="bridle-button"
           title={words.cancelHint}
-          disabled={target.activity.kind === 'idle'}
+          disabled={!target.running && target.activity.kind !== 'held' && target.actions.length === 0}
           onClick={() => {
             box.current?.focus()
             void cancelling.run('cancel', { sessionId })

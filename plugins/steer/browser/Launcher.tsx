@@ -1,19 +1,17 @@
 import { Icon } from '../../kit/browser/Icon.tsx'
 import { useRemote } from '../../kit/browser/remote.ts'
 import type { SignalReply } from '../replies.ts'
+import { onFirstClick, SIGNAL } from './call.ts'
+import { SHORTCUT } from './shortcut.ts'
 import { togglePanel, useIsOpen } from './state.ts'
 import { useWords } from './text.ts'
 
-export const SHORTCUT = 'Alt+Shift+S'
-
-export function isShortcut(event: KeyboardEvent): boolean {
-  return event.code === 'KeyS' && event.altKey && event.shiftKey && !event.ctrlKey && !event.metaKey
-}
-
 export function Launcher({ wide }: { wide: boolean }) {
   const words = useWords()
-  const signal = useRemote<SignalReply>('/api/steer/signal').value?.signal ?? 'idle'
-  const label = `${words.title}: ${words.signal[signal]}`
+  const { value, failure } = useRemote<SignalReply>(SIGNAL)
+  const signal = failure ? 'disconnected' : (value?.signal ?? 'idle')
+  const needing = failure ? 0 : (value?.needing ?? 0)
+  const label = `${words.title}: ${signal === 'waiting' ? words.needing(needing) : words.signal[signal]}`
   return (
     <button
       type="button"
@@ -24,13 +22,14 @@ export function Launcher({ wide }: { wide: boolean }) {
       aria-expanded={useIsOpen()}
       aria-keyshortcuts={SHORTCUT}
       title={`${label} (${SHORTCUT})`}
-      onClick={togglePanel}
+      onClick={onFirstClick(togglePanel)}
     >
       <span className="bridle-steer-wheel">
         <Icon name="wheel" />
         <span className="bridle-steer-dot" data-signal={signal} />
       </span>
       {wide && words.title}
+      {needing > 0 && <span className="bridle-steer-count">{needing}</span>}
     </button>
   )
 }

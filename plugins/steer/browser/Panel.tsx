@@ -1,92 +1,128 @@
-import { type KeyboardEvent, useEffect, useId, useRef, useState } from 'react'
+import { type CSSProperties, useEffect, useId, useLayoutEffect, useRef, useState } from 'react'
 import { OVERLAY } from '../../kit/browser/adapter/overlay.ts'
 import { Icon } from '../../kit/browser/Icon.tsx'
 import { isImeKey } from '../../kit/browser/ime.ts'
 import { useRemote } from '../../kit/browser/remote.ts'
-import type { SessionRow } from '../addon.d.ts'
-import type { SessionsReply } from '../replies.ts'
+import { useLanguage } from '../../kit/browser/text.ts'
+import type { ListedRow, SessionsReply } from '../replies.ts'
 import { Composer } from './Composer.tsx'
-import { isShortcut, SHORTCUT } from './Launcher.tsx'
+import { SESSIONS } from './call.ts'
+import { NotifySwitch } from './Notifier.tsx'
 import { Receipts } from './Receipts.tsx'
-import { SessionList } from './SessionList.tsx'
-import { draftOf, lastTarget, togglePanel, useIsOpen } from './state.ts'
+import { detailOf } from './SessionLine.tsx'
+import { asGone, SessionList } from './SessionList.tsx'
+import { isShortcut, SHORTCUT } from './shortcut.ts'
+import { closePanel, draftOf, lastTarget, togglePanel, useIsOpen } from './state.ts'
 import { explain, useWords } from './text.ts'
 
+/** What has its own use for Escape: a message's editor, and the host's dialogs and menus. */
+const OWNS_ESCAPE = '.bridle-steer-receipts textarea, dialog, [role="menu"], [role="dialog"]:not(.bridle-steer-panel)'
+
 export function PanelHost() {
-  useEffect(() => {
-    function toggleOnShortcut(event: globalThis.KeyboardEvent): void {
-      if (!isShortcut(event)) return
-      event.preventDefault()
-      if (!event.repeat) togglePanel()
-    }
-    document.addEventListener('keydown', toggleOnShortcut, true)
-    return () => document.removeEventListener('keydown', toggleOnShortcut, true)
-  }, [])
+  useKeys((event) => {
+    if (!isShortcut(event)) return
+    event.preventDefault()
+    if (!event.repeat) togglePanel()
+  })
   return useIsOpen() ? <Panel /> : null
 }
 
 function Panel() {
-  const words = useWords()
+  const [words, language] = [useWords(), useLanguage()]
   const titleId = useId()
   const panel = useBorrowedFocus()
-  const { value, failure } = useRemote<SessionsReply>('/api/steer/sessions')
+  const sidebarEdge = useSidebarEdge()
+  const { value, failure } = useRemote<SessionsReply>(SESSIONS)
   // It is chosen once. After that only the person changes it, even if it leaves the list.
-  const [chosen, choose] = useState<SessionRow>()
+  const [chosen, choose] = useState<ListedRow>()
   const first = chosen ? undefined : value && firstTarget(value.sessions)
   if (first) choose(first)
   const listed = value?.sessions.find(({ sessionId }) => sessionId === chosen?.sessionId)
-  const target = listed ?? chosen
+  const target = listed ?? (chosen && asGone(chosen))
+  const detail = target && target.needs !== 'undelivered' && detailOf(language, target)
   useEffect(() => chosen && lastTarget.set(chosen.sessionId), [chosen])
 
-  function closeOnEscape(event: KeyboardEvent): void {
-    if (event.key !== 'Escape') return
+  useKeys((event) => {
+    if (event.key !== 'Escape' || (event.target as Element).closest?.(OWNS_ESCAPE)) return
     // The host takes Escape to mean "stop the turn".
     event.stopPropagation()
-    if (!isImeKey(event)) togglePanel()
-  }
+    if (!isImeKey({ nativeEvent: event, keyCode: event.keyCode })) closePanel()
+  })
 
   return (
     <div
       ref={panel}
       className="bridle-card bridle-steer-panel"
+      style={{ '--bridle-steer-sidebar': `${sidebarEdge}px` } as CSSProperties}
       role="dialog"
       aria-labelledby={titleId}
       tabIndex={-1}
-      onKeyDown={closeOnEscape}
       {...OVERLAY}
     >
       <div className="bridle-steer-header">
         <h2 id={titleId}>{words.title}</h2>
         <kbd>{SHORTCUT}</kbd>
-        <button type="button" className="bridle-icon-button" aria-label={words.close} onClick={togglePanel}>
+        <NotifySwitch />
+        <button type="button" className="bridle-icon-button" aria-label={words.close} onClick={closePanel}>
           <Icon name="cross" />
         </button>
       </div>
       {failure && (
         <p className="bridle-failure" role="alert">
-          {explain(words, failure)}
+          {failure.code === 'unreachable' ? words.disconnected : explain(words, failure)}
         </p>
       )}
       {!target && !failure && <p className="bridle-steer-note">{value ? words.noSessions : words.loading}</p>}
-      {value && target && <SessionList reply={value} targetId={target.sessionId} onChoose={choose} />}
+      {value && target && (
+        <SessionList
+          rows={value.sessions}
+          hostNow={value.now}
+          isStale={Boolean(failure)}
+          targetId={target.sessionId}
+          onChoose={choose}
+        />
+      )}
+      {detail && <p className="bridle-steer-detail">{detail}</p>}
       {target?.readOnly && <p className="bridle-steer-note">{words.readOnly}</p>}
-      {target && !target.readOnly && (
-        <>
-          {!listed && <p className="bridle-steer-note">{words.unlisted}</p>}
-          <Receipts key={`receipts:${target.sessionId}`} sessionId={target.sessionId} />
-          <Composer key={target.sessionId} target={target} />
-        </>
+      {target && !listed && !target.readOnly && <p className="bridle-steer-note">{words.unlisted}</p>}
+      {target && <Receipts key={`receipts:${target.sessionId}`} target={target} />}
+      {target && (!target.readOnly || draftOf(target.sessionId).get()) && (
+        <Composer key={target.sessionId} target={target} />
       )}
     </div>
   )
 }
 
-/** The session that was being written to, or else the top one, which is running if any is. */
-function firstTarget(rows: SessionRow[]): SessionRow | undefined {
-  const writable = rows.filter(({ readOnly }) => !readOnly)
-  const last = writable.find(({ sessionId }) => sessionId === lastTarget.get())
-  const isInUse = last && (last.running || draftOf(last.sessionId).get())
-  return isInUse ? last : (writable[0] ?? rows[0])
+/** The session that was being written to, or else the top one. */
+function firstTarget(rows: ListedRow[]): ListedRow | undefined {
+  const last = rows.find(({ sessionId }) => sessionId === lastTarget.get())
+  if (last && draftOf(last.sessionId).get()) return last
+  return rows.find(({ needs }) => needs) ?? (last?.running ? last : rows[0])
+}
+
+/** Hears a key wherever the focus is, and before the host does. */
+function useKeys(listener: (event: KeyboardEvent) => void): void {
+  useEffect(() => {
+    window.addEventListener('keydown', listener, true)
+    return () => window.removeEventListener('keydown', listener, true)
+  }, [listener])
+}
+
+/** The sidebar is the first thing around our button that is about as tall as the window. */
+function useSidebarEdge(): number {
+  const [edge, setEdge] = useState(0)
+  useLayoutEffect(() => {
+    let around = document.querySelector('.bridle-steer-launcher')
+    while (around && around.clientHeight < innerHeight * 0.8) around = around.parentElement
+    const sidebar = around
+    if (!sidebar) return
+    const measure = () => setEdge(sidebar.getBoundingClientRect().right)
+    const observer = new ResizeObserver(measure)
+    observer.observe(sidebar)
+    measure()
+    return () => observer.disconnect()
+  }, [])
+  return edge
 }
 
 /** Takes the focus while the panel is open, and gives it back. */

@@ -1,13 +1,13 @@
 import { type KeyboardEvent, useEffect, useRef, useState } from 'react'
 import { isImeKey } from '../../kit/browser/ime.ts'
 import { useRemote } from '../../kit/browser/remote.ts'
-import type { Receipt } from '../addon.d.ts'
+import type { Receipt, SessionRow } from '../addon.d.ts'
 import type { ReceiptsReply } from '../replies.ts'
-import { submitOnEnter, useCall } from './call.ts'
+import { onFirstClick, submitOnEnter, useCall } from './call.ts'
 import { draftOf, editOf, useKeptText } from './state.ts'
 import { explain, nameHolders, useWords, type Words } from './text.ts'
 
-export function Receipts({ sessionId }: { sessionId: string }) {
+export function Receipts({ target: { sessionId, readOnly } }: { target: SessionRow }) {
   const words = useWords()
   const { value, failure } = useRemote<ReceiptsReply>(`/api/steer/receipts?${new URLSearchParams({ sessionId })}`)
   const list = useRef<HTMLOListElement>(null)
@@ -23,7 +23,7 @@ export function Receipts({ sessionId }: { sessionId: string }) {
           <Item key={receipt.id} sessionId={sessionId} receipt={receipt} />
         ))}
       </ol>
-      {failure && failure.code !== 'unreachable' && (
+      {failure && failure.code !== 'unreachable' && !readOnly && (
         <p className="bridle-failure" role="alert">
           {explain(words, failure)}
         </p>
@@ -40,6 +40,11 @@ function Item({ sessionId, receipt }: { sessionId: string; receipt: Receipt }) {
   const [isEditKept, setIsEditKept] = useState(false)
   const { failure, run } = useCall()
   const message = { sessionId, id: receipt.id }
+
+  const isEditing = edited !== undefined
+  useEffect(() => {
+    if (isEditing) item.current?.scrollIntoView({ block: 'nearest' })
+  }, [isEditing])
 
   /** The control that has the focus is about to go away. */
   function keepFocus(): void {
@@ -101,7 +106,7 @@ function Item({ sessionId, receipt }: { sessionId: string; receipt: Receipt }) {
   }
 
   return (
-    <li ref={item} data-state={receipt.state} tabIndex={-1}>
+    <li ref={item} data-state={receipt.state} data-no-reply={receipt.noReply} tabIndex={-1}>
       {edited === undefined ? (
         <p className="bridle-steer-text">{receipt.text}</p>
       ) : (
@@ -121,7 +126,7 @@ function Item({ sessionId, receipt }: { sessionId: string; receipt: Receipt }) {
         <span role="status">{describe(words, receipt)}</span>
         <span className="bridle-steer-actions">
           {actions().map(([label, onClick]) => (
-            <button key={label} type="button" className="bridle-button" onClick={onClick}>
+            <button key={label} type="button" className="bridle-button" onClick={onFirstClick(onClick)}>
               {label}
             </button>
           ))}
@@ -139,13 +144,14 @@ function Item({ sessionId, receipt }: { sessionId: string; receipt: Receipt }) {
 function describe(words: Words, receipt: Receipt): string {
   switch (receipt.state) {
     case 'read':
-      return words.read(receipt.turn, receipt.step)
+      return receipt.noReply ? words.noReply : words.read(receipt.turn, receipt.step)
     case 'withdrawn':
       return words.withdrawn
     case 'failed':
       return words.failed[receipt.cause] + (receipt.detail ? ` (${receipt.detail})` : '')
     case 'pending': {
       const { on, ahead } = receipt
+      if (on.kind === 'failed') return words.pending.idle
       if (on.kind === 'held') return words.pending.held(nameHolders(words, on.holders))
       if (ahead > 0 && (on.kind === 'thinking' || on.kind === 'tool')) return words.pending.ahead(ahead)
       return on.kind === 'tool' ? words.pending.tool(on.name) : words.pending[on.kind]

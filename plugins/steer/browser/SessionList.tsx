@@ -1,71 +1,79 @@
-import { useEffect, useId, useMemo, useReducer } from 'react'
-import type { Activity, SessionRow } from '../addon.d.ts'
-import type { SessionsReply } from '../replies.ts'
-import { nameHolders, useWords, type Words } from './text.ts'
+import { useId, useRef, useState } from 'react'
+import type { ListedRow } from '../replies.ts'
+import { useHostClock } from './clock.ts'
+import { SessionLine } from './SessionLine.tsx'
+import { useWords } from './text.ts'
 
 interface Props {
-  reply: SessionsReply
+  rows: ListedRow[]
+  hostNow: number
+  /** Whether the rows are the last that were heard from a DSH that no longer answers. */
+  isStale: boolean
   targetId: string
-  onChoose(row: SessionRow): void
+  onChoose(row: ListedRow): void
 }
 
-export function SessionList({ reply, targetId, onChoose }: Props) {
+interface Place {
+  row: ListedRow
+  /** Whether it is under "Needs you", as is the rest of a conversation whose subagent needs the person. */
+  isFirst: boolean
+}
+
+export function SessionList({ rows, hostNow, isStale, targetId, onChoose }: Props) {
   const words = useWords()
   const group = useId()
-  const now = useHostClock(reply.now)
+  const now = useHostClock(hostNow, !isStale)
+  const [isPointedAt, setIsPointedAt] = useState(false)
+  const [isKeyedIn, setIsKeyedIn] = useState(false)
+  const places = useSteadyPlaces(rows, isPointedAt || isKeyedIn)
+  const hasFirst = places[0]?.isFirst
+
   return (
-    <div className="bridle-steer-sessions" role="radiogroup" aria-label={words.sessions}>
-      {reply.sessions.map((row) => (
-        <label
+    <div
+      className="bridle-steer-sessions"
+      role="radiogroup"
+      aria-label={words.sessions}
+      data-stale={isStale}
+      onPointerEnter={() => setIsPointedAt(true)}
+      onPointerLeave={() => setIsPointedAt(false)}
+      onKeyDown={() => setIsKeyedIn(true)}
+      onBlur={({ currentTarget, relatedTarget }) => currentTarget.contains(relatedTarget) || setIsKeyedIn(false)}
+    >
+      {places.flatMap(({ row, isFirst }, at) => [
+        hasFirst && isFirst !== places[at - 1]?.isFirst && (
+          <h3 key={String(isFirst)}>{isFirst ? words.needsYou : words.others}</h3>
+        ),
+        <SessionLine
           key={row.sessionId}
-          className="bridle-steer-row"
-          style={{ marginInlineStart: 16 * row.depth }}
-          title={[titleOf(words, row), row.cwd].filter(Boolean).join('\n')}
-        >
-          <input type="radio" name={group} checked={row.sessionId === targetId} onChange={() => onChoose(row)} />
-          <span className="bridle-steer-dot" data-activity={row.activity.kind} />
-          <span className="bridle-steer-title">{titleOf(words, row)}</span>
-          <span className="bridle-steer-doing">{describe(words, row.activity)}</span>
-          <span className="bridle-steer-time">{duration(words, now - row.since)}</span>
-        </label>
-      ))}
+          row={row}
+          group={group}
+          now={isStale ? undefined : now}
+          isChosen={row.sessionId === targetId}
+          onChoose={() => onChoose(row)}
+        />,
+      ])}
     </div>
   )
 }
 
-export function titleOf(words: Words, row: SessionRow): string {
-  return row.title ?? (row.readOnly ? words.subagent : words.untitled)
+/** While `isStill`, each row keeps its place, even one that has left the list, and new ones come last. */
+function useSteadyPlaces(rows: ListedRow[], isStill: boolean): Place[] {
+  const places = useRef<Place[]>([])
+  if (isStill) {
+    const byId = new Map(rows.map((row) => [row.sessionId, row]))
+    const kept = places.current.map(({ row, isFirst }) => ({ row: byId.get(row.sessionId) ?? asGone(row), isFirst }))
+    for (const { row } of kept) byId.delete(row.sessionId)
+    places.current = [...kept, ...[...byId.values()].map((row) => ({ row, isFirst: false }))]
+  } else {
+    const lastNeeding = rows.findLastIndex(({ needs }) => needs)
+    const next = rows.findIndex(({ depth }, at) => at > lastNeeding && depth === 0)
+    places.current = rows.map((row, at) => ({ row, isFirst: next < 0 || at < next }))
+  }
+  return places.current
 }
 
-function describe(words: Words, activity: Activity): string {
-  const doing = words.doing[activity.kind]
-  if (activity.kind === 'tool') return `${doing} ${activity.name}`
-  return activity.kind === 'held' ? `${doing} ${nameHolders(words, activity.holders)}` : doing
-}
-
-function duration({ units }: Words, milliseconds: number): string {
-  const seconds = Math.max(0, Math.floor(milliseconds / 1000))
-  if (seconds < 60) return seconds + units.second
-  if (seconds < 3600) return Math.floor(seconds / 60) + units.minute
-  if (seconds < 86_400) return Math.floor(seconds / 3600) + units.hour
-  return Math.floor(seconds / 86_400) + units.day
-}
-
-function useHostClock(hostNow: number): number {
-  const lead = useMemo(() => hostNow - Date.now(), [hostNow])
-  const [, tick] = useReducer((ticks: number) => ticks + 1, 0)
-  useEffect(() => {
-    let timer: ReturnType<typeof setInterval> | undefined
-    function tickWhileSeen(): void {
-      clearInterval(timer)
-      if (!document.hidden) timer = setInterval(tick, 1000)
-    }
-    tickWhileSeen()
-    document.addEventListener('visibilitychange', tickWhileSeen)
-    return () => {
-      clearInterval(timer)
-      document.removeEventListener('visibilitychange', tickWhileSeen)
-    }
-  }, [])
-  return Date.now() + lead
+/** A subagent that has finished, or a session that was archived. */
+export function asGone(row: ListedRow): ListedRow {
+  const rest = { running: false, needs: null, detail: null, notes: [], actions: [] }
+  return { ...row, ...rest, activity: { kind: 'idle' }, readOnly: row.subagent }
 }

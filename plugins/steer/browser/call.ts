@@ -1,9 +1,12 @@
 // What the panel's two text boxes and their buttons share.
 
-import { type KeyboardEvent, useRef, useState } from 'react'
+import { type KeyboardEvent, type MouseEvent, useRef, useState } from 'react'
 import { isImeKey } from '../../kit/browser/ime.ts'
 import { post } from '../../kit/browser/request.ts'
 import type { Failure } from '../../kit/failure.ts'
+
+export const SESSIONS = '/api/steer/sessions'
+export const SIGNAL = '/api/steer/signal'
 
 export interface Call {
   /** Why the last call failed. */
@@ -29,6 +32,11 @@ export function useCall(): Call {
       onDone?.(outcome)
     },
   }
+}
+
+/** By the second click of a double click, another button may have taken this one's place. */
+export function onFirstClick(act: () => unknown): (event: MouseEvent) => void {
+  return ({ detail }) => void (detail <= 1 && act())
 }
 
 /** Enter submits. With Shift it makes a new line, and in an input method it confirms a candidate. */

@@ -6,7 +6,7 @@ import { tryStorage } from '../../kit/browser/storage.ts'
 const STORAGE_PREFIX = 'dsh-bridle-steer.v1:'
 const TARGET = 'target'
 
-/** The tab's storage only backs this up for a reload. */
+/** The browser's storage backs this up, and shares it with other tabs. */
 const texts = sharedState(new Map<string, string | undefined>())
 const isOpen = sharedState(false)
 
@@ -18,12 +18,31 @@ export function togglePanel(): void {
   isOpen.set(!isOpen.get())
 }
 
+export function closePanel(): void {
+  isOpen.set(false)
+}
+
+export function followOtherTabs(): () => void {
+  function take({ key, newValue }: StorageEvent): void {
+    if (key?.startsWith(STORAGE_PREFIX)) texts.set(texts.get().set(key, newValue ?? undefined))
+  }
+  window.addEventListener('storage', take)
+  return () => window.removeEventListener('storage', take)
+}
+
 export interface KeptText {
   get(): string | undefined
   set(text: string | undefined): void
 }
 
 export const lastTarget = keptText(TARGET)
+
+/** Set once the person has turned the browser's notifications on. */
+export const notifying = keptText('notifying')
+
+export function modeOf(sessionId: string): KeptText {
+  return keptText(`mode:${sessionId}`)
+}
 
 export function draftOf(sessionId: string): KeptText {
   return keptText(`draft:${sessionId}`)
@@ -43,11 +62,14 @@ function keptText(name: string): KeptText {
   return {
     get() {
       const known = texts.get()
-      if (!known.has(key)) known.set(key, tryStorage(() => sessionStorage.getItem(key)) ?? undefined)
+      // A tab that was open during an upgrade has its drafts in its own storage.
+      const read = () => localStorage.getItem(key) ?? sessionStorage.getItem(key)
+      if (!known.has(key)) known.set(key, tryStorage(read) ?? undefined)
       return known.get(key)
     },
     set(text) {
-      tryStorage(() => (text ? sessionStorage.setItem(key, text) : sessionStorage.removeItem(key)))
+      tryStorage(() => sessionStorage.removeItem(key))
+      tryStorage(() => (text ? localStorage.setItem(key, text) : localStorage.removeItem(key)))
       texts.set(texts.get().set(key, text))
     },
   }

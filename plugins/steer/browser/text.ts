@@ -1,6 +1,6 @@
-import { defineText, useText } from '../../kit/browser/text.ts'
+import { currentLanguage, defineText, useText } from '../../kit/browser/text.ts'
 import { type Failure, messageOf } from '../../kit/failure.ts'
-import type { Activity, Cause, Mode, Signal } from '../addon.d.ts'
+import type { Activity, AlertState, Cause, Mode, SessionRow } from '../addon.d.ts'
 
 type Names<Key extends string = string> = Record<Key, string>
 
@@ -8,13 +8,33 @@ const dictionaries = defineText({
   en: {
     title: 'Steer',
     close: 'Close',
-    signal: { idle: 'All idle', working: 'Working', waiting: 'Waiting for you' } as Names<Signal>,
+    signal: { idle: 'All idle', working: 'Working', disconnected: 'Disconnected' },
+    needing: (count: number) => `${count} ${count === 1 ? 'needs' : 'need'} you`,
+    needsYou: 'Needs you',
+    others: 'Other sessions',
+    open: 'Open',
+    disconnected: 'Disconnected. This is how things stood when DSH last answered.',
+    alerts: {
+      answer: 'Waiting for your answer',
+      approval: 'Waiting for your approval',
+      failed: 'Failed',
+      held: 'Held until you act',
+      interrupted: 'Cut off',
+      undelivered: 'Message not delivered',
+      finished: 'Finished',
+    } as Names<AlertState>,
+    notify: 'Notify me',
+    notifyHint: 'When a session that is not on screen needs you, or finishes a long task.',
+    notifyProblems: {
+      blocked: 'The browser has not allowed notifications. Allow them in its settings for this site.',
+      unsupported: 'This browser has no notifications here. They need HTTPS or localhost.',
+    },
     sessions: 'Sessions',
     loading: 'Loading…',
     noSessions: 'No sessions yet.',
     untitled: 'Untitled session',
     subagent: 'Subagent',
-    readOnly: 'A subagent takes input only from its parent. Steer the parent instead.',
+    readOnly: 'This subagent is not running. Open it to read or continue it.',
     unlisted: 'This session has left the list. Your draft is kept.',
     doing: {
       thinking: 'Thinking',
@@ -22,6 +42,7 @@ const dictionaries = defineText({
       answer: 'Waiting for an answer',
       approval: 'Waiting for approval',
       held: 'Held by',
+      failed: 'Failed',
       idle: 'Idle',
     } as Names<Activity['kind']>,
     holders: {
@@ -54,6 +75,7 @@ const dictionaries = defineText({
       ahead: (turns: number) => `Pending: ${turns} ${turns === 1 ? 'turn' : 'turns'} ahead`,
     },
     read: (turn: number, step: number) => `Read at step ${step} of turn ${turn}`,
+    noReply: 'Sent to the model, but no reply came',
     withdrawn: 'Withdrawn',
     failed: {
       restart: 'Not delivered: DSH restarted',
@@ -76,18 +98,40 @@ const dictionaries = defineText({
       'blank-text': 'Type a message first.',
       'unknown-session': 'DSH no longer has this session.',
       archived: 'This session is archived.',
+      'read-only': 'This subagent is no longer running.',
+      'no-action': 'This session is no longer held in that way.',
     } as Names,
   },
   zh: {
     title: '引导',
     close: '关闭',
-    signal: { idle: '全部空闲', working: '运行中', waiting: '等你处理' },
+    signal: { idle: '全部空闲', working: '运行中', disconnected: '连接已断开' },
+    needing: (count: number) => `${count} 个会话等你处理`,
+    needsYou: '等你处理',
+    others: '其他会话',
+    open: '打开',
+    disconnected: '连接已断开。以下是 DSH 最后一次响应时的状态。',
+    alerts: {
+      answer: '等你回答',
+      approval: '等你批准',
+      failed: '失败',
+      held: '已挂起，等你处理',
+      interrupted: '未完成',
+      undelivered: '消息未送达',
+      finished: '已完成',
+    },
+    notify: '通知我',
+    notifyHint: '不在屏幕上的会话需要你处理，或完成了长任务时通知你。',
+    notifyProblems: {
+      blocked: '浏览器没有允许通知。请在此网站的设置里允许。',
+      unsupported: '浏览器在这里无法发送通知，需要 HTTPS 或 localhost。',
+    },
     sessions: '会话',
     loading: '加载中…',
     noSessions: '还没有会话。',
     untitled: '未命名会话',
     subagent: '子代理',
-    readOnly: '子代理只接受上级会话的输入，请改为引导上级会话。',
+    readOnly: '该子代理没有在运行。打开它即可查看或继续。',
     unlisted: '该会话已不在列表中，草稿仍然保留。',
     doing: {
       thinking: '思考中',
@@ -95,6 +139,7 @@ const dictionaries = defineText({
       answer: '等待回答',
       approval: '等待批准',
       held: '已挂起 ·',
+      failed: '失败',
       idle: '空闲',
     },
     holders: { 'dsh-bridle-pause': '暂停', 'dsh-bridle-outage': '失败的请求', 'dsh-bridle-work-window': '工作时段' },
@@ -123,6 +168,7 @@ const dictionaries = defineText({
       ahead: (turns: number) => `待送达：前面还有 ${turns} 轮`,
     },
     read: (turn: number, step: number) => `已在第 ${turn} 轮第 ${step} 步读取`,
+    noReply: '已发给模型，但没有收到回复',
     withdrawn: '已撤回',
     failed: {
       restart: '未送达：DSH 已重启',
@@ -145,6 +191,8 @@ const dictionaries = defineText({
       'blank-text': '请先输入消息。',
       'unknown-session': 'DSH 中已没有这个会话。',
       archived: '该会话已归档。',
+      'read-only': '该子代理已不在运行。',
+      'no-action': '该会话已不再这样挂起。',
     },
   },
 })
@@ -153,6 +201,14 @@ export type Words = (typeof dictionaries)['en']
 
 export function useWords(): Words {
   return useText(dictionaries)
+}
+
+export function currentWords(): Words {
+  return dictionaries[currentLanguage()]
+}
+
+export function titleOf(words: Words, row: SessionRow): string {
+  return row.title ?? (row.subagent ? words.subagent : words.untitled)
 }
 
 export function nameHolders(words: Words, holders: string[]): string {

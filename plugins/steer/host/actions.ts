@@ -3,6 +3,7 @@
 import { holds } from '../../kit/holding/registry.ts'
 import { cancelTurn } from '../../kit/host/adapter/agents.ts'
 import { putFirst, removeMessage, replaceMessage, send } from '../../kit/host/adapter/inbox.ts'
+import { isSubagent } from '../../kit/host/adapter/subagents.ts'
 import type { Agent, UserMessage } from '../../kit/host/dsh.ts'
 import type { InboxAction } from '../addon.d.ts'
 
@@ -11,7 +12,8 @@ export function carryOut(agent: Agent, actions: InboxAction[]): void {
   for (const action of actions) {
     switch (action.type) {
       case 'stop':
-        holds.dropTask(agent)
+        // The task that a subagent's hold has parked is its root's.
+        if (!isSubagent(agent.session)) holds.dropTask(agent)
         cancelTurn(agent)
         break
       case 'send':

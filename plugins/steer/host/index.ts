@@ -14,9 +14,9 @@ const PLUGIN: PluginDescription = {
 }
 
 export function apply(ctx: Context, config: unknown): void {
-  runPlugin<Services>(ctx, PLUGIN, config, (plugin) => {
+  runPlugin<Services>(ctx, PLUGIN, config, (plugin, settings) => {
     installCustody(plugin, { keepsAll: false })
     const steer = plugin.open('steer', null)
-    addRoutes(plugin, steer, followSessions(plugin, steer))
+    addRoutes(plugin, steer, followSessions(plugin, steer, settings))
   })
 }

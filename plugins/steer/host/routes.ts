@@ -5,8 +5,9 @@ import { flush } from '../../kit/host/adapter/agents.ts'
 import { sendDurably } from '../../kit/host/durable-send.ts'
 import type { Plugin } from '../../kit/host/plugin.ts'
 import type { InboxAction, MessageEdit, MessageRef, NewMessage, SessionRef } from '../addon.d.ts'
-import type { ReceiptReply, ReceiptsReply, SessionsReply, SignalReply } from '../replies.ts'
+import type { ReceiptReply, ReceiptsReply, SessionsReply } from '../replies.ts'
 import { carryOut } from './actions.ts'
+import { runHoldersAction } from './holds.ts'
 import type { Sessions, Steer } from './sessions.ts'
 
 export function addRoutes(plugin: Plugin, steer: Steer, sessions: Sessions): void {
@@ -28,7 +29,8 @@ export function addRoutes(plugin: Plugin, steer: Steer, sessions: Sessions): voi
   plugin.route('/api/steer/sessions', {
     GET: async (): Promise<SessionsReply> => ({ sessions: await sessions.rows(), now: Date.now() }),
   })
-  plugin.route('/api/steer/signal', { GET: (): SignalReply => ({ signal: sessions.signal() }) })
+  plugin.route('/api/steer/signal', { GET: sessions.signal })
+  plugin.route('/api/steer/alerts', { GET: ({ query, signal }) => sessions.alerts(query.get('seen'), signal) })
   plugin.route('/api/steer/receipts', {
     async GET({ query }): Promise<ReceiptsReply> {
       return { receipts: await sessions.receipts(Object.fromEntries(query) as SessionRef) }
@@ -43,12 +45,14 @@ export function addRoutes(plugin: Plugin, steer: Steer, sessions: Sessions): voi
       const sent = { sessionId: message.sessionId, id: message.requestId }
       const agent = await sessions.agentOf(message)
       let isNew = false
+      let reminded: Promise<void> | undefined
       await sendDurably(ctx, agent, {
         isFinal: message.mode === 'interrupt',
         send() {
           const actions = steer.send(message)
           isNew = actions.length > 0
           carryOut(agent, actions)
+          reminded = sessions.remind()
         },
         takeBack() {
           const actions = isNew ? steer.refuse(sent) : []
@@ -56,7 +60,9 @@ export function addRoutes(plugin: Plugin, steer: Steer, sessions: Sessions): voi
           return actions.length > 0
         },
       })
-      return { ok: true, receipt: steer.acknowledge(sent) }
+      const receipt = steer.acknowledge(sent)
+      await reminded
+      return { ok: true, receipt }
     },
   })
   plugin.route('/api/steer/cancel', {
@@ -65,6 +71,27 @@ export function addRoutes(plugin: Plugin, steer: Steer, sessions: Sessions): voi
       // Stopping is never refused for a full disk.
       carryOut(agent, steer.cancel(body as SessionRef))
       await Promise.allSettled([flush(ctx, agent.session)])
+      return { ok: true }
+    },
+  })
+  plugin.route('/api/steer/act', {
+    async POST({ body }) {
+      await runHoldersAction(await sessions.agentOf(body as SessionRef), (body as { holder?: unknown }).holder)
+      return { ok: true }
+    },
+  })
+  plugin.route('/api/steer/dismiss', {
+    async POST({ body }) {
+      const session = body as SessionRef
+      if (!steer.dismissStoredSubagent(session)) carryOut(await sessions.agentOf(session), steer.dismiss(session))
+      await sessions.remind()
+      return { ok: true }
+    },
+  })
+  plugin.route('/api/steer/seen', {
+    async POST({ body }) {
+      steer.handleSeen(body as SessionRef)
+      await sessions.remind()
       return { ok: true }
     },
   })

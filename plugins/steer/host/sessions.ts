@@ -1,45 +1,81 @@
 // Keeps the addon's roster in step with the host, and tells the page when it should look again.
 
+import { isDeepStrictEqual } from 'node:util'
 import { openSession } from '../../kit/holding/open-session.ts'
 import { holds, onCopy } from '../../kit/holding/registry.ts'
 import { liveAgents } from '../../kit/host/adapter/agents.ts'
 import { archivedSessions, onArchiveChange } from '../../kit/host/adapter/archive.ts'
-import { watchAsks } from '../../kit/host/adapter/asks.ts'
+import { watchOpenAsks } from '../../kit/host/adapter/asks.ts'
 import { withoutFinishedTools } from '../../kit/host/adapter/event-shapes.ts'
 import { readSession, withEvents } from '../../kit/host/adapter/events.ts'
-import { isHidden, listSessions } from '../../kit/host/adapter/session-list.ts'
+import { isShuttingDown } from '../../kit/host/adapter/process.ts'
+import { isHidden } from '../../kit/host/adapter/session-list.ts'
+import { parentOf, rootOf } from '../../kit/host/adapter/subagents.ts'
 import type { Agent, SessionEvent } from '../../kit/host/dsh.ts'
+import { trySeam } from '../../kit/host/health.ts'
 import type { Plugin } from '../../kit/host/plugin.ts'
-import type { Receipt, Services, SessionRef, SessionRow, Signal } from '../addon.d.ts'
+import type { Settings } from '../../kit/settings/settings.ts'
+import type { Receipt, Services, SessionRef } from '../addon.d.ts'
+import type { AlertsReply, ListedRow, SignalReply } from '../replies.ts'
 import { carryOut } from './actions.ts'
+import { openAlerts } from './alerts.ts'
+import { holdFacts, reportHold } from './holds.ts'
+import { openStored } from './stored.ts'
 
 export type Steer = Services['steer']['methods']
 
 export interface Sessions {
-  rows(): Promise<SessionRow[]>
-  signal(): Signal
+  rows(): Promise<ListedRow[]>
+  signal(): Promise<SignalReply>
+  alerts(seen: string | null, signal: AbortSignal): Promise<AlertsReply>
+  /** Takes in a change at once, and settles when a restart would remember it. It never fails. */
+  remind(): Promise<void>
   receipts(session: SessionRef): Promise<Receipt[]>
-  /** The agent of a session that takes input. A stored session is loaded, as when the page opens it. */
+  /** The agent of a session that is not archived. A stored session is loaded, as when the page opens it. */
   agentOf(session: SessionRef): Promise<Agent>
 }
 
-export function followSessions(plugin: Plugin, steer: Steer): Sessions {
+export function followSessions(plugin: Plugin, steer: Steer, settings: Settings): Sessions {
   const { ctx } = plugin
   const kinds = new Set(steer.eventKinds())
   const needed = (events: readonly SessionEvent[]) => withoutFinishedTools(events).filter(({ type }) => kinds.has(type))
   const followed = new Map<string, Agent>()
-  const askOf = watchAsks(plugin, factsChanged)
-  let stored: Promise<unknown> | undefined
+  const askOf = watchOpenAsks(plugin, factsChanged)
+  const stored = openStored(plugin, steer, changed)
+  const alerts = openAlerts(plugin, steer, settings, { onDeadline: changed, onChange: plugin.changed })
+  /** The roots whose hold has changed since the last look. */
+  const changedHolds = new Set<string>()
+  let nextLook: NodeJS.Immediate | undefined
+  let isStopped = false
   let archived: unknown
-  let lastSignal = steer.signal()
+  let lastSignal: SignalReply | undefined
   let panelIsCurrent = false
 
-  /** With no panel open, a page hears only of a change to the dot. */
+  /** Changes come in bursts, and a holder has not always made up its mind when its hold begins. */
   function changed(): void {
-    const signal = steer.signal()
-    if (panelIsCurrent || signal !== lastSignal) plugin.changed()
+    if (!isStopped) nextLook ??= setImmediate(() => plugin.attempt('look at the sessions', look))
+  }
+
+  function look(): void {
+    clearImmediate(nextLook)
+    nextLook = undefined
+    // A shutdown stops every session and empties its inbox, which must not erase what it needed.
+    if (isStopped || trySeam('root context', () => isShuttingDown(ctx))) return
+    readArchived()
+    for (const agent of changedHolds.size > 0 ? followed.values() : []) {
+      if (changedHolds.has(rootOf(ctx, agent).id)) readFacts(agent)
+    }
+    changedHolds.clear()
+    if (alerts.poll()) stored.saveReminders()
+    const signal = readSignal()
+    // With no panel open, a page hears only of a change to the launcher.
+    if (panelIsCurrent || !isDeepStrictEqual(signal, lastSignal)) plugin.changed()
     lastSignal = signal
     panelIsCurrent = false
+  }
+
+  function readSignal(): SignalReply {
+    return { signal: steer.signal(), needing: steer.needing() }
   }
 
   async function follow(agent: Agent): Promise<void> {
@@ -55,8 +91,9 @@ export function followSessions(plugin: Plugin, steer: Steer): Sessions {
   }
 
   function readFacts(agent: Agent): void {
-    const asking = askOf(agent.id)
-    const facts = { running: agent.status === 'running', holders: holds.view(agent).holders, ...(asking && { asking }) }
+    const open = askOf(agent.id)
+    const asking = open && { asking: open.ask, asked: open.words }
+    const facts = { running: agent.status === 'running', ...holdFacts(agent), ...asking }
     steer.handleFacts({ sessionId: agent.id, facts, now: Date.now() })
   }
 
@@ -94,8 +131,11 @@ export function followSessions(plugin: Plugin, steer: Steer): Sessions {
   ctx.on('agent/disposed', ({ agent }) => {
     if (followed.get(agent.id) !== agent) return
     followed.delete(agent.id)
+    const parent = parentOf(ctx, agent)
+    const unread = parent ? steer.passToParent(agent.id) : []
     steer.close(agent.id)
     changed()
+    if (parent && unread.length > 0 && !isShuttingDown(ctx)) carryOut(parent, unread)
   })
   ctx.on('session/event', (session, event) => {
     if (!kinds.has(event.type) || followed.get(session.id)?.session !== session) return
@@ -103,27 +143,45 @@ export function followSessions(plugin: Plugin, steer: Steer): Sessions {
     changed()
   })
   ctx.effect(() => onCopy(passOnUndelivered))
-  onArchiveChange(ctx, plugin.changed)
-  ctx.effect(() => holds.subscribe(factsChanged))
+  onArchiveChange(ctx, changed)
+  ctx.effect(() =>
+    holds.subscribe((rootId) => {
+      changedHolds.add(rootId)
+      changed()
+    }),
+  )
+  ctx.effect(() => () => {
+    isStopped = true
+    clearImmediate(nextLook)
+  })
   for (const agent of liveAgents(ctx)) plugin.attempt('follow a session', () => follow(agent))
 
   return {
     agentOf,
-    signal() {
+    async signal() {
+      await stored.listIfNeeded()
       readArchived()
-      lastSignal = steer.signal()
+      lastSignal = readSignal()
       return lastSignal
     },
+    async alerts(seen, signal) {
+      await stored.listIfNeeded()
+      return alerts.next(seen, signal)
+    },
+    remind() {
+      plugin.attempt('look at the sessions', look)
+      return stored.saved()
+    },
     async rows() {
-      stored ??= listSessions(ctx).then(steer.handleStored)
-      await stored.catch((error) => {
-        stored = undefined
-        throw error
-      })
+      await stored.list()
       readArchived()
       followed.forEach(readFacts)
       panelIsCurrent = true
-      return steer.rows()
+      return steer.rows().map((row) => {
+        const isAtRest = row.needs === 'interrupted' || row.activity.kind === 'held' || row.activity.kind === 'failed'
+        const agent = isAtRest && followed.get(row.sessionId)
+        return { ...row, ...(agent ? reportHold(agent) : { notes: [], actions: [] }) }
+      })
     },
     async receipts(session) {
       await agentOf(session)

@@ -10,6 +10,7 @@ export const ROUTES = {
     ...[
       'steer/sessions',
       'steer/signal',
+      'steer/alerts',
       'steer/receipts',
       'pause/status',
       'pause/session',
@@ -31,6 +32,9 @@ export const ROUTES = {
       'steer/withdraw',
       'steer/edit',
       'steer/resend',
+      'steer/act',
+      'steer/dismiss',
+      'steer/seen',
       'pause/command',
       'pause/remove',
       'pause/pause-all',
