@@ -92,9 +92,9 @@ export class Settings {
   async #save(changes: Changes): Promise<Form> {
     const { keys, draft, canSave, file } = this.#form(changes)
     // Whoever can reach a route must not get to choose a program for DSH to run.
-    const program = keys.find(
-      ({ name, kind }) => kind.type === 'custom' && kind.name === 'program' && isSetBy(changes, name),
-    )
+    const before = this.#form({}).draft.config
+    const isNew = (name: string) => name in draft.config && !isDeepStrictEqual(draft.config[name], before[name])
+    const program = keys.find(({ name, kind }) => kind.type === 'custom' && kind.name === 'program' && isNew(name))
     if (program) throw new Failure('file-only', `${program.name} can be set only in ${file}`, 403)
     const [mistake] = draft.mistakes
     if (mistake) throw new Failure('bad-config', mistake.text.en)
@@ -105,16 +105,6 @@ export class Settings {
     await this.#saver.tried()
     return this.#form({})
   }
-}
-
-/** A key's letter case doesn't matter. */
-function isSetBy(changes: Changes, name: string): boolean {
-  const plain = (key: string) =>
-    key
-      .normalize('NFKC')
-      .replace(/[^a-z]/gi, '')
-      .toLowerCase()
-  return Object.entries(changes).some(([key, value]) => value !== null && plain(key) === plain(name))
 }
 
 /** The addon says what is wrong with them. */

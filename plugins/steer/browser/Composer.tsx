@@ -1,5 +1,6 @@
 import { useEffect, useId, useRef } from 'react'
-import type { Mode, SessionRow } from '../addon.d.ts'
+import type { Mode } from '../addon.d.ts'
+import type { ListedRow } from '../replies.ts'
 import { submitOnEnter, useCall } from './call.ts'
 import { draftOf, modeOf, useKeptText } from './state.ts'
 import { explain, titleOf, useWords } from './text.ts'
@@ -9,7 +10,7 @@ const MODES: Mode[] = ['steer', 'queue', 'interrupt']
 /** Each session's send that has had no answer. It may have arrived, so a retry repeats its id. */
 const unanswered = new Map<string, { text: string; requestId: string }>()
 
-export function Composer({ target }: { target: SessionRow }) {
+export function Composer({ target }: { target: ListedRow }) {
   const { sessionId } = target
   const words = useWords()
   const group = useId()

@@ -46,7 +46,7 @@ function Panel() {
     if (event.key !== 'Escape' || (event.target as Element).closest?.(OWNS_ESCAPE)) return
     // The host takes Escape to mean "stop the turn".
     event.stopPropagation()
-    if (!isImeKey({ nativeEvent: event, keyCode: event.keyCode })) closePanel()
+    if (!isImeKey({ nativeEvent: event })) closePanel()
   })
 
   return (

@@ -4,7 +4,7 @@ import { onEachHost, openPage } from '../../rig/index.ts'
 import { confirmCandidate } from '../ime.js'
 import { finishes, playQuestion, startTask, succeed, TASK, TOOL_STEPS } from '../task.js'
 import { mainJob } from './main-job.js'
-import { does, openPanel, send } from './steer.js'
+import { askingSession, does, failedSession, openPanel, rowsOf, send } from './steer.js'
 
 const dotIs = (page, signal) => page.locator(`.bridle-steer-dot[data-signal="${signal}"]`).waitFor()
 
@@ -16,7 +16,7 @@ onEachHost('the steer panel', { plugins: ['steer'] }, (dsh) => {
     await first.call('rename', { title: 'First' })
     const page = await openPage(dsh)
     await dotIs(page, 'working')
-    await page.keyboard.press('Alt+Shift+S')
+    await page.keyboard.press('Alt+S')
     const panel = page.getByRole('dialog', { name: 'Steer' })
     await panel.getByLabel('Message to First').fill('你好')
 
@@ -73,6 +73,32 @@ onEachHost('the steer panel', { plugins: ['steer'] }, (dsh) => {
       await finishes(session, 2)
       assert.deepEqual(session.requests[1].said, ['Go', 'Be brief'])
     }
+  })
+
+  test('a failure and a question come first, are counted, and are one click from being dealt with', async () => {
+    const asking = await askingSession(dsh, 'Paint the shed')
+    const failed = await failedSession(dsh, 402, 'Port the parser')
+    const working = await startTask(dsh)
+    const page = await openPage(dsh, { session: working })
+    await page.getByRole('button', { name: 'Steer: 2 need you' }).waitFor()
+    await page.waitForFunction(() => document.title.startsWith('(2) '))
+    const [first, second] = await rowsOf(dsh)
+    assert.deepEqual([first.detail, second.sessionId, second.activity.kind], ['Which colour?', failed.id, 'failed'])
+
+    const panel = await openPanel(page)
+    await panel.row('Port the parser').getByText(second.activity.cause).waitFor()
+    await panel.getByRole('radio', { name: 'Port the parser' }).check()
+    await panel.getByText('Sent to the model, but no reply came').waitFor()
+    await page.snap('steer-needs-you')
+    await panel.getByRole('button', { name: 'Dismiss: Port the parser' }).click()
+    await page.getByRole('button', { name: 'Steer: 1 needs you' }).waitFor()
+    await panel.getByRole('button', { name: 'Open: Paint the shed' }).click()
+    await page.waitForFunction(() => document.title.startsWith('Paint the shed'))
+    await page.getByText('Blue').click()
+    await page.getByRole('button', { name: 'Submit' }).click()
+    await finishes(asking, 2)
+    await working.cancel()
+    await dotIs(page, 'idle')
   })
 
   test('a message that waits after a restart is one click from being sent', async () => {

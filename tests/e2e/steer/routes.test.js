@@ -2,7 +2,7 @@ import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { bash, onEachHost, until } from '../../rig/index.ts'
 import { finishes, playDelegation, startTask, succeed, TASK, TOOL_STEPS } from '../task.js'
-import { does, post, receiptOf, rowsOf, send } from './steer.js'
+import { does, needs, post, receiptOf, rowsOf, send } from './steer.js'
 
 onEachHost('the steer routes', { plugins: ['steer'], probe: true }, (dsh) => {
   const lastSaid = (session) => session.requests.map(({ said }) => said.at(-1))
@@ -120,7 +120,7 @@ onEachHost('the steer routes', { plugins: ['steer'], probe: true }, (dsh) => {
     assert.deepEqual(await session.events(), before)
   })
 
-  test('the list puts running sessions first, nests subagents, names tools and hides the archived', async () => {
+  test('the list puts running sessions first, nests and steers subagents, names tools and hides the archived', async () => {
     const [archived, parent, sleeping] = [await dsh.newSession(), await dsh.newSession(), await dsh.newSession()]
     await archived.ask('Hello')
     await dsh.call('workspace', 'archiveSession', { sessionId: archived.id })
@@ -138,7 +138,7 @@ onEachHost('the steer routes', { plugins: ['steer'], probe: true }, (dsh) => {
       [
         [sleeping.id, 0, false],
         [parent.id, 0, false],
-        [child.id, 1, true],
+        [child.id, 1, false],
       ],
     )
     assert.deepEqual([rows[0].running, rows[3].running], [true, false])
@@ -146,10 +146,13 @@ onEachHost('the steer routes', { plugins: ['steer'], probe: true }, (dsh) => {
       rows.some(({ sessionId }) => sessionId === archived.id),
       false,
     )
-    assert.equal((await post(child, 'message', { text: 'Hi' })).body.code, 'read-only')
+    assert.deepEqual([rows[0].detail, rows[2].title], ['sleep 100', 'Do the subtask'])
+    assert.equal((await post(child, 'message', { text: 'Hi', mode: 'queue' })).body.code, 'steer-only')
+    await send(child, 'Use tabs')
     await post(sleeping, 'cancel')
     delegation.finishStep()
     await delegation.reported()
+    assert.equal(delegation.requests()[1].said.at(-1), 'Use tabs')
   })
 
   for (const signal of ['SIGTERM', 'SIGKILL']) {
@@ -157,8 +160,10 @@ onEachHost('the steer routes', { plugins: ['steer'], probe: true }, (dsh) => {
       const session = await thinking()
       const [withdrawn, sent] = [await send(session, 'No', 'queue'), await send(session, 'Remember me', 'queue')]
       await post(session, 'withdraw', { id: withdrawn.id })
+      const before = (await dsh.get('/api/steer/signal')).body.needing
       await dsh.restart(signal)
-      assert.ok((await rowsOf(dsh)).some(({ sessionId }) => sessionId === session.id))
+      assert.deepEqual((await dsh.get('/api/steer/signal')).body, { signal: 'waiting', needing: before + 1 })
+      assert.equal((await needs(session, 'undelivered')).detail, 'Remember me')
       const { state, on, text } = await receiptOf(session, sent)
       assert.deepEqual([state, on.kind, text], ['pending', 'idle', 'Remember me'])
       assert.equal((await receiptOf(session, withdrawn)).state, 'withdrawn')

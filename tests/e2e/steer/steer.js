@@ -2,6 +2,7 @@
 
 import assert from 'node:assert/strict'
 import { until } from '../../rig/index.ts'
+import { playQuestion } from '../task.js'
 
 export function post(session, route, body = {}) {
   return session.dsh.post(`/api/steer/${route}`, { sessionId: session.id, ...body })
@@ -31,8 +32,36 @@ export function does(session, kind) {
   return until(`${session.id} to be ${kind}`, async () => (await rowsOf(session.dsh)).find(isIt))
 }
 
+export function needs(session, need) {
+  const isIt = (row) => row.sessionId === session.id && row.needs === need
+  return until(`${session.id} to need ${need}`, async () => (await rowsOf(session.dsh)).find(isIt))
+}
+
+export async function titled(session, title) {
+  await session.call('rename', { title })
+  return session
+}
+
+/** A session whose first request has failed with `status`. Later ones work. */
+export async function failedSession(dsh, status, title) {
+  const session = await titled(await dsh.newSession(), title)
+  session.script(() => session.requests.length === 1 && { status })
+  const receipt = await send(session, 'Go')
+  await session.request(1)
+  return Object.assign(session, { receipt })
+}
+
+export async function askingSession(dsh, title) {
+  const session = await titled(await dsh.newSession(), title)
+  playQuestion(session)
+  await session.prompt('Go')
+  await does(session, 'answer')
+  return session
+}
+
 export async function openPanel(page) {
   await page.locator('.bridle-steer-launcher').click()
   const panel = page.locator('.bridle-steer-panel')
-  return Object.assign(panel, { box: panel.locator('.bridle-steer-composer textarea') })
+  const row = (title) => panel.locator('.bridle-steer-row', { hasText: title })
+  return Object.assign(panel, { row, box: panel.locator('.bridle-steer-composer textarea') })
 }

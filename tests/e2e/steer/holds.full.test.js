@@ -1,0 +1,76 @@
+import assert from 'node:assert/strict'
+import { test } from 'node:test'
+import { onEachHost, openPage } from '../../rig/index.ts'
+import { finishes, playDelegation, startTask, succeed, TOOL_STEPS } from '../task.js'
+import { does, failedSession, needs, openPanel, post, receiptOf, receiptsOf, titled } from './steer.js'
+
+const PAUSE = { holder: 'dsh-bridle-pause' }
+
+onEachHost('what needs a person, beside pause', { plugins: ['steer', 'pause'] }, (dsh) => {
+  test('a paused task and a failed request are resumed from the list, and a finished session is not held', async () => {
+    const finished = await dsh.newSession()
+    await finished.ask('Hello')
+    const failed = await failedSession(dsh, 402, '移植解析器')
+    assert.equal((await needs(failed, 'failed')).activity.kind, 'failed')
+    assert.equal((await receiptOf(failed, failed.receipt)).noReply, true)
+    const paused = await titled(await startTask(dsh), '整理文档')
+    await dsh.post('/api/pause/pause-all', {})
+    paused.finishStep()
+    await needs(paused, 'held')
+    assert.equal((await does(finished, 'idle')).needs, null)
+
+    const page = await openPage(dsh, { locale: 'zh-CN', colorScheme: 'dark' })
+    await page.getByRole('button', { name: '引导: 2 个会话等你处理' }).waitFor()
+    const panel = await openPanel(page)
+    await panel.row('移植解析器').getByText('余额或额度已用完').waitFor()
+    await page.snap('steer-held')
+    await panel.getByRole('button', { name: '继续: 整理文档' }).dblclick()
+    await finishes(paused, TOOL_STEPS + 1)
+    await panel.getByRole('button', { name: '继续: 移植解析器' }).click()
+    await finishes(failed, 2)
+    await page.getByRole('button', { name: '引导: 全部空闲' }).waitFor()
+    assert.equal(await panel.getByRole('alert').count(), 0)
+    assert.equal((await post(paused, 'act', PAUSE)).body.code, 'no-action')
+    await dsh.post('/api/pause/resume-all', {})
+  })
+
+  test('a request that is tried again by itself needs nobody, and can be tried now', async () => {
+    const session = await dsh.newSession()
+    session.script(() => session.requests.length === 1 && { status: 429, retryAfter: 600 })
+    await session.prompt('Go')
+    const row = await does(session, 'held')
+    assert.deepEqual([row.needs, row.actions[0].label.en], [null, 'Try now'])
+    assert.match(row.notes[0].en, /rate limit/)
+    await post(session, 'act', PAUSE)
+    await finishes(session, 2)
+  })
+
+  test('cancelling a held subagent leaves its parent paused', async () => {
+    const parent = await dsh.newSession()
+    const subtask = playDelegation(parent, { run_in_background: false })
+    await parent.prompt('Delegate')
+    const child = await subtask.started()
+    await succeed(parent, '/pause')
+    subtask.finishStep()
+    assert.equal((await does(child, 'held')).needs, null)
+    await needs(parent, 'held')
+    await post(child, 'cancel')
+    await parent.idle()
+    await needs(parent, 'held')
+    await post(parent, 'act', PAUSE)
+    await finishes(parent, 2)
+  })
+
+  test('after a restart a paused task still needs a person, and so does one that was cut off, once opened', async () => {
+    const [paused, cutOff] = [await startTask(dsh), await startTask(dsh)]
+    await succeed(paused, '/pause')
+    paused.finishStep()
+    await needs(paused, 'held')
+    await dsh.restart()
+    await needs(paused, 'held')
+    await receiptsOf(cutOff)
+    assert.equal((await needs(cutOff, 'interrupted')).actions[0].label.en, 'Resume')
+    for (const session of [paused, cutOff]) await post(session, 'act', PAUSE)
+    await Promise.all([finishes(paused, TOOL_STEPS + 1), finishes(cutOff, TOOL_STEPS + 2)])
+  })
+})
