@@ -8,6 +8,7 @@ import type { Agent } from '../../kit/host/dsh.ts'
 import type { PluginWith } from '../../kit/host/plugin.ts'
 import type { Settings } from '../../kit/settings/settings.ts'
 import type { PauseCommand, Services } from '../addon.d.ts'
+import { describeState } from '../state-text.ts'
 import { type Language, TEXT } from '../text.ts'
 import type { PauseStatus, SessionPause } from '../wire.ts'
 import { Outages } from './outages.ts'
@@ -23,11 +24,27 @@ export function startPausing(plugin: PluginWith<Services>, rules: Services['rule
     name: PAUSE,
     holds: (root) => all.holds(root),
     onMove: (from, to) => all.carry(from, to),
+    needsPerson: (root) => holds.view(root).holders.includes(PAUSE) || !isTriedAgain(root),
+    describe(root) {
+      const { outage, interrupted } = holds.view(root)
+      if (!outage && !interrupted) return undefined
+      return inBothLanguages((language) => describeState(language, pausing.describe(root, language)).join(' '))
+    },
+    action: (root) => ({
+      label: inBothLanguages((language) =>
+        isTriedAgain(root) ? TEXT[language].tryNow : TEXT[language].buttons.paused,
+      ),
+      run: () => pausing.run(root, 'resume'),
+    }),
     holdsOutages: () => outages.isInUse,
     closeRisks: async () => [...(await all.closeRisks()), ...outages.stored.saver.closeRisks()],
   })
   // Effects end in reverse order, so the holder is still there for this one.
   ctx.effect(() => () => outages.stop())
+
+  function isTriedAgain(root: Agent): boolean {
+    return typeof outages.describe(root)?.nextTryInMs === 'number'
+  }
 
   function describeHolder(name: string, root: Agent, language: Language): string {
     let sentence = TEXT[language].heldBy(name)
@@ -37,7 +54,7 @@ export function startPausing(plugin: PluginWith<Services>, rules: Services['rule
     return sentence
   }
 
-  return {
+  const pausing = {
     all,
     outages,
 
@@ -79,4 +96,9 @@ export function startPausing(plugin: PluginWith<Services>, rules: Services['rule
       return { ...(await holding.closing()), pauseAll: all.isActive, problem: all.problem }
     },
   }
+  return pausing
+}
+
+function inBothLanguages(say: (language: Language) => string): Record<Language, string> {
+  return { en: say('en'), zh: say('zh') }
 }

@@ -102,9 +102,9 @@ onEachHost('settings in the page', { plugins: ['work-window', 'snippets', 'steer
     assert.deepEqual([...first.errors, ...second.errors], [])
   })
 
-  test('a plugin with no keys shows its health', async () => {
+  test('a form shows its plugin’s health, and a program can’t be typed in it', async () => {
     const form = await openForm(await openPage(dsh), 'steer', canSave ? /^Bridle: Steer$/ : /^Steer$/)
-    await form.getByText('This plugin has nothing to set.').waitFor()
+    assert.equal(await form.getByLabel('Program that notifies').isEditable(), false)
     await form.getByText('Its features').click()
     await form.getByText('the list of sessions — on').waitFor()
   })

@@ -36,7 +36,7 @@ onEachHost('what needs a person, beside pause', { plugins: ['steer', 'pause'] },
 
   test('a request that is tried again by itself needs nobody, and can be tried now', async () => {
     const session = await dsh.newSession()
-    session.script(() => session.requests.length === 1 && { status: 429, retryAfter: 600 })
+    session.script(() => session.requests.length === 1 && { status: 429, retryAfterSeconds: 600 })
     await session.prompt('Go')
     const row = await does(session, 'held')
     assert.deepEqual([row.needs, row.actions[0].label.en], [null, 'Try now'])
