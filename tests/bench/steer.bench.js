@@ -37,9 +37,8 @@ await onEachHost({ plugins: ['steer'], probe: true }, async (dsh) => {
     steer: () => fromRest(ours, () => post(ours, 'message', { text: 'Use tabs' })),
     prompt: () => fromRest(theirs, () => theirs.prompt('Use tabs', 'steer')),
   })
-  compare("steer over the host's prompt", steer, prompt, 1.2)
   // A steer answers once its message is on disk, which the host's own call does not wait for.
-  compare('  over its prompt and a flush', steer, prompt + median(flushes))
+  compare("steer over the host's prompt and a flush", steer, prompt + median(flushes), 1)
 
   const watched = await startTask(dsh)
   const page = await openPage(dsh)

@@ -9,7 +9,7 @@ import { ALL_PLUGINS, Dsh, everyHost } from '../../rig/index.ts'
 import { encodeRows, writeLog } from '../../rig/log-file.ts'
 import { outlineOf } from '../edit-resend/versions.js'
 import { reaches } from '../pause/pause.js'
-import { receiptOf } from '../steer/steer.js'
+import { needs, receiptOf } from '../steer/steer.js'
 import { finishes, succeed } from '../task.js'
 import { statusOf } from '../work-window/window.js'
 
@@ -32,7 +32,9 @@ for (const host of everyHost) {
     t.after(() => dsh.close())
     restore(join(import.meta.dirname, 'v1'), dsh.home)
     restore(join(import.meta.dirname, 'outages'), dsh.home)
+    restore(join(import.meta.dirname, 'steer'), dsh.home)
     await dsh.start()
+    assert.deepEqual((await needs(dsh.session('refused'), 'failed')).activity, { kind: 'failed', cause: 'Bad request' })
     const [held, paused] = [dsh.session('held'), dsh.session('paused')]
 
     await finishes(held, 1)

@@ -19,7 +19,7 @@ pub(crate) struct Host {
     /// The texts that the model was shown, in order.
     pub(crate) read: Vec<String>,
     pub(crate) refuses_steering: bool,
-    log: Vec<Event>,
+    pub(crate) log: Vec<Event>,
     next_step: Vec<Message>,
     next_turn: Vec<Message>,
     phase: Phase,

@@ -3,5 +3,6 @@
 mod activity;
 mod delivery;
 mod host;
+mod needs;
 mod properties;
 mod roster;

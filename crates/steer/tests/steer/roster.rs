@@ -4,20 +4,20 @@ use serde_json::json;
 
 use crate::activity::facts;
 
-fn stored(id: &str, updated_at: i64) -> StoredSession {
+pub(crate) fn stored(id: &str, updated_at: i64) -> StoredSession {
     let mut stored = StoredSession::default();
     (stored.session_id, stored.updated_at) = (id.into(), updated_at);
     stored
 }
 
-fn open(roster: &mut Roster, id: &str, parent: Option<&str>, running: bool) {
+pub(crate) fn open(roster: &mut Roster, id: &str, parent: Option<&str>, running: bool) {
     let mut header = Header::new(4, id, 0);
     header.parent_session = parent.map(Into::into);
     header.origin = parent.map(|_| "subagent".into());
     roster.open(header).handle_facts(facts(json!({ "running": running, "holders": [] })), 0);
 }
 
-fn outline(roster: &Roster) -> Vec<String> {
+pub(crate) fn outline(roster: &Roster) -> Vec<String> {
     let rows = roster.rows().into_iter();
     rows.map(|row| format!("{}{}", "-".repeat(row.depth as usize), row.session_id)).collect()
 }
@@ -34,6 +34,7 @@ fn running_sessions_come_first_with_subagents_under_their_parent() {
     let expected = ["running", "delegating", "-child", "--grandchild", "new", "old", "blank"];
     assert_eq!(outline(&roster), expected);
     assert_eq!(roster.check_writable("child"), Err(Error::ReadOnly("child".into())));
+    assert_eq!(roster.check_writable("grandchild"), Ok(()));
     assert_eq!(roster.check_writable("old"), Ok(()));
 }
 
