@@ -126,7 +126,7 @@ struct OpenCall {
 pub(crate) struct Tracker {
     pub(crate) facts: Facts,
     pub(crate) ending: Ending,
-    /// Whether it has run, or been sent a message, since the first facts.
+    /// Whether it has run, asked, or been sent a message since the first facts.
     pub(crate) has_moved: bool,
     has_facts: bool,
     /// How many approvals were open before the first facts.
@@ -196,6 +196,7 @@ impl Tracker {
     pub(crate) fn handle_facts(&mut self, facts: Facts, now: i64) {
         if facts.asking != self.facts.asking {
             self.asking_since = now;
+            self.has_moved |= self.has_facts;
         }
         if self.facts.holders.is_empty() {
             self.held_since = now;

@@ -51,7 +51,8 @@ export function SessionLine({ row, group, now, isChosen, onChoose }: Props) {
         <span className="bridle-steer-title">{title}</span>
         <span className="bridle-steer-time">{now !== undefined && duration(words, now - row.since)}</span>
         <span className="bridle-steer-doing">
-          <b>{stateOf(words, row)}</b> {detail}
+          <b>{stateOf(words, row)}</b>
+          {detail && ` · ${detail}`}
         </span>
       </label>
       {actions.map(({ holder, label }) => button(label[language], () => call.run('act', { sessionId, holder })))}

@@ -161,8 +161,7 @@ export function followSessions(plugin: Plugin, steer: Steer, settings: Settings)
     async signal() {
       await stored.listIfNeeded()
       readArchived()
-      lastSignal = readSignal()
-      return lastSignal
+      return readSignal()
     },
     async alerts(seen, signal) {
       await stored.listIfNeeded()

@@ -1,8 +1,8 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { onEachHost, openPage } from '../../rig/index.ts'
+import { onEachHost, openPage, until } from '../../rig/index.ts'
 import { finishes, playDelegation, startTask, succeed, TOOL_STEPS } from '../task.js'
-import { does, failedSession, needs, openPanel, post, receiptOf, receiptsOf, titled } from './steer.js'
+import { does, failedSession, needs, openPanel, post, receiptOf, receiptsOf, rowsOf, titled } from './steer.js'
 
 const PAUSE = { holder: 'dsh-bridle-pause' }
 
@@ -47,7 +47,7 @@ onEachHost('what needs a person, beside pause', { plugins: ['steer', 'pause'] },
 
   test('cancelling a held subagent leaves its parent paused', async () => {
     const parent = await dsh.newSession()
-    const subtask = playDelegation(parent, { run_in_background: false })
+    const subtask = playDelegation(parent, dsh.format < 4 ? { run_in_background: false } : {})
     await parent.prompt('Delegate')
     const child = await subtask.started()
     await succeed(parent, '/pause')
@@ -57,8 +57,10 @@ onEachHost('what needs a person, beside pause', { plugins: ['steer', 'pause'] },
     await post(child, 'cancel')
     await parent.idle()
     await needs(parent, 'held')
+    const before = parent.requests.length
     await post(parent, 'act', PAUSE)
-    await finishes(parent, 2)
+    await until('the parent to go on', async () => (await rowsOf(dsh)).every((row) => row.activity.kind === 'idle'))
+    assert.ok(parent.requests.length > before)
   })
 
   test('after a restart a paused task still needs a person, and so does one that was cut off, once opened', async () => {
