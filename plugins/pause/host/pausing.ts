@@ -28,7 +28,9 @@ export function startPausing(plugin: PluginWith<Services>, rules: Services['rule
     describe(root) {
       const { outage, interrupted } = holds.view(root)
       if (!outage && !interrupted) return undefined
-      return inBothLanguages((language) => describeState(language, pausing.describe(root, language)).join(' '))
+      // The setback alone, without a headline for a pause that is there too.
+      const setback = (language: Language) => ({ ...pausing.describe(root, language), state: 'waiting' as const })
+      return inBothLanguages((language) => describeState(language, setback(language)).join(' '))
     },
     action: (root) => ({
       label: inBothLanguages((language) =>
