@@ -132,7 +132,8 @@ onEachHost('the steer routes', { plugins: ['steer'], probe: true }, (dsh) => {
     await sleeping.prompt('Wait')
     assert.deepEqual((await does(sleeping, 'tool')).activity, { kind: 'tool', name: 'bash' })
 
-    const rows = await rowsOf(dsh)
+    // Earlier tests have left messages waiting, and those sessions come first.
+    const rows = (await rowsOf(dsh)).filter((row) => !row.needs)
     assert.deepEqual(
       rows.slice(0, 3).map(({ sessionId, depth, readOnly }) => [sessionId, depth, readOnly]),
       [
