@@ -8,9 +8,11 @@ export async function mainJob(dsh) {
   const [cancelled, steered] = [await startTask(dsh), await startTask(dsh)]
   const title = `To cancel ${cancelled.id.slice(-6)}`
   await cancelled.call('rename', { title })
+  await steered.call('rename', { title: `To steer ${steered.id.slice(-6)}` })
   const page = await openPage(dsh)
   const panel = await openPanel(page)
 
+  await panel.getByRole('radio', { name: `To steer ${steered.id.slice(-6)}` }).check()
   await panel.box.fill('Use <b>tabs</b>')
   await panel.box.press('Enter')
   await panel.getByText('Pending: waits for the next step').waitFor()
