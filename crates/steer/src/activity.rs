@@ -93,6 +93,8 @@ pub struct Facts {
 pub struct HoldFacts {
     /// Whether a task or a message waits for the hold to end.
     pub work_waits: bool,
+    /// Whether the hold has taken effect, as it can within a step that waits for a held subagent.
+    pub is_in_effect: bool,
     /// Whether only a person can lift it.
     pub needs_person: bool,
     /// Whether a person asked for it, as for a pause.
@@ -213,7 +215,7 @@ impl Tracker {
         let Facts { running, holders, hold, .. } = &self.facts;
         // A hold lets the step in flight finish, unless that step's request is what failed. A held
         // subagent stays running, between two steps.
-        let is_stepping = *running && self.in_step && hold.failure.is_none();
+        let is_stepping = *running && self.in_step && !hold.is_in_effect && hold.failure.is_none();
         let held = !holders.is_empty() && !is_stepping;
         match (self.asking(), self.calls.first()) {
             (Some((Ask::Answer, since)), _) => (Activity::Answer, since),

@@ -13,6 +13,7 @@ export function holdFacts(agent: Agent): Pick<Facts, 'holders' | 'hold'> {
   const needing = holdersOf(agent, view).filter((holder) => tryHolder(() => holder.needsPerson?.(agent)))
   const hold = {
     workWaits: parked || waiting.length > 0,
+    isInEffect: view.phase === 'held',
     needsPerson: needing.length > 0,
     isAskedFor: !outage && needing.every(({ name }) => name === PAUSE),
     failure: outage ? outage.message || outage.cause : null,

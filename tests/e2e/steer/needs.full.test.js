@@ -79,7 +79,7 @@ onEachHost('what needs a person, with steer alone', { plugins: ['steer'] }, (dsh
       const { parent, subtask } = await delegation(dsh, input)
       const page = await openPage(dsh)
       const panel = await openPanel(page)
-      await panel.getByRole('radio', { name: 'Do the subtask' }).check()
+      await panel.getByRole('radio', { name: /^Do the subtask/ }).check()
       await panel.box.fill('Use tabs')
       await panel.box.press('Enter')
       await panel.getByText('Pending: waits for the next step').waitFor()
