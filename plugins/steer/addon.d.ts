@@ -288,6 +288,10 @@ export type HoldFacts = {
  */
 workWaits: boolean,
 /**
+ * Whether the hold has taken effect, as it can within a step that waits for a held subagent.
+ */
+isInEffect: boolean,
+/**
  * Whether only a person can lift it.
  */
 needsPerson: boolean,

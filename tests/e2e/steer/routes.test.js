@@ -122,7 +122,7 @@ onEachHost('the steer routes', { plugins: ['steer'], probe: true }, (dsh) => {
 
   test('the list puts running sessions first, nests and steers subagents, names tools and hides the archived', async () => {
     const [archived, parent, sleeping] = [await dsh.newSession(), await dsh.newSession(), await dsh.newSession()]
-    await archived.ask('Hello')
+    await Promise.all([archived.ask('Hello'), (await dsh.newSession()).ask('Hello')])
     await dsh.call('workspace', 'archiveSession', { sessionId: archived.id })
     const delegation = playDelegation(parent)
     await parent.prompt('Delegate')
