@@ -73,7 +73,10 @@ onEachHost('what needs a person, with steer alone', { plugins: ['steer'] }, (dsh
   })
 
   // Only 0.1 has subagents that run in the foreground.
-  const kinds = dsh.format < 4 ? { background: { run_in_background: true }, foreground: { run_in_background: false } } : { background: {} }
+  const kinds =
+    dsh.format < 4
+      ? { background: { run_in_background: true }, foreground: { run_in_background: false } }
+      : { background: {} }
   for (const [kind, input] of Object.entries(kinds)) {
     test(`a ${kind} subagent is steered from the panel, and opened`, async () => {
       const { parent, subtask } = await delegation(dsh, input)
