@@ -90,7 +90,12 @@ export class Settings {
   }
 
   async #save(changes: Changes): Promise<Form> {
-    const { draft, canSave, file } = this.#form(changes)
+    const { keys, draft, canSave, file } = this.#form(changes)
+    // Whoever can reach a route must not get to choose a program for DSH to run.
+    const before = this.#form({}).draft.config
+    const isNew = (name: string) => name in draft.config && !isDeepStrictEqual(draft.config[name], before[name])
+    const program = keys.find(({ name, kind }) => kind.type === 'custom' && kind.name === 'program' && isNew(name))
+    if (program) throw new Failure('file-only', `${program.name} can be set only in ${file}`, 403)
     const [mistake] = draft.mistakes
     if (mistake) throw new Failure('bad-config', mistake.text.en)
     if (!canSave) throw new Failure('cannot-save', `this DSH cannot save a config. Edit ${file}`, 501)

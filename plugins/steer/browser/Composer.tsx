@@ -1,23 +1,26 @@
-import { useEffect, useId, useRef, useState } from 'react'
-import type { Mode, SessionRow } from '../addon.d.ts'
+import { useEffect, useId, useRef } from 'react'
+import type { Mode } from '../addon.d.ts'
+import type { ListedRow } from '../replies.ts'
 import { submitOnEnter, useCall } from './call.ts'
-import { titleOf } from './SessionList.tsx'
-import { draftOf, useKeptText } from './state.ts'
-import { explain, useWords } from './text.ts'
+import { draftOf, modeOf, useKeptText } from './state.ts'
+import { explain, titleOf, useWords } from './text.ts'
 
 const MODES: Mode[] = ['steer', 'queue', 'interrupt']
 
 /** Each session's send that has had no answer. It may have arrived, so a retry repeats its id. */
 const unanswered = new Map<string, { text: string; requestId: string }>()
 
-export function Composer({ target }: { target: SessionRow }) {
+export function Composer({ target }: { target: ListedRow }) {
   const { sessionId } = target
   const words = useWords()
   const group = useId()
   const box = useRef<HTMLTextAreaElement>(null)
   const draft = draftOf(sessionId)
   const text = useKeptText(draft) ?? ''
-  const [mode, setMode] = useState<Mode>('steer')
+  const keptMode = modeOf(sessionId)
+  const modeName = useKeptText(keptMode)
+  const modes = target.subagent ? MODES.slice(0, 1) : MODES
+  const mode = modes.find((each) => each === modeName) ?? 'steer'
   const sending = useCall()
   const cancelling = useCall()
   const failure = sending.failure ?? cancelling.failure
@@ -38,7 +41,7 @@ export function Composer({ target }: { target: SessionRow }) {
       unanswered.delete(sessionId)
       const typed = draft.get() ?? ''
       if (typed.startsWith(text)) draft.set(typed.slice(text.length))
-      setMode('steer')
+      keptMode.set(undefined)
     })
   }
 
@@ -61,9 +64,9 @@ export function Composer({ target }: { target: SessionRow }) {
       )}
       <div className="bridle-steer-controls">
         <div className="bridle-steer-modes" role="radiogroup" aria-label={words.delivery}>
-          {MODES.map((each) => (
+          {modes.map((each) => (
             <label key={each} title={words.modeHints[each]}>
-              <input type="radio" name={group} checked={each === mode} onChange={() => setMode(each)} />
+              <input type="radio" name={group} checked={each === mode} onChange={() => keptMode.set(each)} />
               {words.modes[each]}
             </label>
           ))}
@@ -72,7 +75,7 @@ export function Composer({ target }: { target: SessionRow }) {
           type="button"
           className="bridle-button"
           title={words.cancelHint}
-          disabled={target.activity.kind === 'idle'}
+          disabled={!target.running && target.activity.kind !== 'held' && target.actions.length === 0}
           onClick={() => {
             box.current?.focus()
             void cancelling.run('cancel', { sessionId })

@@ -2,7 +2,7 @@ import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { bash, onEachHost, until } from '../../rig/index.ts'
 import { finishes, playDelegation, startTask, succeed, TASK, TOOL_STEPS } from '../task.js'
-import { does, post, receiptOf, rowsOf, send } from './steer.js'
+import { does, needs, post, receiptOf, rowsOf, send } from './steer.js'
 
 onEachHost('the steer routes', { plugins: ['steer'], probe: true }, (dsh) => {
   const lastSaid = (session) => session.requests.map(({ said }) => said.at(-1))
@@ -120,9 +120,9 @@ onEachHost('the steer routes', { plugins: ['steer'], probe: true }, (dsh) => {
     assert.deepEqual(await session.events(), before)
   })
 
-  test('the list puts running sessions first, nests subagents, names tools and hides the archived', async () => {
+  test('the list puts running sessions first, nests and steers subagents, names tools and hides the archived', async () => {
     const [archived, parent, sleeping] = [await dsh.newSession(), await dsh.newSession(), await dsh.newSession()]
-    await archived.ask('Hello')
+    await Promise.all([archived.ask('Hello'), (await dsh.newSession()).ask('Hello')])
     await dsh.call('workspace', 'archiveSession', { sessionId: archived.id })
     const delegation = playDelegation(parent)
     await parent.prompt('Delegate')
@@ -132,13 +132,14 @@ onEachHost('the steer routes', { plugins: ['steer'], probe: true }, (dsh) => {
     await sleeping.prompt('Wait')
     assert.deepEqual((await does(sleeping, 'tool')).activity, { kind: 'tool', name: 'bash' })
 
-    const rows = await rowsOf(dsh)
+    // Earlier tests have left messages waiting, and those sessions come first.
+    const rows = (await rowsOf(dsh)).filter((row) => !row.needs)
     assert.deepEqual(
       rows.slice(0, 3).map(({ sessionId, depth, readOnly }) => [sessionId, depth, readOnly]),
       [
         [sleeping.id, 0, false],
         [parent.id, 0, false],
-        [child.id, 1, true],
+        [child.id, 1, false],
       ],
     )
     assert.deepEqual([rows[0].running, rows[3].running], [true, false])
@@ -146,10 +147,13 @@ onEachHost('the steer routes', { plugins: ['steer'], probe: true }, (dsh) => {
       rows.some(({ sessionId }) => sessionId === archived.id),
       false,
     )
-    assert.equal((await post(child, 'message', { text: 'Hi' })).body.code, 'read-only')
+    assert.deepEqual([rows[0].detail, rows[2].title], ['sleep 100', 'Do the subtask'])
+    assert.equal((await post(child, 'message', { text: 'Hi', mode: 'queue' })).body.code, 'steer-only')
+    await send(child, 'Use tabs')
     await post(sleeping, 'cancel')
     delegation.finishStep()
     await delegation.reported()
+    assert.equal(delegation.requests()[1].said.at(-1), 'Use tabs')
   })
 
   for (const signal of ['SIGTERM', 'SIGKILL']) {
@@ -157,8 +161,10 @@ onEachHost('the steer routes', { plugins: ['steer'], probe: true }, (dsh) => {
       const session = await thinking()
       const [withdrawn, sent] = [await send(session, 'No', 'queue'), await send(session, 'Remember me', 'queue')]
       await post(session, 'withdraw', { id: withdrawn.id })
+      const before = (await dsh.get('/api/steer/signal')).body.needing
       await dsh.restart(signal)
-      assert.ok((await rowsOf(dsh)).some(({ sessionId }) => sessionId === session.id))
+      assert.deepEqual((await dsh.get('/api/steer/signal')).body, { signal: 'waiting', needing: before + 1 })
+      assert.equal((await needs(session, 'undelivered')).detail, 'Remember me')
       const { state, on, text } = await receiptOf(session, sent)
       assert.deepEqual([state, on.kind, text], ['pending', 'idle', 'Remember me'])
       assert.equal((await receiptOf(session, withdrawn)).state, 'withdrawn')
