@@ -12,9 +12,11 @@ const PROVIDERS: [&str; 3] = ["deepseek-official", "deepseek-account", "deepseek
 
 const FLASH: &[&str] = &["deepseek-flash", "deepseek-v4-flash", "deepseek-v4-flash-vision-exp"];
 
-/// Newest first. Each has the models, the start, and off-peak yuan and dollars for a million tokens
-/// that hit the cache, that miss it, and of output.
-const LIST: [(&[&str], &str, [&str; 3], [&str; 3]); 5] = [
+/// The off-peak price of a million tokens that hit the cache, that miss it, and of output.
+type Amounts = [&'static str; 3];
+
+/// Newest first. Each has the models, the start, and the yuan and the dollars.
+const LIST: [(&[&str], &str, Amounts, Amounts); 5] = [
     (FLASH, "2026-09-10T12:00:00", ["0.02", "1", "4"], ["0.003", "0.15", "0.60"]),
     (
         &["deepseek-v4-flash"],
@@ -42,7 +44,7 @@ const WEEKENDS_FREE_FROM: NaiveDate = date(2026, 8, 23);
 const HOLIDAYS_FREE_FROM: NaiveDate = date(2026, 9, 19);
 
 static PRICES: LazyLock<[(NaiveDateTime, Price, Price); 5]> = LazyLock::new(|| {
-    let price = |amounts: [&str; 3]| {
+    let price = |amounts: Amounts| {
         let [hit, miss, output] = amounts.map(|it| it.parse().expect("the list is tested"));
         Price::new(miss, hit, output)
     };

@@ -21,6 +21,8 @@ import { askToRun } from './question.ts'
 
 export type WindowService = Services['window']['methods']
 
+const RUN_NOW = { en: 'Run now', zh: '立即运行' }
+
 export class Gate {
   readonly window: WindowService
   readonly holding: Holding
@@ -46,6 +48,10 @@ export class Gate {
       name: WORK_WINDOW,
       holds: (root) => window.holds(at(root)),
       describe: (root) => window.describeWait(at(root)),
+      // A day's hold ends by itself.
+      needsPerson: (root) => ['task', 'unpriced'].includes(window.budgetHold(at(root))?.kind ?? ''),
+      // A new cap has to be typed, in the session's own strip.
+      action: (root) => (window.budgetHold(at(root)) ? undefined : { label: RUN_NOW, run: () => this.runNow(root.id) }),
       wakeNotice: (root) => window.wakeNotice(at(root)) ?? undefined,
       onPark: (root) => plugin.attempt(`hold ${root.id}`, () => this.#parked(root)),
       onRelease: (root) => this.release(root.id),

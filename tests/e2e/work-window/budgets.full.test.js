@@ -1,12 +1,18 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { Dsh, onEachHost, openPage } from '../../rig/index.ts'
+import { needs } from '../steer/steer.js'
 import { finishes, succeed } from '../task.js'
 import { inspector } from '../together/inspect-page.js'
 import { goOn, isCapped, ONE_YUAN, PRICES, playSteps, statusFor } from './money.js'
 import { withWindow } from './window.js'
 
-const options = withWindow(['work-window', 'pause'], { pauseWindows: [], prices: PRICES, taskBudget: 3, dayBudget: 9 })
+const options = withWindow(['work-window', 'pause', 'steer'], {
+  pauseWindows: [],
+  prices: PRICES,
+  taskBudget: 3,
+  dayBudget: 9,
+})
 
 onEachHost('budgets, further', options, (dsh) => {
   test('a goal’s rounds are one task, and stopping it in the page ends them', async () => {
@@ -14,6 +20,7 @@ onEachHost('budgets, further', options, (dsh) => {
     session.script(() => ({ text: 'Not yet', usage: ONE_YUAN }))
     await succeed(session, '/goal Never done')
     assert.deepEqual([(await isCapped(session)).budget.spent, session.requests.length], ['3', 3])
+    await needs(session, 'held')
     await goOn(session, 'task', '5')
     await session.request(5)
     assert.deepEqual([(await isCapped(session)).budget.spent, session.requests.length], ['5', 5])

@@ -1,5 +1,5 @@
 use std::fs;
-use std::time::{Duration, SystemTime};
+use std::time::Duration;
 
 use bridle_checkpoints::{Content, Error, Omission, Store};
 
@@ -107,10 +107,12 @@ fn a_folder_past_a_limit_is_refused_before_anything_is_stored() {
     }
 }
 
+/// Elsewhere the standard library gives no time that a program cannot set back.
+#[cfg(unix)]
 #[test]
 fn a_rewrite_that_keeps_the_size_and_the_time_is_seen() {
     let it = Fixture::new(&[("a", "one")]);
-    let time = SystemTime::now() - Duration::from_secs(60);
+    let time = std::time::SystemTime::now() - Duration::from_secs(60);
     let set_time = || {
         fs::File::options().write(true).open(it.root.join("a")).unwrap().set_modified(time).unwrap()
     };
