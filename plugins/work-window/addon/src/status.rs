@@ -256,16 +256,23 @@ fn describe_wait(
 ) -> Result<bridle_config::Text, Failure> {
     let (gate, meter, now, reader) =
         (it.gate.lock()?, it.meter.lock()?, now.into(), it.remembered.get()?.reader);
-    let describe = |language| match meter.hold(&session_id, now) {
-        Some(hold) => budgets::describe(&meter, &hold, language),
-        None if gate.config().schedule.is_paused(now) => {
-            summary(gate.config(), &Reader { language, ..reader.clone() }, now)
+    let (config, zone) = (gate.config(), gate.config().schedule.zone);
+    let end = config.schedule.next_change(now);
+    let describe = |language: Language| match (meter.hold(&session_id, now), end) {
+        (Some(hold), _) => budgets::describe(&meter, &hold, language),
+        _ if !config.schedule.is_paused(now) => {
+            say!(
+                language,
+                "It waits for its turn in this workspace.",
+                "正在等待轮到它使用此工作区。"
+            )
         }
-        None => say!(
-            language,
-            "It waits for its turn in this workspace.",
-            "正在等待轮到它使用此工作区。"
-        ),
+        (None, Some(end)) => {
+            let zone = reader.other_zone(zone, end).unwrap_or(zone);
+            let until = language.time(zone, end, Some(now));
+            say!(language, "Work goes on at {until} ({zone}).", "工作将于 {until}（{zone}）继续。")
+        }
+        (None, None) => summary(config, &Reader { language, zone: None }, now),
     };
     Ok(bridle_config::Text { en: describe(Language::English), zh: describe(Language::Chinese) })
 }
