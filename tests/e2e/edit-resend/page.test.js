@@ -130,7 +130,7 @@ onEachHost('edit and resend in the page', { plugins: ['edit-resend'], probe: tru
     slow.open()
     await finishes(session, 2)
     await regenerate.dblclick()
-    await page.getByText('the model may run them again').waitFor()
+    await page.getByText('which the model may run again').waitFor()
     assert.equal(dsh.model.requests.at(-1).sessionId, session.id)
     await page.getByRole('button', { name: 'Go ahead' }).click()
     await page.getByRole('group', { name: 'Version 2 of 2' }).waitFor()
