@@ -31,7 +31,8 @@ const bytesOf = (files) => files.reduce((sum, file) => sum + statSync(file).size
 
 /** Copies of the sources of an installed DSH. Each file gains a line, so that no two copies share their storage. */
 function writeTree(tree, copies) {
-  const installed = realHosts[0].entry.split('node_modules')[0]
+  const { entry, version } = realHosts.at(-1)
+  const installed = entry.split(version)[0] + version
   const isSource = (file) => /\.(m?js|ts|md|json)$/.test(file) && statSync(file).size < LARGEST
   const sources = filesUnder(installed).filter(isSource).slice(0, SOURCE_FILES)
   return Array.from({ length: copies }).flatMap((_, copy) =>

@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { renameSync } from 'node:fs'
 import { test } from 'node:test'
-import { everyHost, gate, isMid, onEachHost, until } from '../../rig/index.ts'
+import { everyHost, gate, hosts, isMid, onEachHost, setup, until } from '../../rig/index.ts'
 import { conversation } from '../edit-resend/versions.js'
 import { pausedTask, pauseOf, reaches, waitingIn } from '../pause/pause.js'
 import { dshLog } from '../session-log/dsh-log.js'
@@ -26,7 +26,7 @@ async function hears(session, texts) {
   assert.deepEqual(said(), texts)
 }
 
-onEachHost('custody', { ...withWindow(['pause', 'work-window']), hosts: everyHost }, (dsh) => {
+onEachHost('custody', { ...withWindow(['pause', 'work-window']), hosts: setup.isBrief ? hosts : everyHost }, (dsh) => {
   test('a queue outlives a release, a Stop and a failure, and two shutdowns, and goes on with Resume', async () => {
     const released = await pausedTask(dsh)
     const [stopped, failed, busy, emptied] = [

@@ -117,7 +117,9 @@ onEachHost('the work window', withWindow(['work-window']), (dsh) => {
   test('only the listed providers are held, and policyText is used word for word', async () => {
     await beginWindow(dsh)
     const policyText = 'Rest {{now}}.'
-    await reconfigure(dsh, { providers: ['acme'], policyText }, ({ summary }) => summary.includes('acme'))
+    await reconfigure(dsh, { providers: ['deepseek-account'], policyText }, ({ summary }) =>
+      summary.includes('account'),
+    )
     const session = await dsh.newSession()
     const { said, system } = await session.ask('Free')
     assert.deepEqual(said, ['Free'])
