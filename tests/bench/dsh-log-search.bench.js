@@ -13,7 +13,15 @@ import { fillHome, writeOriginals } from './dsh-log-home.js'
 const [RARE, COMMON] = ['surrogate', 'self']
 
 // The output goes to a pipe, since `rg` may stop early if nobody reads it.
-const run = (program, args, input) => execFileSync(program, args, { input, maxBuffer: 2 ** 31 })
+function run(program, args, input) {
+  try {
+    return execFileSync(program, args, { input, maxBuffer: 2 ** 31 })
+  } catch (error) {
+    // A search that finds nothing exits with 1, and the rare word may be in tool calls alone.
+    if (error.status === 1 && args.includes(RARE)) return error.stdout
+    throw error
+  }
+}
 
 const dsh = new Dsh(hosts.find(isOld), { probe: true })
 await dsh.start()
