@@ -2,15 +2,14 @@
 
 import { messageOf } from '../failure.ts'
 import { cancelTurn } from '../host/adapter/agents.ts'
-import { deliveredBy, queuedBy } from '../host/adapter/event-shapes.ts'
 import { disarmGoal, rearmGoal } from '../host/adapter/goals.ts'
 import { putFirst, putLast, removeMessage, send } from '../host/adapter/inbox.ts'
 import { noticeFor } from '../host/adapter/parking.ts'
 import { reviveSubagent } from '../host/adapter/subagents.ts'
-import type { Agent, SessionEvent, UserMessage } from '../host/dsh.ts'
+import type { Agent, UserMessage } from '../host/dsh.ts'
 import type { Plugin } from '../host/plugin.ts'
 import type { HoldAction } from './addon.d.ts'
-import { isHoldNotice } from './registry.ts'
+import type { Unread } from './unread.ts'
 
 const SOURCE = 'dsh-bridle-hold'
 
@@ -26,29 +25,21 @@ export class Actions {
   readonly #plugin: Plugin
   readonly #agent: Agent
   readonly #isActive: () => boolean
-  /** The messages that the model has not read, as they last entered the inbox, attachments and all. */
-  readonly #unread = new Map<string, UserMessage>()
+  readonly #unread: Unread
 
-  constructor(plugin: Plugin, agent: Agent, isActive: () => boolean) {
+  constructor(plugin: Plugin, agent: Agent, unread: Unread, isActive: () => boolean) {
     this.#plugin = plugin
     this.#agent = agent
+    this.#unread = unread
     this.#isActive = isActive
-  }
-
-  /** A hold knows messages by id, so putting one back needs it from here. */
-  remember(event: SessionEvent): void {
-    for (const message of queuedBy(event) ?? []) if (!isHoldNotice(message)) this.#unread.set(message.id, message)
-    this.#unread.delete(deliveredBy(event)?.id ?? '')
   }
 
   perform(action: Exclude<HoldAction, { type: 'flush' }>): void {
     const [plugin, agent] = [this.#plugin, this.#agent]
     switch (action.type) {
-      case 'putBack': {
-        const messages = action.ids.flatMap((id) => this.#unread.get(id) ?? [])
-        putFirst(agent, action.target, messages)
+      case 'putBack':
+        putFirst(agent, action.target, this.#unread.messages(action.ids))
         break
-      }
       case 'plant':
         putFirst(agent, action.target, [holdNotice(agent, action.id)])
         break

@@ -15,11 +15,13 @@ import type { HoldAction, HoldInput, HoldMoment, HoldState, HoldStep, HoldVerdic
 import { whoHolds } from './holders.ts'
 import { freeView, type HoldView, isHoldNotice, OUTAGE, registry } from './registry.ts'
 import { Reports } from './reports.ts'
-import { toView } from './view.ts'
+import { Unread } from './unread.ts'
 
 export interface HoldingPlugin extends Plugin {
   open<Name extends keyof Services>(service: Name, options: Services[Name]['options']): Services[Name]['methods']
 }
+
+type HostFacts = Pick<HoldMoment['around'], 'goalArmed' | 'jobs' | 'archived' | 'waitsInPlace'>
 
 /** The savers of the logs that have a write due. */
 export const saving = new Set<Saver>()
@@ -40,10 +42,15 @@ export class HeldAgent {
   readonly #hold: Services['hold']['methods']
   readonly #isNested: boolean
   readonly #isForeground: boolean
+  readonly #unread = new Unread()
+  /** The host is slow to tell these. They are read before each decision of the hold, and a view makes do with that. */
+  #hostFacts: HostFacts = { goalArmed: false, jobs: [], archived: false, waitsInPlace: false }
   /** Those that the hold has not been given yet. */
   readonly #events: SessionEvent[] = []
   /** What the hold last said of its log. It is `unknown` again once the hold has acted. */
   #log: 'unknown' | 'quiet' | 'guarded' | 'marked' = 'unknown'
+  /** The view just after a change. Every plugin asks for it then, so it is kept until the running code has returned. */
+  #freshView: HoldView | undefined
   #isLookDue = false
   #isInboxUnsaved = false
   #stirred: PromiseWithResolvers<void> | undefined
@@ -57,7 +64,7 @@ export class HeldAgent {
   ) {
     this.agent = agent
     this.root = parent?.root ?? this
-    this.actions = new Actions(plugin, agent, isActive)
+    this.actions = new Actions(plugin, agent, this.#unread, isActive)
     this.reports = new Reports(plugin, agent)
     this.saver = new Saver(plugin, `the log of ${agent.id}`, () => this.#saveEnded())
     this.#plugin = plugin
@@ -71,6 +78,7 @@ export class HeldAgent {
 
   record(event: SessionEvent): void {
     if (!this.#take(event)) return
+    this.root.#freshView = undefined
     const isEdit = editsInbox(event)
     this.#isInboxUnsaved ||= isEdit && this.#log !== 'quiet'
     if (this.#isLookDue || !(isEdit || this.#log === 'marked')) return
@@ -84,24 +92,24 @@ export class HeldAgent {
   handle(input: HoldInput): void {
     if (input.type === 'changed') this.#isLookDue = false
     if (!this.#isActive()) return
-    this.#perform(this.#hold.handle({ now: this.#now(), input }))
+    this.#perform(this.#hold.handle({ now: this.#beforeDeciding(), input }))
     if (this.#isInboxUnsaved && this.agent.status === 'idle') this.save()
     this.#publish()
   }
 
   /** Gives whether it has messages to keep through the shutdown. */
   close(): boolean {
-    this.#perform(this.#hold.handle({ now: this.#now(), input: { type: 'closing' } }))
+    this.#perform(this.#hold.handle({ now: this.#beforeDeciding(), input: { type: 'closing' } }))
     return this.#hold.view(this.#now()).guarded
   }
 
   step(claimed: readonly UserMessage[]): HoldVerdict {
     if (this.#isUntouched() && !claimed.some(isHoldNotice)) return { type: 'pass' }
-    return this.#decided(this.#hold.step(this.#now()))
+    return this.#decided(this.#hold.step(this.#beforeDeciding()))
   }
 
   retry(): HoldVerdict {
-    return this.#decided(this.#hold.retry(this.#now()))
+    return this.#decided(this.#hold.retry(this.#beforeDeciding()))
   }
 
   state(): HoldState {
@@ -111,18 +119,23 @@ export class HeldAgent {
   }
 
   view(): HoldView {
+    if (this.#freshView) return this.#freshView
     if (this.#isUntouched()) return freeView()
     const family = [this, ...this.descendants]
-    return toView(this.agent, this.state(), {
+    const state = this.state()
+    return {
+      ...state,
+      waiting: this.#unread.shown(state.waiting),
       subagents: [...this.descendants].filter((each) => each.isWaiting).map((each) => each.agent.id),
       unsaved: family.some(({ saver }) => !saver.isSaved),
-    })
+    }
   }
 
   save(): void {
     const { ctx } = this.#plugin
     const { session } = this.agent
     this.#isInboxUnsaved = false
+    this.root.#freshView = undefined
     saving.add(this.saver)
     // The host saves a session as it closes it.
     this.saver.save(async () => findSession(ctx, session.id) === session && flush(ctx, session))
@@ -149,7 +162,7 @@ export class HeldAgent {
     const wordless = withoutWords(event)
     if (!wordless) return false
     this.#events.push(wordless)
-    this.actions.remember(event)
+    this.#unread.record(event)
     return true
   }
 
@@ -180,45 +193,61 @@ export class HeldAgent {
     return outage ? [...latched, OUTAGE] : latched
   }
 
-  #now(): HoldMoment {
+  #beforeDeciding(): HoldMoment {
     const { agent, root } = this
     const { ctx } = this.#plugin
+    // Only a mark has a use for the goal and the commands, and a plugin that never holds may lack their seams.
+    const mayHold = registry().holders.size > 0
+    this.#hostFacts = {
+      goalArmed: mayHold && root === this && isGoalArmed(ctx, agent),
+      jobs: mayHold ? commandsOf(ctx, agent) : [],
+      archived: isArchived(ctx, agent.id),
+      waitsInPlace: isHeadless(ctx),
+    }
+    return this.#now()
+  }
+
+  #now(): HoldMoment {
+    const { agent, root } = this
     const { holders, drivers } = registry()
     const holding = whoHolds(this.#plugin, root.agent, agent)
     const running = [...this.descendants].filter((each) => each.agent.status === 'running')
-    // Only a mark has a use for the goal and the commands, and a plugin that never holds may lack their seams.
-    const mayHold = holders.size > 0
     const holdsOutages = [...holders.values()].some((holder) => holder.holdsOutages?.())
     const around = {
       installed: [...holders.keys(), ...(holdsOutages ? [OUTAGE] : [])],
       holding: root === this ? holding : [...holding, ...root.#holdersInMark()],
       keepsAll: drivers.some(({ keepsAll }) => keepsAll),
       running: agent.status === 'running',
-      goalArmed: mayHold && root === this && isGoalArmed(ctx, agent),
-      archived: isArchived(ctx, agent.id),
-      waitsInPlace: isHeadless(ctx),
       subagents: running.map((each) => ({
         id: each.agent.id,
         waiting: each.isWaiting,
         foreground: each.#isForeground,
         nested: each.#isNested,
       })),
-      jobs: mayHold ? commandsOf(ctx, agent) : [],
+      ...this.#hostFacts,
     }
     return { events: this.#events.splice(0), around }
   }
 
   #perform(actions: HoldAction[]): void {
+    this.root.#freshView = undefined
     if (actions.length > 0) this.#log = 'unknown'
     for (const action of actions) {
       if (action.type === 'flush') this.save()
       else this.actions.perform(action)
+      // The agent is about to go idle, and the hold looks at everything then.
+      if (action.type === 'cancel') this.#isLookDue = false
     }
   }
 
   #publish(): void {
     if (this.root !== this) return void this.state()
+    this.#freshView = undefined
     const view = this.view()
+    this.#freshView = view
+    queueMicrotask(() => {
+      this.#freshView = undefined
+    })
     for (const each of [this, ...this.descendants]) each.stir()
     this.reports.publish(view)
   }

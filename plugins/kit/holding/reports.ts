@@ -27,6 +27,15 @@ export class Reports {
   publish(view: HoldView): void {
     if (isSame(view, this.last)) return
     this.last = isSame(view, FREE) ? FREE : view
+    this.#tellHolders(view)
+    this.tellListeners()
+  }
+
+  tellListeners(): void {
+    for (const listener of registry().listeners) this.#tell(() => listener(this.#agent.id))
+  }
+
+  #tellHolders(view: HoldView): void {
     const agent = this.#agent
     for (const holder of registry().holders.values()) {
       if (!view.parked || !view.holders.includes(holder.name)) {
@@ -36,11 +45,6 @@ export class Reports {
         this.#tell(() => holder.onPark?.(agent, view))
       }
     }
-    this.tellListeners()
-  }
-
-  tellListeners(): void {
-    for (const listener of registry().listeners) this.#tell(() => listener(this.#agent.id))
   }
 
   #tell(listener: () => unknown): void {

@@ -1,20 +1,22 @@
 // Looks inside events, and cuts them down before they cross to Rust. Replies and tools' output are
 // nearly all of a log, and most of it is of no use there.
 
-import type { Json, SessionEvent, UserMessage } from '../dsh.ts'
+import type { InboxTarget, Json, SessionEvent, UserMessage } from '../dsh.ts'
 import { senderOf } from './senders.ts'
 
 type Message = Omit<UserMessage, 'role'> & { role: string }
 
-/** The messages that an event puts in the inbox. */
-export function queuedBy({ type, data }: SessionEvent): UserMessage[] | undefined {
-  return type === 'agent/inbox/spliced' ? (data as { inserted: UserMessage[] }).inserted : undefined
+type Queued = { target: InboxTarget; inserted: UserMessage[] }
+
+/** The messages that an event puts in the inbox, and in which of its two lists. */
+export function queuedBy({ type, data }: SessionEvent): Queued | undefined {
+  return type === 'agent/inbox/spliced' ? (data as Queued) : undefined
 }
 
 /** Whether it adds a message to the inbox, or takes one out other than for a step. */
 export function editsInbox(event: SessionEvent): boolean {
   const queued = queuedBy(event)
-  return queued !== undefined && (queued.length > 0 || 'outcome' in (event.data as object))
+  return queued !== undefined && (queued.inserted.length > 0 || 'outcome' in (event.data as object))
 }
 
 /** The message that an event gives to the model. */

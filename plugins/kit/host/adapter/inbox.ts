@@ -48,8 +48,8 @@ export function wakeForQueue(agent: Agent): void {
 /** `steers` says that the message joins the turn that is running. */
 export function onQueued(ctx: Context, listener: (agent: Agent, message: UserMessage, steers: boolean) => void): void {
   ctx.on('agent/inbox/inserted', ({ agent, message }) => {
-    const isSteer = waitingIn(agent, 'next-step').some(({ id }) => id === message.id)
-    listener(agent, message, isSteer && agent.status === 'running')
+    const steers = agent.status === 'running' && waitingIn(agent, 'next-step').some(({ id }) => id === message.id)
+    listener(agent, message, steers)
   })
 }
 
