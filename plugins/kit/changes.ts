@@ -15,9 +15,18 @@ export interface Health {
   report?: string
   /** The mistake in its config, and what is done about it. */
   mistake?: { en: string; zh: string }
+  /** Only one plugin reports this, so that the page says it once. */
+  outdated?: Outdated
+}
+
+/** The plugins that are from an earlier release than the newest that is running. */
+export interface Outdated {
+  names: string[]
+  release: string
 }
 
 export interface PluginState extends Health {
+  release?: string
   /** Differs after every change, and after a restart. */
   revision: string
 }

@@ -51,9 +51,11 @@ function Report({ report, children }: { report: string; children: React.ReactNod
         <textarea className="bridle-textarea" aria-label={text.report} rows={4} readOnly value={report} />
       )}
       <div className="bridle-off-buttons">
-        <button type="button" className="bridle-button" onClick={copy}>
-          {state === 'copied' ? text.copied : text.copy}
-        </button>
+        {report && (
+          <button type="button" className="bridle-button" onClick={copy}>
+            {state === 'copied' ? text.copied : text.copy}
+          </button>
+        )}
         {children}
       </div>
     </>

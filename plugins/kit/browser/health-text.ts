@@ -1,6 +1,7 @@
 // Says what of a plugin is off, and why.
 
 import type { Health } from '../changes.ts'
+import { describeOutdated } from '../outdated-text.ts'
 import { whatIsOff, whyItIsOff } from '../seam-text.ts'
 import type { PluginName } from '../seams.ts'
 import type { Language } from './text.ts'
@@ -18,9 +19,10 @@ const CAUSES_IN_CHINESE: Record<string, string> = {
 export function describeHealth(
   language: Language,
   name: PluginName,
-  { off, offCode = '', failures = [] }: Health,
+  { off, offCode = '', failures = [], outdated }: Health,
 ): string[][] {
   const lines = failures.map((failure) => [whatIsOff(language, name, failure), whyItIsOff(language, failure)])
+  if (outdated) lines.push(describeOutdated(language, outdated))
   if (off === undefined || offCode === 'host-unsupported') return lines
   const lead = language === 'zh' ? (CAUSES_IN_CHINESE[offCode] ?? '') : ''
   return [[whatIsOff(language, name), lead + off]]

@@ -7,6 +7,7 @@ import { senderOf } from '../host/adapter/senders.ts'
 import { onShutdown, refillAfterSweep } from '../host/adapter/shutdown.ts'
 import type { Agent } from '../host/dsh.ts'
 import { hasFailed } from '../host/health.ts'
+import { thisRelease } from '../host/release.ts'
 import type { HoldInput } from './addon.d.ts'
 import { gateRetry, gateStep } from './gate.ts'
 import { type HeldAgent, type HoldingPlugin, saving } from './held-agent.ts'
@@ -52,6 +53,8 @@ export function startDriver(plugin: HoldingPlugin, keepsAll: boolean, isHolders:
   }
 
   const driver: Driver = {
+    release: thisRelease(),
+    isHolders,
     keepsAll,
     load: (agent) => (isFirst() ? known.load(agent) : undefined),
     view(agent) {
@@ -106,7 +109,7 @@ export function startDriver(plugin: HoldingPlugin, keepsAll: boolean, isHolders:
       })
     }
   })
-  if (isHolders) beforeRetry(ctx, (agent, signal) => isFirst() && driver.gateRetry?.(agent, signal))
+  if (isHolders) beforeRetry(ctx, (agent, signal) => isFirst() && driver.gateRetry(agent, signal))
 
   ctx.on('agent/created', async ({ agent }) => {
     if (!isActive()) return

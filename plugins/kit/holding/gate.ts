@@ -41,7 +41,7 @@ export async function gateStep(
 /** Settles once the request may be made again, or its turn has been cancelled. */
 export async function gateRetry(plugin: HoldingPlugin, self: HeldAgent, signal: AbortSignal): Promise<void> {
   const verdict = await outwait(plugin, self, signal, () => orPark(plugin, self, [], () => self.retry()))
-  if (verdict.type === 'wait') await activeDriver()?.gateRetry?.(self.agent, signal)
+  if (verdict.type === 'wait') await activeDriver()?.gateRetry(self.agent, signal)
 }
 
 /** If holding itself fails while someone holds, the turn ends and its messages wait. */

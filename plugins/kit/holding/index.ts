@@ -3,12 +3,13 @@
 import { isArchived } from '../host/adapter/archive.ts'
 import { removeMessage } from '../host/adapter/inbox.ts'
 import type { Agent } from '../host/dsh.ts'
+import { compareReleases } from '../host/release.ts'
 import { ClosingWatch } from './closing.ts'
 import type { Closing } from './closing-text.ts'
 import { startDriver } from './driver.ts'
 import type { HoldingPlugin } from './held-agent.ts'
 import { openSession } from './open-session.ts'
-import { activeDriver, type Holder, holds, isHoldNotice, registry } from './registry.ts'
+import { activeDriver, type Driver, type Holder, holds, isHoldNotice, registry } from './registry.ts'
 
 export interface Holding {
   /** Says that `holds` has a new answer for this agent, or for all. Work parks, or goes on. */
@@ -45,7 +46,7 @@ export function installHolder(plugin: HoldingPlugin, holder: Holder): Holding {
     changed: (agent) => activeDriver()?.changed(agent),
     request: (agent) => activeDriver()?.request(agent, holder.name),
     withdraw: (agent) => activeDriver()?.withdraw(agent, holder.name),
-    resume: (agent) => activeDriver()?.resume?.(agent, holder.name),
+    resume: (agent) => activeDriver()?.resume(agent, holder.name),
     async wake(sessionId) {
       if (isArchived(ctx, sessionId)) return 'archived'
       const agent = await openSession(ctx, sessionId)
@@ -60,18 +61,22 @@ export function installHolder(plugin: HoldingPlugin, holder: Holder): Holding {
   }
 }
 
+/** Within a release a holder's driver goes first, so that a seam that fails turns off the plugin that promised to hold. */
+function goesBefore(driver: Driver, other: Driver): boolean {
+  const order = compareReleases(driver.release, other.release)
+  return order === 0 ? driver.isHolders : order > 0
+}
+
 function install(plugin: HoldingPlugin, keepsAll: boolean, holder: Holder | undefined): void {
   const driver = startDriver(plugin, keepsAll, holder !== undefined)
   plugin.ctx.effect(() => {
     const { holders, drivers } = registry()
     // Not at once: a session may be half loaded, and the caller has yet to get its `Holding`.
     const lookAgain = () => setImmediate(() => plugin.attempt('look at the sessions', () => activeDriver()?.changed()))
-    // A holder's driver goes first, so that a seam that fails turns off the plugin that promised to hold.
-    if (holder) {
-      holders.set(holder.name, holder)
-      drivers.unshift(driver)
-      drivers[1]?.stop()
-    } else drivers.push(driver)
+    if (holder) holders.set(holder.name, holder)
+    const place = drivers.findIndex((other) => goesBefore(driver, other))
+    drivers.splice(place === -1 ? drivers.length : place, 0, driver)
+    if (place === 0) drivers[1]?.stop()
     lookAgain()
     return () => {
       if (holder && holders.get(holder.name) === holder) holders.delete(holder.name)

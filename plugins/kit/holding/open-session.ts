@@ -8,6 +8,6 @@ import { activeDriver } from './registry.ts'
 export async function openSession(ctx: Context, sessionId: string): Promise<Agent> {
   const agent = await loadAgent(ctx, sessionId)
   // A driver that cannot read the log says so itself, and holds nothing there.
-  await Promise.allSettled([activeDriver()?.load?.(agent)])
+  await Promise.allSettled([activeDriver()?.load(agent)])
   return agent
 }

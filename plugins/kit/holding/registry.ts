@@ -1,5 +1,6 @@
 // Where plugins meet: who holds which session. It needs no addon. Bundles of different releases
-// share this one object, so its shapes may gain optional members and must not otherwise change.
+// share this one object, and the newest one's driver serves them all. So its shapes may gain
+// members, and must not otherwise change.
 
 import type { Agent, Dispose, InboxTarget, PreStep, PreStepDecision } from '../host/dsh.ts'
 import type { Outage } from './addon.d.ts'
@@ -33,9 +34,9 @@ export interface HoldView {
   /** The failure that left work waiting, in the host's words. */
   failure: string | null
   /** The failed request that holds it, under the name `OUTAGE`. */
-  outage?: Outage | null
+  outage: Outage | null
   /** Whether DSH went down in the middle of a task that nobody held. */
-  interrupted?: boolean
+  interrupted: boolean
   /** Whether a log has something of ours that is not on disk yet. */
   unsaved: boolean
 }
@@ -77,29 +78,32 @@ export interface Holder {
 
 /** A copy of the holding code. Each plugin brings one, and only the first in the list acts. */
 export interface Driver {
+  release?: string
+  /** Whether its plugin is a holder. */
+  isHolders: boolean
   /** Whether its plugin wants every queued message kept, and not just its own. */
-  keepsAll?: boolean
+  keepsAll: boolean
   /** Settles once the agent's log has been read. Until then its view is that of a free agent. */
-  load?(agent: Agent): Promise<void> | undefined
+  load(agent: Agent): Promise<void> | undefined
   view(agent: Agent): HoldView
   /** Looks again at one agent, or at all. */
   changed(agent?: Agent): void
   request(agent: Agent, holder: string): void
   withdraw(agent: Agent, holder: string): void
-  resume?(agent: Agent, holder: string): void
+  resume(agent: Agent, holder: string): void
   /** Holds the session until `OUTAGE` is withdrawn, or the person resumes or stops it. */
-  holdFor?(agent: Agent, outage: Outage): void
+  holdFor(agent: Agent, outage: Outage): void
   /** Parks a session that waits in place to repeat a request. */
-  stopWaiting?(agent: Agent): void
+  stopWaiting(agent: Agent): void
   /** As `dropTask`, before its subagents are stopped too. */
-  stopTask?(agent: Agent): void
+  stopTask(agent: Agent): void
   dropTask(agent: Agent): void
   carry(from: Agent, to: Agent, recorded?: Latches): void
   retire(agent: Agent): void
   gate(step: PreStep, next: () => Promise<PreStepDecision>): Promise<PreStepDecision>
-  gateRetry?(agent: Agent, signal: AbortSignal): Promise<void>
+  gateRetry(agent: Agent, signal: AbortSignal): Promise<void>
   /** Settles once all that it has written to logs is on disk, or has failed to get there. */
-  saved?(): Promise<unknown>
+  saved(): Promise<unknown>
   /** Forgets every agent, since another driver acts from now on. */
   stop(): void
 }
@@ -159,7 +163,7 @@ export const holds = {
   },
 
   /** What shows as held or waiting must outlive a crash, so wait for this before showing it. */
-  saved: async (): Promise<void> => void (await activeDriver()?.saved?.()),
+  saved: async (): Promise<void> => void (await activeDriver()?.saved()),
 
   /** Forgets the parked task, and keeps the queue and the holders. Call it before cancelling. */
   dropTask: (agent: Agent): void => activeDriver()?.dropTask(agent),

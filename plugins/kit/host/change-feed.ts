@@ -1,11 +1,14 @@
 // The host's end of the long poll that `../changes.ts` describes.
 
 import { randomUUID } from 'node:crypto'
-import { CHANGES_KEY, type Changes, changesPath, type Health, type PageSeamNews } from '../changes.ts'
+import { isDeepStrictEqual } from 'node:util'
+import { CHANGES_KEY, type Changes, changesPath, type Health, type Outdated, type PageSeamNews } from '../changes.ts'
 import { Failure } from '../failure.ts'
+import { describeOutdated } from '../outdated-text.ts'
 import { SEAMS } from '../seams.ts'
 import type { Context } from './dsh.ts'
 import { seamFailed, seamWorked } from './health.ts'
+import { compareReleases, thisRelease } from './release.ts'
 import { addRoutes } from './routes.ts'
 
 interface SharedFeed extends Changes {
@@ -22,17 +25,28 @@ export interface ChangeFeed {
 
 export function openChangeFeed(ctx: Context, name: string): ChangeFeed {
   const feed = sharedFeed()
-  const state: Changes['plugins'][string] = { revision: randomUUID() }
+  const state: Changes['plugins'][string] = { revision: randomUUID(), release: thisRelease() }
 
   function changed(): void {
     state.revision = feed.revision = randomUUID()
     for (const wake of feed.waiting) wake()
   }
 
+  /** Runs at every change to the feed, since that is also how a plugin joins it or leaves it. */
+  function lookForOutdated(): void {
+    const outdated = outdatedIn(feed, name)
+    if (isDeepStrictEqual(outdated, state.outdated)) return
+    state.outdated = outdated
+    state.revision = randomUUID()
+    if (outdated) console.error(`dsh-bridle-${name}: ${describeOutdated('en', outdated).join(' ')}`)
+  }
+
   ctx.effect(() => {
     feed.plugins[name] = state
+    feed.waiting.add(lookForOutdated)
     changed()
     return () => {
+      feed.waiting.delete(lookForOutdated)
       if (feed.plugins[name] === state) delete feed.plugins[name]
       changed()
     }
@@ -55,6 +69,16 @@ export function openChangeFeed(ctx: Context, name: string): ChangeFeed {
       changed()
     },
   }
+}
+
+/** Gives nothing unless `speaker` was the first of the newest release to start. */
+function outdatedIn({ plugins }: Changes, speaker: string): Outdated | undefined {
+  const release = thisRelease()
+  const all = Object.keys(plugins)
+  const order = (name: string) => compareReleases(plugins[name]?.release, release)
+  const names = all.filter((name) => order(name) < 0).sort()
+  const speaks = all.find((name) => order(name) === 0) === speaker && !all.some((name) => order(name) > 0)
+  return names.length > 0 && speaks ? { names, release } : undefined
 }
 
 /** The terminal and every other tab then say it too. */

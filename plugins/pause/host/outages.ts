@@ -75,7 +75,7 @@ export class Outages {
   /** A request that waits in place would be repeated as it was, so a new model needs a new step. */
   async takePickedModel(root: Agent): Promise<void> {
     const waitsInPlace = holds.view(root).outage && root.status === 'running'
-    if (waitsInPlace && (await hasPickedAnotherModel(this.#plugin.ctx, root))) activeDriver()?.stopWaiting?.(root)
+    if (waitsInPlace && (await hasPickedAnotherModel(this.#plugin.ctx, root))) activeDriver()?.stopWaiting(root)
   }
 
   /** Call it just before the person's Resume lifts the hold. */
@@ -90,7 +90,7 @@ export class Outages {
   async stopTask(root: Agent): Promise<void> {
     const { outage, interrupted } = holds.view(root)
     if (!outage && !interrupted) return
-    activeDriver()?.stopTask?.(root)
+    activeDriver()?.stopTask(root)
     for (const agent of [root, ...runningSubagents(this.#plugin.ctx, root.id)]) cancelTurn(agent)
     await holds.saved()
   }
@@ -109,14 +109,14 @@ export class Outages {
     // A try is one request, to which the host must not add its own round of retries.
     const isTry = this.#rules.isTrying(root.id) && this.#rules.outageOf(request) !== null
     if (!isTry && (await askHost())) return true
-    await activeDriver()?.load?.(agent)
+    await activeDriver()?.load(agent)
     const outage = this.#rules.outageOf(request)
     if (!outage || signal.aborted || this.#isOver()) return false
-    activeDriver()?.holdFor?.(root, outage)
+    activeDriver()?.holdFor(root, outage)
     // A driver of an earlier release can't hold it, and a request that nothing holds would be repeated without rest.
     if (!holds.view(root).outage) return false
     this.#tell(root.id, { type: 'failed', outage, retryAfterMs: request.retryAfterMs ?? 0 })
-    await activeDriver()?.gateRetry?.(agent, signal)
+    await activeDriver()?.gateRetry(agent, signal)
     return !this.#isStopped
   }
 
@@ -147,7 +147,7 @@ export class Outages {
     this.#plugin.attempt(`${type} ${id}`, () => {
       if (type === 'try') return this.#try(id)
       const root = findAgent(this.#plugin.ctx, id)
-      return root && activeDriver()?.stopWaiting?.(root)
+      return root && activeDriver()?.stopWaiting(root)
     })
   }
 
@@ -175,7 +175,7 @@ export class Outages {
     if (!this.#scheduled.has(id)) return
     const look = async () => {
       const root = this.#isOver() ? undefined : findAgent(this.#plugin.ctx, id)
-      const loading = root && activeDriver()?.load?.(root)
+      const loading = root && activeDriver()?.load(root)
       if (loading) await loading.then(() => this.#lookSoon(id))
       else if (root) this.#look(root)
     }
@@ -186,7 +186,7 @@ export class Outages {
     if (this.#isOver()) return
     const isBusy = root.status === 'running' || runningSubagents(this.#plugin.ctx, root.id).length > 0
     const outage = this.#rules.look({ id: root.id, view: toState(holds.view(root)), isBusy })
-    if (outage) activeDriver()?.holdFor?.(root, outage)
+    if (outage) activeDriver()?.holdFor(root, outage)
     this.#poll()
   }
 

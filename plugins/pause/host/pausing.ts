@@ -89,7 +89,7 @@ export function startPausing(plugin: PluginWith<Services>, rules: Services['rule
         .filter((name) => name !== PAUSE && name !== OUTAGE)
         .map((name) => describeHolder(name, root, language))
         .map((sentence) => (state === 'paused' ? TEXT[language].ifResumed(sentence) : sentence))
-      const { waiting, failure, subagents, interrupted = false } = view
+      const { waiting, failure, subagents, interrupted } = view
       const setbacks = { failure, outage: outages.describe(root), interrupted }
       return { state, byPauseAll: all.holds(root), otherHolds, waiting, subagents: subagents.length, ...setbacks }
     },
