@@ -1,9 +1,9 @@
 //! The state machine. Whatever must outlive the process is in the mark; every input edits a copy of
-//! it, and [`Hold::settle`] writes the copy if it differs.
+//! it, and [`Hold::reconcile`] writes the copy if it differs.
 
 mod custody;
-mod cut_off;
-mod settle;
+mod interrupted;
+mod reconcile;
 mod state;
 mod steps;
 mod view;
@@ -12,8 +12,8 @@ use std::collections::BTreeSet;
 
 use bridle_session_log::{Body, Event, Header, TurnOutcome};
 
-use crate::inbox::{is_round_prompt, is_settlement};
-use crate::ledger::Ledger;
+use crate::inbox::{is_round_prompt, reports_end_of};
+use crate::log_state::LogState;
 use crate::mark::{Latch, Mark, Owed, is_guard, is_notice};
 use crate::{Action, Input, OUTAGE, PAUSE, Surroundings};
 
@@ -22,17 +22,17 @@ use crate::{Action, Input, OUTAGE, PAUSE, Surroundings};
 /// The crate's documentation gives the order of the calls.
 #[derive(Debug, Clone)]
 pub struct Hold {
-    ledger: Ledger,
+    log: LogState,
     /// The number in the latest notice's id.
     issued: u64,
     run: Run,
     /// The log has been flushed since the agent last moved.
     is_saved: bool,
-    /// The outage is tried no more, so there is nothing to wait in place for.
+    /// No further try follows the outage, so the agent ends its turn instead of waiting in it.
     is_out_of_tries: bool,
-    /// Marked subagents that were not running when the session loaded.
+    /// The subagents that the mark names and that a restart ended. They are revived with the session.
     orphans: BTreeSet<String>,
-    /// The same for subagents that no mark names, which go on only if a person asks.
+    /// The subagents that a restart ended while nobody held. They go on only if a person resumes.
     cut_off_subagents: BTreeSet<String>,
     /// The subagents that the person has stopped with their task, until the next step.
     stopped_subagents: BTreeSet<String>,
@@ -53,10 +53,10 @@ enum Run {
 impl Hold {
     /// The hold on a session with no events yet.
     pub fn new(header: &Header) -> Self {
-        let ledger = Ledger::new(header);
+        let log = LogState::new(header);
         let (orphans, cut_off_subagents, stopped_subagents) = Default::default();
         Self {
-            ledger,
+            log,
             issued: 0,
             run: Run::Normal,
             is_saved: false,
@@ -69,7 +69,7 @@ impl Hold {
 
     /// Takes the session's next event.
     pub fn handle_event(&mut self, event: &Event) {
-        self.ledger.apply(event);
+        self.log.apply(event);
         match &event.body {
             Body::TurnStart(_) => self.is_saved = false,
             Body::StepStart(_) => {
@@ -87,13 +87,13 @@ impl Hold {
 
     /// Whether the log holds a mark.
     pub fn is_marked(&self) -> bool {
-        self.ledger.is_marked()
+        self.log.is_marked()
     }
 
     /// Whether messages are being kept through a shutdown. With no mark, no guard and nobody
     /// [holding](Surroundings::holding), the [`view`](Self::view) is the default.
     pub fn is_guarded(&self) -> bool {
-        self.ledger.is_guarded()
+        self.log.is_guarded()
     }
 
     /// Takes something that happened outside the log.
@@ -101,18 +101,18 @@ impl Hold {
         let mut actions = self.catch_up(&input, around);
         actions.extend(self.take(input, around));
         if self.run != Run::Closed {
-            let returned = self.ledger.returned.iter().map(|id| Action::Remove { id: id.clone() });
+            let returned = self.log.returned.iter().map(|id| Action::Remove { id: id.clone() });
             actions.splice(0..0, returned);
         }
         actions
     }
 
-    /// Takes in what the surroundings show and the log does not.
+    /// Corrects what the log says of the agent's run, where the surroundings show that it is over.
     fn catch_up(&mut self, input: &Input, around: &Surroundings) -> Vec<Action> {
         let mut actions = Vec::new();
         // An agent that is idle has no open turn, even if the host failed to log its end.
-        if !around.running && self.run != Run::Stopping && self.ledger.in_turn() {
-            self.ledger.stopped_without_end();
+        if !around.running && self.run != Run::Stopping && self.log.in_turn() {
+            self.log.stopped_without_end();
             if *input != Input::Loaded && !self.is_marked() {
                 actions = self.note_stop(around);
             }
@@ -153,18 +153,18 @@ impl Hold {
             Input::Resume { holder } => {
                 if holder == PAUSE {
                     mark.outage = None;
-                    actions = self.take_up(&mut mark, around);
+                    actions = self.adopt_interrupted(&mut mark, around);
                 }
                 if self.has_messages(around) && !around.running {
                     mark.owed = mark.owed.max(Owed::Wake);
                 } else if !self.is_marked() && mark.is_empty() {
-                    return self.settle(mark, around);
+                    return self.reconcile(mark, around);
                 }
                 release(&mut mark, holder, around);
                 actions.extend(self.unstall(&mark));
             }
             Input::Failed { outage } => {
-                actions = self.take_up(&mut mark, around);
+                actions = self.adopt_interrupted(&mut mark, around);
                 mark.outage = Some(outage);
                 self.is_out_of_tries = false;
             }
@@ -187,13 +187,13 @@ impl Hold {
                 if self.is_interrupted(&mark, around) {
                     actions = self.note_stop(around);
                 }
-                if holders(&mark, around).is_empty() && !self.ledger.is_stalled {
+                if holders(&mark, around).is_empty() && !self.log.is_stalled {
                     return actions;
                 }
                 close_latches(&mut mark);
                 mark.outage = None;
                 // With no holder left to wait for, the queue stays where it is, as after any Stop.
-                let is_held = !holders(&mark, around).is_empty() && !self.ledger.is_stalled;
+                let is_held = !holders(&mark, around).is_empty() && !self.log.is_stalled;
                 let left = if is_held { Owed::Wake } else { Owed::Nothing };
                 mark.owed = mark.owed.min(left);
                 mark.goal = false;
@@ -205,12 +205,13 @@ impl Hold {
                 self.orphans.remove(&id);
             }
         }
-        actions.extend(self.settle(mark, around));
+        actions.extend(self.reconcile(mark, around));
         actions
     }
 
+    /// A copy of the mark to edit, or an empty one if the log has none.
     fn draft(&self) -> Mark {
-        self.ledger.mark().unwrap_or(Mark { owed: self.ledger.owed(), ..Mark::default() })
+        self.log.mark().unwrap_or(Mark { owed: self.log.owed(), ..Mark::default() })
     }
 
     fn reopen(&mut self) {
@@ -219,13 +220,14 @@ impl Hold {
         }
     }
 
-    /// Any new mark lets stalled work be tried again, even one that says the same.
+    /// Lets work that failed before its first step be tried again. Writing the mark anew is what
+    /// records that in the log, even though the mark is unchanged.
     fn unstall(&mut self, mark: &Mark) -> Vec<Action> {
-        let was_stalled = std::mem::take(&mut self.ledger.is_stalled);
+        let was_stalled = std::mem::take(&mut self.log.is_stalled);
         if was_stalled { self.write(mark).into() } else { Vec::new() }
     }
 
-    /// Undoes what the shutdown did to the inbox, and tells the model what it ended.
+    /// Puts back the messages that the shutdown dropped, and tells the model which commands it killed.
     fn loaded(&mut self, mut mark: Mark, around: &Surroundings) -> Vec<Action> {
         self.run = Run::Normal;
         self.is_saved = !around.running;
@@ -234,11 +236,11 @@ impl Hold {
         }
         self.orphans.clone_from(&mark.subagents);
         self.orphans.retain(|id| around.subagents.iter().all(|running| running.id != *id));
-        self.cut_off_subagents = &self.ledger.subagents - &mark.subagents;
-        let mut actions = self.ledger.remove_pending(|each| {
+        self.cut_off_subagents = &self.log.subagents - &mark.subagents;
+        let mut actions = self.log.remove_pending(|each| {
             let is_leftover = is_notice(&each.id) && !is_guard(&each.id);
             let is_stale_round = is_round_prompt(each) && !around.goal_armed;
-            is_leftover || is_stale_round || is_settlement(each, &self.orphans)
+            is_leftover || is_stale_round || reports_end_of(each, &self.orphans)
         });
         actions.extend(self.put_back(around));
         if !self.waits_in_place(around) {
@@ -254,28 +256,28 @@ impl Hold {
         actions
     }
 
-    /// The last chance to write. Nothing may start, since the host is about to stop every agent.
+    /// Writes the mark and the guard while the log is still open. Nothing may be started, since the
+    /// host is about to stop every agent.
     fn closing(&mut self, mark: Mark, around: &Surroundings) -> Vec<Action> {
         if self.run == Run::Closed {
             return Vec::new();
         }
         let is_draining = self.state(&mark, around) == state::State::Draining;
-        let mut actions = if is_draining { self.settle(mark, around) } else { Vec::new() };
+        let mut actions = if is_draining { self.reconcile(mark, around) } else { Vec::new() };
         actions.retain(|action| *action != Action::Flush);
         actions.extend(self.guard(around));
         self.run = Run::Closed;
         actions
     }
 
-    /// Lets the goal and the subagents go on.
-    fn restart_helpers(&mut self, mark: &Mark, around: &Surroundings) -> Vec<Action> {
+    fn restart_goal_and_subagents(&mut self, mark: &Mark, around: &Surroundings) -> Vec<Action> {
         let orphans = std::mem::take(&mut self.orphans).into_iter();
         let rearm = (mark.goal && !around.goal_armed).then_some(Action::RearmGoal);
         orphans.map(|id| Action::Revive { id }).chain(rearm).collect()
     }
 
     fn next_number(&mut self) -> u64 {
-        self.issued = self.issued.max(self.ledger.last_number) + 1;
+        self.issued = self.issued.max(self.log.last_number) + 1;
         self.issued
     }
 }
@@ -291,7 +293,8 @@ fn holders(mark: &Mark, around: &Surroundings) -> BTreeSet<String> {
 fn release(mark: &mut Mark, holder: String, around: &Surroundings) {
     mark.latches.remove(&holder);
     mark.outage.take_if(|_| holder == OUTAGE);
-    // A mark with no name in it is erased, and this one must last until the work has started.
+    // A mark that names no holder counts as erased. This one must last until the work has started
+    // again, so the released holder's name stays in it.
     mark.holders.insert(holder);
     forget_absent(mark, around);
 }

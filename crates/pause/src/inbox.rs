@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use bridle_session_log::{InboxTarget, Message, Taken};
 
 use crate::Action;
-use crate::ledger::Ledger;
+use crate::log_state::LogState;
 use crate::mark::{Owed, is_notice};
 
 /// A goal's prompt for one round. The goal writes a new one after it is armed again.
@@ -14,15 +14,16 @@ pub(crate) fn is_round_prompt(message: &Message) -> bool {
 }
 
 /// Whether the message reports the end of one of `subagents`.
-pub(crate) fn is_settlement(message: &Message, subagents: &BTreeSet<String>) -> bool {
+pub(crate) fn reports_end_of(message: &Message, subagents: &BTreeSet<String>) -> bool {
     message.source.settled_subagent().is_some_and(|id| subagents.contains(id))
 }
 
+/// Whether the model has to read the message. Notices and a goal's prompts can be made again.
 pub(crate) fn is_work(message: &Message) -> bool {
     !is_notice(&message.id) && !is_round_prompt(message)
 }
 
-impl Ledger {
+impl LogState {
     pub(crate) fn remove_pending(&self, unwanted: impl Fn(&Message) -> bool) -> Vec<Action> {
         let messages = self.pending().map(|(_, message)| message).filter(|each| unwanted(each));
         messages.map(|message| Action::Remove { id: message.id.clone() }).collect()
@@ -34,7 +35,7 @@ impl Ledger {
 
     /// Whether the next turn must leave the queue alone: a new turn takes the first queued prompt,
     /// which an unfinished task, or a steer that was sent first, would not have done.
-    pub(crate) fn shields_queue(&self) -> bool {
+    pub(crate) fn must_leave_queue(&self) -> bool {
         let inbox = self.messages.inbox();
         let mut steers = inbox.next_step().iter().filter(|message| is_work(message));
         let prompt = inbox.next_turn().iter().find(|message| is_work(message));
@@ -63,7 +64,7 @@ impl Ledger {
     pub(crate) fn waiting(&self, is_interrupted: bool) -> Vec<String> {
         let mut waiting: Vec<_> = self.pending().filter(|(_, each)| each.is_human()).collect();
         let has_task = self.in_turn() || (is_interrupted && self.cut_off.is_some());
-        if !has_task && !self.shields_queue() {
+        if !has_task && !self.must_leave_queue() {
             let steers = waiting.iter().take_while(|(to, _)| *to == InboxTarget::NextStep).count();
             if let Some(through_prompt) = waiting.get_mut(..=steers) {
                 through_prompt.rotate_right(1);

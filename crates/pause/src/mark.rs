@@ -29,7 +29,7 @@ pub fn is_notice(id: &str) -> bool {
 pub(crate) enum Latch {
     /// The next run takes one step, and then the latch closes.
     Armed,
-    /// It holds whatever would start next, and falls back to `Armed` if nothing does.
+    /// It holds whatever would start next. If the run ends with nothing left to do, it becomes `Armed`.
     Closing,
     /// It holds.
     Closed,
@@ -52,14 +52,14 @@ pub(crate) enum Owed {
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(default)]
 pub(crate) struct Mark {
-    /// Who holds, or who held last while the work is on its way back.
+    /// Who holds. After a release, the last holders stay here until the work has started again.
     pub(crate) holders: BTreeSet<String>,
     pub(crate) latches: BTreeMap<String, Latch>,
     pub(crate) owed: Owed,
-    /// The goal was armed. Hosts don't store that.
+    /// Whether the goal would have started another round. Hosts forget that at a restart.
     pub(crate) goal: bool,
     pub(crate) subagents: BTreeSet<String>,
-    /// The background commands that were running, by id. Hosts don't store those either.
+    /// The background commands that were running, by id. A restart ends them without a trace.
     #[serde(skip_serializing_if = "BTreeMap::is_empty")]
     pub(crate) jobs: BTreeMap<String, String>,
     /// It holds like a latch, but a Stop ends it, and a new version of the session doesn't get it.
@@ -67,10 +67,10 @@ pub(crate) struct Mark {
     pub(crate) outage: Option<Outage>,
 }
 
-/// It states no version, so that a release that knows only marks takes it for a plain notice.
+/// What a restart would cut off. It has no `v`, which is how its id is told from that of a mark.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Note {
-    /// Keeps ids apart.
+    /// Makes the id differ from that of every other notice in the log.
     pub(crate) n: u64,
     /// The background subagents that are at work.
     pub(crate) subagents: BTreeSet<String>,
@@ -84,7 +84,7 @@ impl Note {
     }
 
     pub(crate) fn to_id(&self) -> String {
-        format!("{NOTICE_PREFIX}{}", serde_json::json!(self))
+        format!("{NOTICE_PREFIX}{}", to_json(self))
     }
 }
 
@@ -92,7 +92,7 @@ impl Note {
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Notice {
     v: u32,
-    /// Keeps ids apart.
+    /// Makes the id differ from that of every other notice in the log.
     n: u64,
     /// A fork copies its parent's events, and must not take the parent's mark for its own.
     #[serde(default)]
@@ -124,12 +124,16 @@ impl Mark {
     pub(crate) fn to_id(&self, session: &str, n: u64) -> String {
         let (session, mark) = (session.into(), self.clone());
         let notice = Notice { v: VERSION, n, session, mark, guard: false };
-        format!("{NOTICE_PREFIX}{}", serde_json::json!(notice))
+        format!("{NOTICE_PREFIX}{}", to_json(&notice))
     }
 }
 
 pub(crate) fn guard_id(n: u64) -> String {
-    format!("{NOTICE_PREFIX}{}", serde_json::json!({ "v": VERSION, "n": n, "guard": true }))
+    format!(r#"{NOTICE_PREFIX}{{"v":{VERSION},"n":{n},"guard":true}}"#)
+}
+
+fn to_json(notice: &impl Serialize) -> String {
+    serde_json::to_string(notice).expect("a notice has only strings as keys")
 }
 
 pub(crate) fn is_guard(id: &str) -> bool {

@@ -69,7 +69,7 @@ impl PauseAll {
         self.caught.contains(session) && !self.armed.contains(session)
     }
 
-    /// Gives `to` the standing of `from`, when a conversation moves to a new session.
+    /// Makes it treat `to` as it treats `from`, when a conversation moves to a new session.
     pub fn carry(&mut self, from: &str, to: &str) {
         for sessions in [&mut self.freed, &mut self.caught, &mut self.armed] {
             sessions.remove(to);

@@ -9,15 +9,15 @@ import type { Agent } from '../host/dsh.ts'
 import { hasFailed } from '../host/health.ts'
 import { thisRelease } from '../host/release.ts'
 import type { HoldInput } from './addon.d.ts'
-import { gateRetry, gateStep } from './gate.ts'
 import { type HeldAgent, type HoldingPlugin, saving } from './held-agent.ts'
 import { KnownAgents } from './known-agents.ts'
 import { activeDriver, type Driver, freeView, registry } from './registry.ts'
+import { judgeRetry, judgeStep } from './verdicts.ts'
 
-export function startDriver(plugin: HoldingPlugin, keepsAll: boolean, isHolders: boolean): Driver {
+export function startDriver(plugin: HoldingPlugin, keepsAll: boolean, isOfHolder: boolean): Driver {
   const { ctx } = plugin
-  // A holder needs no such check, since all of it turns off with the seams that custody needs.
-  const isFirst = () => activeDriver() === driver && (isHolders || !hasFailed('custody'))
+  // A holder's whole plugin turns off if a seam of custody fails. The other plugins stay on, so they must check.
+  const isFirst = () => activeDriver() === driver && (isOfHolder || !hasFailed('custody'))
   const isActive = () => isFirst() && !isShuttingDown(ctx)
   const known = new KnownAgents(plugin, isActive)
   const tellRoot = (agent: Agent, input: HoldInput) => known.whenKnown(agent, ({ root }) => root.handle(input))
@@ -30,19 +30,20 @@ export function startDriver(plugin: HoldingPlugin, keepsAll: boolean, isHolders:
         plugin.attempt(`hold ${root.agent.id}`, () => root.handle({ type: 'changed' }))
       }
     }
-    // All are known first, so that a parent can see its running subagents.
+    // Every agent is loaded before any is looked at, so that a parent can see its running subagents.
     const loading = agents.flatMap((each) => known.load(each) ?? [])
     if (loading.length === 0) lookAgain()
     else void Promise.allSettled(loading).then(lookAgain)
   }
 
-  // Outermost, so that a held step is not compacted, and no listener copies a resumed step's empty
-  // list. Presets add their listeners with each agent, so we step in front again at each run.
-  const standAtGate = () =>
+  // Our listener must be the first. Otherwise the host could compact the history for a step that is then held, and
+  // another listener could replace the empty list of a resumed step. Each new agent adds listeners, so ours is moved
+  // to the front again at each run.
+  const listenFirst = () =>
     ctx.on('agent/pre-step', (step, next) => (isFirst() ? driver.gate(step, next) : next()), {
       prepend: true,
     })
-  let leaveGate = standAtGate()
+  let stopListening = listenFirst()
 
   function statusChanged(self: HeldAgent, status: Agent['status']): void {
     const { id } = self.agent
@@ -54,7 +55,7 @@ export function startDriver(plugin: HoldingPlugin, keepsAll: boolean, isHolders:
 
   const driver: Driver = {
     release: thisRelease(),
-    isHolders,
+    isOfHolder,
     keepsAll,
     load: (agent) => (isFirst() ? known.load(agent) : undefined),
     view(agent) {
@@ -83,17 +84,17 @@ export function startDriver(plugin: HoldingPlugin, keepsAll: boolean, isHolders:
     async gate(step, next) {
       await known.load(step.agent)
       const self = known.of(step.agent.session)
-      return self ? gateStep(plugin, self, step, next) : next()
+      return self ? judgeStep(plugin, self, step, next) : next()
     },
-    async gateRetry(agent, signal) {
+    async judgeRetry(agent, signal) {
       await known.load(agent)
       const self = known.of(agent.session)
-      if (self) await gateRetry(plugin, self, signal)
+      if (self) await judgeRetry(plugin, self, signal)
     },
     saved: () => Promise.all([...saving].map((saver) => saver.tried())),
     stop() {
       for (const each of known.all()) {
-        each.stir()
+        each.wakeWaiting()
         known.forget(each.agent)
         // Not at once: the driver that takes over may not be ready to be asked.
         if (!each.reports.isFree) queueMicrotask(() => each.reports.tellListeners())
@@ -109,7 +110,7 @@ export function startDriver(plugin: HoldingPlugin, keepsAll: boolean, isHolders:
       })
     }
   })
-  if (isHolders) beforeRetry(ctx, (agent, signal) => isFirst() && driver.gateRetry(agent, signal))
+  if (isOfHolder) beforeRetry(ctx, (agent, signal) => isFirst() && driver.judgeRetry(agent, signal))
 
   ctx.on('agent/created', async ({ agent }) => {
     if (!isActive()) return
@@ -124,10 +125,10 @@ export function startDriver(plugin: HoldingPlugin, keepsAll: boolean, isHolders:
     ({ agent, status }) => {
       if (!isActive()) return
       if (status === 'running') {
-        leaveGate()
-        leaveGate = standAtGate()
+        stopListening()
+        stopListening = listenFirst()
       }
-      // The status would be stale by the time that the log is read, and the gate waits for that anyway.
+      // The status would be stale by the time that the log is read, and no step begins before then anyway.
       if (known.load(agent)) changed(agent)
       else known.whenKnown(agent, (self) => statusChanged(self, status))
     },

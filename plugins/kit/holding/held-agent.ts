@@ -45,7 +45,7 @@ export class HeldAgent {
   readonly #unread = new Unread()
   /** The host is slow to tell these. They are read before each decision of the hold, and a view makes do with that. */
   #hostFacts: HostFacts = { goalArmed: false, jobs: [], archived: false, waitsInPlace: false }
-  /** Those that the hold has not been given yet. */
+  /** The events that the hold has not been given yet. They cross to Rust with its next call. */
   readonly #events: SessionEvent[] = []
   /** What the hold last said of its log. It is `unknown` again once the hold has acted. */
   #log: 'unknown' | 'quiet' | 'guarded' | 'marked' = 'unknown'
@@ -53,7 +53,7 @@ export class HeldAgent {
   #freshView: HoldView | undefined
   #isLookDue = false
   #isInboxUnsaved = false
-  #stirred: PromiseWithResolvers<void> | undefined
+  #nextChange: PromiseWithResolvers<void> | undefined
 
   constructor(
     plugin: HoldingPlugin,
@@ -147,15 +147,15 @@ export class HeldAgent {
     void this.saver.stop()
   }
 
-  /** Settles the next time that the answer to a waiting step may be different. */
-  stirred(): Promise<void> {
-    this.#stirred ??= Promise.withResolvers()
-    return this.#stirred.promise
+  /** Resolves the next time that the answer to a waiting step may be different. */
+  nextChange(): Promise<void> {
+    this.#nextChange ??= Promise.withResolvers()
+    return this.#nextChange.promise
   }
 
-  stir(): void {
-    this.#stirred?.resolve()
-    this.#stirred = undefined
+  wakeWaiting(): void {
+    this.#nextChange?.resolve()
+    this.#nextChange = undefined
   }
 
   #take(event: SessionEvent): boolean {
@@ -180,14 +180,14 @@ export class HeldAgent {
     if (this.#isActive() && (this.root !== this || !this.saver.isSaved)) this.root.#publish()
   }
 
-  /** The case in which the hold need not be asked, which spares an ordinary step the call. */
+  /** Whether nothing holds or waits. An ordinary step then needs no call to Rust. */
   #isUntouched(): boolean {
     const { agent, root } = this
     if (this.#log !== 'quiet' || root.#log !== 'quiet' || !this.reports.isFree || this.isWaiting) return false
     return whoHolds(this.#plugin, root.agent, agent).length === 0
   }
 
-  /** They hold its subagents too, whose own logs don't name them. */
+  /** The holders that only this session's log names. They hold its subagents too. */
   #holdersInMark(): string[] {
     const { latched, outage } = this.state()
     return outage ? [...latched, OUTAGE] : latched
@@ -248,7 +248,7 @@ export class HeldAgent {
     queueMicrotask(() => {
       this.#freshView = undefined
     })
-    for (const each of [this, ...this.descendants]) each.stir()
+    for (const each of [this, ...this.descendants]) each.wakeWaiting()
     this.reports.publish(view)
   }
 }

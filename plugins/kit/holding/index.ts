@@ -64,7 +64,7 @@ export function installHolder(plugin: HoldingPlugin, holder: Holder): Holding {
 /** Within a release a holder's driver goes first, so that a seam that fails turns off the plugin that promised to hold. */
 function goesBefore(driver: Driver, other: Driver): boolean {
   const order = compareReleases(driver.release, other.release)
-  return order === 0 ? driver.isHolders : order > 0
+  return order === 0 ? driver.isOfHolder : order > 0
 }
 
 function install(plugin: HoldingPlugin, keepsAll: boolean, holder: Holder | undefined): void {

@@ -80,10 +80,10 @@ export interface Holder {
 export interface Driver {
   release?: string
   /** Whether its plugin is a holder. */
-  isHolders: boolean
+  isOfHolder: boolean
   /** Whether its plugin wants every queued message kept, and not just its own. */
   keepsAll: boolean
-  /** Settles once the agent's log has been read. Until then its view is that of a free agent. */
+  /** Resolves once the agent's log has been read. Until then its view is that of a free agent. */
   load(agent: Agent): Promise<void> | undefined
   view(agent: Agent): HoldView
   /** Looks again at one agent, or at all. */
@@ -100,9 +100,10 @@ export interface Driver {
   dropTask(agent: Agent): void
   carry(from: Agent, to: Agent, recorded?: Latches): void
   retire(agent: Agent): void
+  /** Decides on a step that the host proposes. */
   gate(step: PreStep, next: () => Promise<PreStepDecision>): Promise<PreStepDecision>
-  gateRetry(agent: Agent, signal: AbortSignal): Promise<void>
-  /** Settles once all that it has written to logs is on disk, or has failed to get there. */
+  judgeRetry(agent: Agent, signal: AbortSignal): Promise<void>
+  /** Resolves once all that it has written to logs is on disk, or has failed to get there. */
   saved(): Promise<unknown>
   /** Forgets every agent, since another driver acts from now on. */
   stop(): void

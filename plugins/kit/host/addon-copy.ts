@@ -15,7 +15,7 @@ export function copyToLoad(addon: string, folder: string): string {
     writeFileSync(draft, bytes, { flush: true })
     unlessInUse(() => renameSync(draft, copy))
   }
-  // A draft may be that of another DSH that is starting too.
+  // An unfinished copy may belong to another DSH that is starting too, so it is left alone.
   const others = readdirSync(folder).filter((other) => other !== name && other.endsWith('.node'))
   for (const other of others) unlessInUse(() => unlinkSync(join(folder, other)))
   return copy

@@ -16,7 +16,7 @@ interface Sending {
 }
 
 export async function sendDurably(ctx: Context, agent: Agent, { send, takeBack, isFinal }: Sending): Promise<void> {
-  // An idle agent takes a message at once.
+  // An idle agent reads a message at once, too soon to take it back. So the disk is tried first.
   if (isFinal || agent.status === 'idle') await checkWritable(ctx, agent)
   send()
   try {

@@ -153,7 +153,7 @@ export function runPlugin<Services extends ServiceList<Services>>(
 
   function takeConfig(next: unknown): boolean {
     typed = next
-    // One that is off gets a fresh start.
+    // A plugin that is off lets the host restart it, since the new config may be what it needed.
     if (off || !settings) return false
     settings.take(next)
     return true

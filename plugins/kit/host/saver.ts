@@ -35,7 +35,7 @@ export class Saver {
     this.#start()
   }
 
-  /** Settles once all that is due has been written, or a try has failed. */
+  /** Resolves once all that is due has been written, or a try has failed. */
   async tried(): Promise<void> {
     await this.#round
   }

@@ -30,7 +30,7 @@ export class Outages {
 
   readonly #plugin: PluginWith<Services>
   readonly #rules: Services['outages']['methods']
-  /** The sessions in the schedule, which spares the events of all others a call. */
+  /** The sessions in the schedule. Keeping them here saves a call to Rust for each event of any other session. */
   #scheduled = new Set<string>()
   #timer: NodeJS.Timeout | undefined
   #isStopped = false
@@ -113,10 +113,10 @@ export class Outages {
     const outage = this.#rules.outageOf(request)
     if (!outage || signal.aborted || this.#isOver()) return false
     activeDriver()?.holdFor(root, outage)
-    // A driver of an earlier release can't hold it, and a request that nothing holds would be repeated without rest.
+    // Holding may have turned off meanwhile, and a request that nothing holds would be repeated without rest.
     if (!holds.view(root).outage) return false
     this.#tell(root.id, { type: 'failed', outage, retryAfterMs: request.retryAfterMs ?? 0 })
-    await activeDriver()?.gateRetry(agent, signal)
+    await activeDriver()?.judgeRetry(agent, signal)
     return !this.#isStopped
   }
 

@@ -34,7 +34,7 @@ export class PauseAll {
     this.#saver = new Saver(plugin, '/pause-all', plugin.changed)
     thisProcess(plugin)
     ctx.effect(() => () => this.#saver.stop())
-    // Not from inside the change that is being reported.
+    // Latching changes the hold, which must first finish reporting its present change.
     ctx.effect(() => holds.subscribe((id) => queueMicrotask(() => attempt('pause all', () => this.#latchIfCaught(id)))))
     attempt('read /pause-all', () => this.#reportProblem())
     attempt('finish /resume-all', () => this.#finishResuming())
@@ -66,7 +66,7 @@ export class PauseAll {
     return this.#resumeCaught()
   }
 
-  /** Takes effect at once, and settles when that has been saved. */
+  /** Takes effect at once, and resolves when that has been saved. */
   free(root: Agent): Promise<void> {
     this.#saveIf(this.#all.free(root.id))
     return this.#saver.tried()

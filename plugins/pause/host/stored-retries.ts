@@ -15,7 +15,7 @@ const LOOK_AGAIN_MS = 3000
 export class StoredRetries {
   readonly rules: Services['outages']['methods']
   readonly saver: Saver
-  /** Settles once the file has been read, and every holder can be asked about the sessions in it. */
+  /** Resolves once the file has been read, and every holder can be asked about the sessions in it. */
   readonly restored: Promise<void>
 
   readonly #plugin: PluginWith<Services>

@@ -17,6 +17,8 @@ const steerWith = (mode) => ({
   run: (soak, record) => sendBySteer(soak, record, mode),
 })
 
+const MAY_KILL = { isForAll: true, mayEndTask: true }
+
 export const OPERATIONS = {
   prompt: { weight: 12, run: prompt },
   steer: steerWith('steer'),
@@ -42,6 +44,12 @@ export const OPERATIONS = {
   lookAround: { weight: 3, needs: 'edit-resend', mayEndTask: true, run: lookAround },
   window: { weight: 4, isForAll: true, run: changeWindow },
   snippet: { weight: 3, needs: 'snippets', run: saveSnippet },
+  snipSend: { weight: 2, needs: 'snippets', run: sendSnippet },
+  newConfig: { weight: 0.6, needs: 'work-window', isForAll: true, run: changeConfig },
+  fileWork: { weight: 4, needs: 'edit-resend', ...MAY_KILL, run: (soak) => soak.workspace.work() },
+  byHand: { weight: 0.7, run: (soak) => soak.workspace.changeByHand() },
+  restore: { weight: 4, needs: 'edit-resend', ...MAY_KILL, run: (soak) => soak.workspace.restoreAndUndo() },
+  spend: { weight: 6, needs: 'work-window', run: (soak) => soak.spending.act() },
   providerError: { weight: 3, run: (soak) => soak.failures++ },
   // DSH retries neither. The first waits for Resume, and the second is tried again by itself.
   outage: { weight: 4, needs: 'pause', run: (soak) => soak.outages.push({ status: soak.pick([402, 408]) }) },
@@ -220,7 +228,9 @@ export async function changeWindow(soak) {
   const due = held.filter(({ alsoPaused, messages }) => !alsoPaused && messages.length > 0 && !soak.disabled)
   const counts = due.map(({ sessionId }) => [dsh.session(sessionId), dsh.session(sessionId).requests.length])
   soak.expectWindow()
-  await endWindow(dsh)
+  const skips = soak.disabled !== 'work-window' && soak.random() < 0.25
+  if (skips) assert.equal((await dsh.post('/api/work-window/skip', {})).status, 200)
+  else await endWindow(dsh)
   for (const [session, before] of counts) await until(`${session.id} to wake`, () => session.requests.length > before)
 }
 
@@ -230,8 +240,28 @@ async function saveSnippet(soak, record) {
   await type(soak, record, message)
 }
 
+async function sendSnippet(soak, record) {
+  const message = soak.newMessage(record, 'queue')
+  const session = soak.sessionOf(record)
+  await succeed(session, '/snip save template {{words}}')
+  await succeed(session, `/snip send template words=${message.text}`)
+  message.isOwed = true
+}
+
+/** A new config applies in place, so it must let nothing go that is held. */
+async function changeConfig(soak, record) {
+  const { dsh } = soak
+  const config = dsh.options.config['work-window']
+  const dayBudget = (config.dayBudget ?? 1_000_000) + 1
+  const hasEffect = async () =>
+    (await succeed(soak.sessionOf(record), '/budget')).replaceAll(',', '').includes(dayBudget)
+  await dsh.reconfigure({ config: { 'work-window': { ...config, dayBudget } } }, hasEffect)
+}
+
 export async function toggle(soak) {
   const name = soak.disabled ?? soak.pick(soak.dsh.options.plugins)
+  // Nothing caps a task while the plugin is off.
+  if (name === 'work-window' && !soak.disabled) await soak.spending.end()
   soak.disabled = soak.disabled ? undefined : name
   for (const { trail } of soak.records) trail.push(` ${name} ${soak.disabled ? 'off' : 'on'}`)
   for (const record of soak.records) if (name === 'pause') record.allowances.delete('pause')

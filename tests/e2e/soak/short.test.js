@@ -3,6 +3,8 @@ import { test } from 'node:test'
 import { hosts } from '../../rig/index.ts'
 import { Record } from './record.js'
 import { soak } from './soak.js'
+import { Bill } from './spending.js'
+import { checkRestore } from './workspace.js'
 
 for (const host of hosts) {
   test(`a short soak loses nothing, on DSH ${host.version}`, (t) =>
@@ -43,4 +45,18 @@ test('the record catches a loss, a wrong order, a request while held and a queue
     record.outstanding().map(({ text }) => text),
     ['lost'],
   )
+})
+
+test('the soak catches a restore that loses a person’s change or makes up bytes', () => {
+  const history = { known: new Set(['a:01']), byHand: new Set(['02']) }
+  checkRestore({ before: { a: '03', b: '04' }, after: { a: '01' }, ...history })
+  assert.throws(() => checkRestore({ before: { a: '02' }, after: { a: '01' }, ...history }), /person's own a/)
+  assert.throws(() => checkRestore({ before: {}, after: { b: '01' }, ...history }), /never had/)
+})
+
+test('the soak catches a request past a cap, and excuses only those that a restart may have cut off', () => {
+  const bill = new Bill(2, 1)
+  const wrongs = ['first', 'first', 'second', 'second'].map((process) => bill.take('s', process))
+  assert.deepEqual(wrongs, [undefined, undefined, undefined, 'request 4 was made under a cap of 2'])
+  assert.throws(() => bill.confirm(2), /only 2 was counted/)
 })

@@ -4,7 +4,7 @@ import assert from 'node:assert/strict'
 import { cpSync, globSync, readFileSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { Dsh, hosts, setup, until } from '../../rig/index.ts'
+import { ALL_PLUGINS, Dsh, hosts, setup, until } from '../../rig/index.ts'
 import { memory } from '../../rig/measure.ts'
 import { randomNumbers } from '../../rig/random.ts'
 import { visibleSessions } from '../edit-resend/versions.js'
@@ -12,10 +12,13 @@ import { pauseOf } from '../pause/pause.js'
 import { faultsIn } from '../session-log/dsh-log.js'
 import { receiptsOf } from '../steer/steer.js'
 import { todo } from '../task.js'
-import { allFive, everySessionTakesAPrompt, uninstall } from '../together/everything.js'
-import { statusOf } from '../work-window/window.js'
+import { everySessionTakesAPrompt, uninstall } from '../together/everything.js'
+import { PRICES } from '../work-window/money.js'
+import { statusOf, withWindow } from '../work-window/window.js'
 import { changeWindow, OPERATIONS, resend, resume, toggle, togglePauseAll } from './operations.js'
 import { Record } from './record.js'
+import { Spending } from './spending.js'
+import { Workspace } from './workspace.js'
 
 const CONVERSATIONS = 4
 /** The conversations are finished and checked after this many operations, so that logs stay short. */
@@ -39,6 +42,12 @@ export class Soak {
     messages: 0,
     resent: 0,
     requests: 0,
+    fileSteps: 0,
+    restores: 0,
+    restoresCutOff: 0,
+    cappedTasks: 0,
+    paidRequests: 0,
+    capsReached: 0,
     memoryByRound: [],
   }
   isInWindow = false
@@ -55,9 +64,16 @@ export class Soak {
   constructor(host, seed) {
     this.seed = Number(process.env.BRIDLE_SOAK_SEED ?? seed)
     this.random = randomNumbers(this.seed)
-    this.dsh = new Dsh(host, allFive())
+    this.dsh = new Dsh(host, withWindow(ALL_PLUGINS, { prices: PRICES }))
+    this.workspace = new Workspace(this)
+    this.spending = new Spending(this)
     const modelRandom = randomNumbers(this.seed + 1)
     this.dsh.model.script((request) => this.#reply(request, modelRandom))
+  }
+
+  /** Whether a new prompt would wait. */
+  get isHeld() {
+    return this.isInWindow || this.isAllPaused
   }
 
   async run({ operations, kills }) {
@@ -83,6 +99,7 @@ export class Soak {
     this.records = []
     while (this.records.length < CONVERSATIONS) this.records.push(new Record((await this.dsh.newSession()).id))
     for (const record of this.records) await this.sessionOf(record).ask('Hello')
+    await this.workspace.beginRound()
     for (let done = 0; done < length; done++) {
       const [name, { run, isForAll, mayEndTask }] = this.#pickOperation()
       const record = this.pick(this.records)
@@ -94,9 +111,10 @@ export class Soak {
       await this.#look(record)
       for (const each of this.records) if (each.goalUntil <= this.counts.operations) await this.#clearGoal(each)
       this.counts.operations++
-      for (const { violations } of this.records) assert.ifError(violations[0])
+      for (const { violations } of [...this.records, this.spending]) assert.ifError(violations[0])
     }
     if (this.disabled) await toggle(this)
+    await this.spending.end()
     if (this.isInWindow) await changeWindow(this)
     if (this.isAllPaused) await togglePauseAll(this, this.records[0])
     for (const record of this.records) await this.#finish(record)
@@ -115,6 +133,8 @@ export class Soak {
   async #reply(request, random) {
     const { sessionId, said, entries, results } = request
     this.counts.requests++
+    const special = this.workspace.reply(request) ?? (await this.spending.reply(request))
+    if (special) return special
     // A new version may ask before the edit has answered with its id.
     const isIts = (record) => record.sessionIds.includes(sessionId) || said.some((text) => record.messages.has(text))
     const parentId = said[0]?.match(/Subtask of (\S+)/)?.[1]
@@ -152,9 +172,11 @@ export class Soak {
     await this.sessionOf(record).command('/goal clear')
   }
 
-  async restart(signal, racing) {
+  /** `racing` is a call that the stop may cut off, and `whileDown` is run before the next start. */
+  async restart(signal, racing, whileDown) {
     await this.dsh.stop(signal)
     await racing
+    await whileDown?.()
     if (signal === 'SIGKILL') this.counts.kills++
     await this.dsh.start()
     if (this.disabled !== 'steer') for (const record of this.records) await this.receiptsOf(record)

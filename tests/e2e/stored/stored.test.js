@@ -7,7 +7,7 @@ import { join } from 'node:path'
 import { test } from 'node:test'
 import { ALL_PLUGINS, Dsh, everyHost } from '../../rig/index.ts'
 import { encodeRows, writeLog } from '../../rig/log-file.ts'
-import { outlineOf } from '../edit-resend/versions.js'
+import { outlineOf, stateOf } from '../edit-resend/versions.js'
 import { reaches } from '../pause/pause.js'
 import { needs, receiptOf } from '../steer/steer.js'
 import { finishes, succeed } from '../task.js'
@@ -62,5 +62,27 @@ for (const host of everyHost) {
     await finishes(paused, 1)
     assert.deepEqual(paused.requests[0].said, ['B', 'Queued'])
     assert.doesNotMatch(dsh.process.output, /dsh-bridle/)
+  })
+
+  test(`what a crash left is taken up, on DSH ${host.version}`, async (t) => {
+    const config = { 'work-window': { noSuchKey: true } }
+    const dsh = new Dsh(host, { plugins: ALL_PLUGINS, config })
+    t.after(() => dsh.close())
+    restore(join(import.meta.dirname, 'crash'), dsh.home)
+    await dsh.start()
+    // With a mistake in the config, the schedule is the last good one. It pauses at 01:00, but for the skipped day.
+    const stateOn = async (day) => (await statusOf(dsh, `at=2028-01-0${day}T01:30:00Z`)).state
+    assert.deepEqual([await stateOn(4), await stateOn(5)], ['working', 'paused'])
+
+    const [swept, after] = [dsh.session('swept'), dsh.session('after')]
+    await dsh.reconfigure({ config: {} }, () => swept.requests.length > 0)
+    const [, wakeNotice, lostCommands, message] = swept.requests[0].said
+    assert.match(wakeNotice, /\p{Script=Han}/u)
+    assert.deepEqual([lostCommands.includes('"make watch"'), message], [true, 'Swept'])
+
+    assert.equal((await stateOf(dsh.session('before'))).movedTo, 'after')
+    await reaches(after, 'paused')
+    await succeed(after, '/resume')
+    assert.equal((await after.request(1)).said.at(-1), 'Committed')
   })
 }

@@ -5,8 +5,8 @@
 use bridle_session_log::{InboxTarget, Message, Taken};
 
 use super::Hold;
-use crate::inbox::{is_settlement, is_work};
-use crate::ledger::Ending;
+use crate::inbox::{is_work, reports_end_of};
+use crate::log_state::Ending;
 use crate::mark::{guard_id, is_guard};
 use crate::{Action, Surroundings};
 
@@ -24,11 +24,11 @@ impl Hold {
         [InboxTarget::NextStep, InboxTarget::NextTurn].into_iter().filter_map(to_list).collect()
     }
 
-    /// Plants a guard if there is something to keep, and takes it away if there is not.
+    /// Keeps a guard notice in the inbox for exactly as long as there are messages to keep.
     pub(super) fn guard(&mut self, around: &Surroundings) -> Vec<Action> {
         let is_needed = self.lost(around).next().is_some()
-            || self.ledger.pending().any(|(target, each)| self.keeps(target, each, around));
-        match (is_needed, self.ledger.is_guarded()) {
+            || self.log.pending().any(|(target, each)| self.keeps(target, each, around));
+        match (is_needed, self.log.is_guarded()) {
             (true, false) => {
                 let id = guard_id(self.next_number());
                 vec![Action::Plant { target: InboxTarget::NextStep, id }]
@@ -40,31 +40,32 @@ impl Hold {
 
     /// A running agent must have no guard, which its host would take for a steer.
     pub(super) fn unguard(&self) -> Vec<Action> {
-        self.ledger.remove_pending(|message| is_guard(&message.id))
+        self.log.remove_pending(|message| is_guard(&message.id))
     }
 
     /// Whether any message still has to reach the model.
     pub(super) fn has_messages(&self, around: &Surroundings) -> bool {
-        self.ledger.pending().any(|(_, message)| is_work(message))
+        self.log.pending().any(|(_, message)| is_work(message))
             || self.lost(around).next().is_some()
     }
 
     fn lost(&self, around: &Surroundings) -> impl Iterator<Item = &Taken> {
-        let messages = &self.ledger.messages;
+        let messages = &self.log.messages;
         let claimed = messages.claimed().iter().filter(|Taken { target, message, .. }| {
-            match self.ledger.ending {
+            match self.log.ending {
                 Ending::Unfinished | Ending::Failed(_) => self.keeps(*target, message, around),
                 // Stop also takes back a prompt that has only just been sent in the host's own box.
                 Ending::Stopped => self.is_ours(message),
-                // A plugin refused it, and would do so again each time that it headed the queue.
+                // Another plugin refused its step. Put back, it would block the queue every time.
                 Ending::Over => false,
             }
         });
         let was_swept = messages.cleared().iter().any(|taken| is_guard(&taken.message.id));
         let swept = messages.cleared().iter().filter(move |_| was_swept);
-        // The host reports the subagents that it cut off as stopped, but they will go on.
+        // The host reports that the subagents which it cut off have ended. They will be revived, so
+        // those reports are not put back.
         claimed.chain(swept).filter(|Taken { message, .. }| {
-            is_work(message) && !is_settlement(message, &self.orphans)
+            is_work(message) && !reports_end_of(message, &self.orphans)
         })
     }
 
@@ -78,6 +79,6 @@ impl Hold {
     }
 
     fn is_ours(&self, message: &Message) -> bool {
-        message.id.starts_with(OWN_PREFIX) || self.ledger.kept.contains(&message.id)
+        message.id.starts_with(OWN_PREFIX) || self.log.kept.contains(&message.id)
     }
 }

@@ -45,7 +45,7 @@ impl Hold {
             return State::Free;
         }
         if around.running {
-            let has_moved = self.run == Run::Normal && self.ledger.position.has_stepped();
+            let has_moved = self.run == Run::Normal && self.log.position.has_stepped();
             let is_over = has_moved && mark.latches.is_empty() && mark.outage.is_none();
             return if is_over { State::Resumed } else { State::Resuming };
         }
@@ -54,7 +54,7 @@ impl Hold {
         if around.archived || !names.all(|name| around.installed.contains(name)) {
             return State::Stranded;
         }
-        match (self.owes_run(mark, around), self.ledger.is_stalled) {
+        match (self.owes_run(mark, around), self.log.is_stalled) {
             (true, true) => State::Stalled,
             (true, false) => State::Due,
             (false, _) => State::Spent,
@@ -66,18 +66,18 @@ impl Hold {
     }
 
     pub(super) fn waits_in_place(&self, around: &Surroundings) -> bool {
-        self.ledger.subagent || around.waits_in_place
+        self.log.subagent || around.waits_in_place
     }
 
     pub(super) fn owes_run(&self, mark: &Mark, around: &Surroundings) -> bool {
         mark.owed == Owed::Reply || (mark.owed != Owed::Nothing && self.has_messages(around))
     }
 
-    pub(super) fn has_helpers(&self, mark: &Mark, around: &Surroundings) -> bool {
+    pub(super) fn has_goal_or_subagents(&self, mark: &Mark, around: &Surroundings) -> bool {
         mark.goal || !around.subagents.is_empty() || !self.orphans.is_empty()
     }
 
     pub(super) fn has_work(&self, mark: &Mark, around: &Surroundings) -> bool {
-        self.owes_run(mark, around) || self.has_helpers(mark, around)
+        self.owes_run(mark, around) || self.has_goal_or_subagents(mark, around)
     }
 }

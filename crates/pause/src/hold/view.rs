@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use super::state::State;
 use super::{Hold, Run, holders};
-use crate::ledger::{Ending, Position};
+use crate::log_state::{Ending, Position};
 use crate::mark::{Latch, Owed};
 use crate::{OUTAGE, Phase, Surroundings, View};
 
@@ -16,14 +16,14 @@ impl Hold {
         let names = mark.latches.keys().filter(|name| around.installed.contains(*name)).cloned();
         let (armed, latched): (BTreeSet<_>, _) =
             names.partition(|name| mark.latches[name] == Latch::Armed);
-        let helpers = self.has_helpers(&mark, around);
-        let parked_task = helpers || mark.owed == Owed::Reply;
+        let has_more = self.has_goal_or_subagents(&mark, around);
+        let parked_task = has_more || mark.owed == Owed::Reply;
         let interrupted = !around.running && self.is_interrupted(&mark, around);
         if holders.is_empty() {
             let phase = if armed.is_empty() { Phase::Free } else { Phase::Armed };
             let state = self.state(&mark, around);
-            let is_left = !around.running && state != State::Due && self.ledger.is_guarded();
-            let waiting = if is_left { self.ledger.waiting(interrupted) } else { Vec::new() };
+            let is_left = !around.running && state != State::Due && self.log.is_guarded();
+            let waiting = if is_left { self.log.waiting(interrupted) } else { Vec::new() };
             let parked_task = parked_task && state == State::Stalled;
             let failure = self.failure().filter(|_| parked_task || !waiting.is_empty());
             return View {
@@ -36,18 +36,18 @@ impl Hold {
                 ..View::default()
             };
         }
-        let settled = self.is_still(around) && (self.is_saved || !self.is_marked());
+        let is_in_effect = self.is_still(around) && (self.is_saved || !self.is_marked());
         let fragile = around.subagents.iter().filter(|each| each.foreground || each.nested);
         let outage = mark.outage.clone().filter(|_| holders.contains(OUTAGE));
         View {
-            phase: if settled { Phase::Held } else { Phase::Draining },
+            phase: if is_in_effect { Phase::Held } else { Phase::Draining },
             holders,
             armed,
             latched,
-            parked: helpers || self.owes_run(&mark, around),
+            parked: has_more || self.owes_run(&mark, around),
             parked_task,
             goal: mark.goal,
-            waiting: self.ledger.waiting(interrupted),
+            waiting: self.log.waiting(interrupted),
             fragile: fragile.map(|subagent| subagent.id.clone()).collect(),
             failure: None,
             outage,
@@ -56,14 +56,14 @@ impl Hold {
     }
 
     fn failure(&self) -> Option<String> {
-        let Ending::Failed(cause) = &self.ledger.ending else { return None };
+        let Ending::Failed(cause) = &self.log.ending else { return None };
         Some(cause.clone())
     }
 
     /// Whether nothing more happens until the hold ends.
     pub(super) fn is_still(&self, around: &Surroundings) -> bool {
         let foreground = around.subagents.iter().filter(|each| each.foreground && !each.nested);
-        let stopped = match self.ledger.position {
+        let stopped = match self.log.position {
             Position::BetweenTurns => true,
             Position::Calling(calls) => calls <= foreground.count(),
             _ => self.run == Run::Waiting,

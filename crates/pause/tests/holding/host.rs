@@ -15,9 +15,9 @@ const ROUND: &str = "round-";
 #[derive(Debug, Clone, Copy, PartialEq)]
 pub(crate) enum Stage {
     Idle,
-    /// Messages are claimed, and the gate comes next.
+    /// Messages are claimed, and the hold is asked next.
     Proposing,
-    /// The gate let the step through, and it has not started.
+    /// The hold let the step through, and it has not started.
     Admitted,
     /// The step has started, and has not logged its messages.
     Preparing,
@@ -157,7 +157,7 @@ impl Host {
         let (verdict, actions) = self.hold.handle_retry(&self.around);
         self.perform(actions);
         match verdict {
-            Verdict::Park => self.end_at_gate(),
+            Verdict::Park => self.end_before_step(),
             Verdict::Wait => self.stage = Stage::Retrying,
             _ => self.stage = Stage::Requesting,
         }
@@ -178,7 +178,7 @@ impl Host {
     /// An agent that waits in place asks again after every change.
     pub(crate) fn stir(&mut self) {
         if self.stage == Stage::Retrying && self.cancelled.is_some() {
-            self.end_at_gate();
+            self.end_before_step();
         } else if self.stage == Stage::Retrying {
             self.retry();
         }
@@ -261,7 +261,7 @@ impl Host {
                 self.send(NextTurn, &format!("{ROUND}{}", self.goal_rounds));
             }
             Stage::Idle | Stage::Retrying => {}
-            Stage::Proposing => self.gate(),
+            Stage::Proposing => self.ask_before_step(),
             Stage::Admitted => {
                 self.append("step/start", json!({ "turn": 1, "step": 1 }));
                 self.taken.clear();
@@ -351,7 +351,7 @@ impl Host {
         self.progress();
     }
 
-    fn gate(&mut self) {
+    fn ask_before_step(&mut self) {
         let may_skip = !self.hold.is_marked()
             && self.around.holding.is_empty()
             && !self.claimed.iter().any(|id| is_notice(id));
@@ -364,12 +364,12 @@ impl Host {
             Verdict::Pass => self.stage = Stage::Admitted,
             Verdict::Resume { order, .. } => (self.claimed, self.stage) = (order, Stage::Admitted),
             Verdict::Wait => {}
-            _ => self.end_at_gate(),
+            _ => self.end_before_step(),
         }
         assert!(self.stage != Stage::Admitted || !self.claimed.iter().any(|id| is_notice(id)));
     }
 
-    fn end_at_gate(&mut self) {
+    fn end_before_step(&mut self) {
         if self.cancelled.is_some() {
             self.return_claims();
         }

@@ -15,7 +15,7 @@ export function findSession(ctx: Context, sessionId: string): Session | undefine
   return useSeam('sessions', () => ctx.get('sessions')?.get(sessionId))
 }
 
-/** Settles once the session's log is on disk. */
+/** Resolves once the session's log is on disk. */
 export async function flush(ctx: Context, session: Session): Promise<void> {
   const sessions = ctx.get('sessions')
   // Neither is a fault of the host's: it closes sessions, and takes the service away when it shuts down.

@@ -43,7 +43,7 @@ interface PageEvents {
 
 type Report = (sessionId: string, key: unknown, open: OpenAsk | undefined) => void
 
-/** A request passes its listeners once, so a plugin that is enabled while one is open finds it here. */
+/** The host announces an ask only once. Open ones are kept here for a plugin that is enabled later. */
 interface Requests {
   open: Map<unknown, OpenAsk>
   listeners: Set<(sessionId: string) => void>

@@ -61,12 +61,12 @@ export async function stopWorkNow(ctx: Context, sessionId: string): Promise<void
   for (const end = performance.now() + STOP_MS; performance.now() < end && (await isBusy()); ) await sleep(25)
 }
 
-/** The activity events have no service to look for. They came with unarchiving. */
+/** A host cannot be asked whether it sends activity events. They came in the same release as unarchiving. */
 function tracksActivity(ctx: Context): boolean {
   return ctx.get('workspaceRegistry')?.unarchiveSession !== undefined
 }
 
-/** As older hosts have them. Newer ones are asked through their workspace events instead. */
+/** Lists the work on an older host. Newer ones are asked through their workspace events instead. */
 function runningJobs(ctx: Context, agent: Agent): Job[] {
   const jobs = ctx.get('jobs')?.list(agent) ?? []
   return jobs.filter(({ ownerSession, status }) => ownerSession === agent.id && status === 'running')

@@ -24,7 +24,7 @@ declare module '../dsh.ts' {
   }
 }
 
-/** The host tells a plugin nothing of a patch that misses its row. */
+/** The patch files are polled, since the host tells no plugin of a patch whose id matches no row. */
 const LOOK_AGAIN_MS = 2000
 
 /**
@@ -72,7 +72,7 @@ export class ProfileRow {
     return { id: options.id, name: options.name, keys: options, otherIds }
   }
 
-  /** When a file changes, and again when the host has applied it. */
+  /** Calls `listener` when a patch file changes, and again when the host has applied it. */
   onPatchesChanged(listener: () => void): void {
     let seen = this.#patches()
     const look = () => {
@@ -89,7 +89,7 @@ export class ProfileRow {
     })
   }
 
-  /** Settles once the host has written `config` and passed it on. `typed` is the one that it replaces. */
+  /** Resolves once the host has written `config` and passed it on. `typed` is the one that it replaces. */
   async save(config: Keys, typed: unknown): Promise<void> {
     const entry = this.#entry
     // A value may be typed as an expression, of which we saw only the result.

@@ -37,7 +37,7 @@ export function withEvents(
   return events ? void use(events) : withEventsLater(ctx, session, use)
 }
 
-/** Upstream has deprecated both ways, but its oldest hosts do not wait for us when they open a session. */
+/** Reads without waiting. DSH has deprecated both ways to, but its oldest hosts do not wait for us to read. */
 function eventsAtOnce(session: Session): readonly SessionEvent[] | undefined {
   const readable = session as { events?: unknown; snapshotEvents?(): unknown }
   try {
@@ -90,7 +90,7 @@ async function query(ctx: Context, id: string): Promise<WholeLog | undefined> {
   return Promise.race([read(), overdue.promise]).finally(() => clearTimeout(timer))
 }
 
-/** It comes first because it copies nothing, and because 0.1.5 cannot read a stored fork in the other way. */
+/** This way of reading is tried first because it copies nothing, and because 0.1.5 cannot read a stored fork in the other way. */
 async function observe(ctx: Context, id: string): Promise<WholeLog | undefined> {
   try {
     const observation = await ctx.get('sessionQuery')?.observeSession?.(id, { projectionMode: 'none' })

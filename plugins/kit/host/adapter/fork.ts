@@ -54,7 +54,7 @@ export function forkSession(ctx: Context, { id, parent, seed, preset, model }: F
         if (preset) await mountPreset(agentCtx, preset)
       },
     })
-    // Where the options are only a fallback, the picker would show the default model.
+    // Some hosts use the agent's options only as a fallback, and their picker would show the default model.
     if (model) selectWithoutDefault(fork.agent, model)
     return fork
   })

@@ -47,7 +47,7 @@ type Answer = (exchange: Exchange) => Promise<RouteReply>
 
 type Route = [path: string, answer: Answer]
 
-/** Takes them all at once, since each context that waits for a service slows the host's start. */
+/** Adds all of a plugin's routes at once, since each context that waits for a service slows the host's start. */
 export function mountRoutes(ctx: Context, routes: Route[]): void {
   if (routes.length === 0) return
   ctx.inject(['connection'], (connected) => {

@@ -16,7 +16,7 @@ export interface Gatekeeper {
   requestRejection?(request: IncomingMessage): number | undefined
 }
 
-/** All that the connection of a host with no login has. Any other member might be a login that we don't know. */
+/** Every member of the `connection` service on a host with no login. Any other member might be a login that we don't know. */
 const MEMBERS_WITHOUT_LOGIN = new Set([
   ...['constructor', 'ctx', 'name', 'trustedHosts', 'interceptors'],
   ...['rpc', 'createSharedFetchHandler', 'register', 'registerInterceptor'],

@@ -49,7 +49,7 @@ export function selectWithoutDefault(agent: Agent, choice: ModelChoice): boolean
   return true
 }
 
-/** It is picked only if the session has another, so that the host's default changes as seldom as it can. */
+/** Picking a model can also change the host's default, so it is done only if the session has another model. */
 export async function chooseModel(ctx: Context, agent: Agent, choice: ModelChoice): Promise<void> {
   const { provider, model, reasoningEffort } = (await chosenModel(ctx, agent)) ?? {}
   if (provider === choice.provider && model === choice.model && reasoningEffort === choice.reasoningEffort) return

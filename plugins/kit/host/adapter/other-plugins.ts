@@ -14,13 +14,13 @@ export function isEnabled(ctx: Context, packageName: string): boolean {
   return trySeam('loader', () => rows().some(loadsIt)) ?? false
 }
 
-/** Settles once every row has started or failed. Each caller slows the host's start, so call it only at need. */
+/** Resolves once every row has started or failed. Each caller slows the host's start, so call it only at need. */
 export async function whenBooted(ctx: Context): Promise<void> {
   // A rejection is another plugin's failure to load, which the host reports.
   await trySeam('loader', () => Promise.allSettled([ctx.get('loader')?.await()]))
 }
 
-/** Settles once the host has a service, or has finished starting without it. */
+/** Resolves once the host has a service, or has finished starting without it. */
 export async function whenStarted(ctx: Context, service: keyof HostServices): Promise<void> {
   const started = Promise.withResolvers<void>()
   const waiting = ctx.inject([service], () => started.resolve())

@@ -1,4 +1,4 @@
-// What parking an agent leans on that a new host may change.
+// The messages that holding gives to a host. Their form depends on the host.
 
 import { randomUUID } from 'node:crypto'
 import type { Agent, UserMessage } from '../dsh.ts'

@@ -13,7 +13,7 @@ function has(owner: object | undefined, ...methods: string[]): boolean {
   return methods.every((method) => typeof (owner as Record<string, unknown> | undefined)?.[method] === 'function')
 }
 
-/** The seams that are missing here cannot be looked for, or belong to services that a host need not have. */
+/** The seams that this table leaves out cannot be looked for, or belong to services that a host need not have. */
 const OF_HOST: Checks<Context> = {
   'root context': rootContext,
   agents: (ctx) => has(ctx.get('agents'), 'get', 'list'),

@@ -39,7 +39,7 @@ export function providerIds(ctx: Context): string[] | null {
 
 /** The provider that an idle agent would use, where the host tells it. Otherwise `onProvider` will. */
 export async function lookUpProvider(ctx: Context, agent: Agent): Promise<string | undefined> {
-  // Assembling also fixes the model of the step in hand, so a running agent is left alone.
+  // Assembling a prompt also decides the model of a step that is under way, so a running agent is not asked.
   if (agent.status !== 'idle') return undefined
   const provider = currentModel(agent)?.provider
   if (!provider) await ctx.get('systemPrompt')?.assemble({ agent, scope: agent })

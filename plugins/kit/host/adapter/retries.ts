@@ -74,6 +74,6 @@ export function onAnswer(ctx: Context, listener: (agent: Agent, provider: string
 export async function hasPickedAnotherModel(ctx: Context, agent: Agent): Promise<boolean> {
   const picked = await chosenModel(ctx, agent).catch(() => undefined)
   const used = agent.session.requestHeader?.()?.config
-  // If the host does not tell, a new step is the answer that can't be wrong.
+  // If the host does not tell, the model is taken to differ. A wrong guess then costs only a new step.
   return !picked || !used || picked.provider !== used.provider || picked.model !== used.model
 }

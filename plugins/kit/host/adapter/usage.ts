@@ -17,7 +17,7 @@ export interface UsedRequest {
   model: string
   sentAt: number
   usage: TokenCounts
-  /** Whether it was no step of an agent. */
+  /** Whether it was made for something other than an agent's step, such as a title. */
   isAside: boolean
 }
 

@@ -16,14 +16,14 @@ import { activeDriver, isHoldNotice, registry } from './registry.ts'
 
 type Next = () => Promise<PreStepDecision>
 
-export async function gateStep(
+export async function judgeStep(
   plugin: HoldingPlugin,
   self: HeldAgent,
   step: PreStep,
   next: Next,
 ): Promise<PreStepDecision> {
   const judge = () => orPark(plugin, self, step.messages, () => self.step(step.messages))
-  const verdict = await outwait(plugin, self, step.signal, judge)
+  const verdict = await waitForVerdict(plugin, self, step.signal, judge)
   switch (verdict.type) {
     case 'pass':
       return next()
@@ -38,10 +38,10 @@ export async function gateStep(
   }
 }
 
-/** Settles once the request may be made again, or its turn has been cancelled. */
-export async function gateRetry(plugin: HoldingPlugin, self: HeldAgent, signal: AbortSignal): Promise<void> {
-  const verdict = await outwait(plugin, self, signal, () => orPark(plugin, self, [], () => self.retry()))
-  if (verdict.type === 'wait') await activeDriver()?.gateRetry(self.agent, signal)
+/** Resolves once the request may be made again, or its turn has been cancelled. */
+export async function judgeRetry(plugin: HoldingPlugin, self: HeldAgent, signal: AbortSignal): Promise<void> {
+  const verdict = await waitForVerdict(plugin, self, signal, () => orPark(plugin, self, [], () => self.retry()))
+  if (verdict.type === 'wait') await activeDriver()?.judgeRetry(self.agent, signal)
 }
 
 /** If holding itself fails while someone holds, the turn ends and its messages wait. */
@@ -63,7 +63,7 @@ function orPark(plugin: HoldingPlugin, self: HeldAgent, claimed: UserMessage[], 
 }
 
 /** Asks again for as long as the verdict is to wait. It gives that verdict only if another driver has taken over. */
-async function outwait(
+async function waitForVerdict(
   plugin: HoldingPlugin,
   self: HeldAgent,
   signal: AbortSignal,
@@ -82,7 +82,7 @@ async function outwait(
       if (activeDriver() !== driver) return verdict
       verdict = judge()
       if (verdict.type !== 'wait') return verdict
-      await Promise.race([self.stirred(), aborted])
+      await Promise.race([self.nextChange(), aborted])
     }
   } finally {
     self.isWaiting = false

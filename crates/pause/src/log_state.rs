@@ -65,7 +65,7 @@ impl Ending {
 }
 
 #[derive(Debug, Clone, Default)]
-pub(crate) struct Ledger {
+pub(crate) struct LogState {
     pub(crate) session: String,
     pub(crate) subagent: bool,
     pub(crate) messages: Undelivered,
@@ -74,16 +74,18 @@ pub(crate) struct Ledger {
     pub(crate) has_turns: bool,
     /// The marked work was woken, and failed before its first step.
     pub(crate) is_stalled: bool,
-    /// The mark was brought up to date with something that the log does not tell.
+    /// The mark here differs from the one in the log in a way that a replay would not find.
     pub(crate) is_mark_stale: bool,
     /// The highest number in any notice's id.
     pub(crate) last_number: u64,
     /// Notices and goal prompts that were claimed for a step that never started, and that the host
     /// has put back in the queue. They are out of date, and count for nothing until they are removed.
     pub(crate) returned: BTreeSet<String>,
-    /// The messages that have waited beside a guard or under a mark.
+    /// The messages that were in the inbox while it had a guard or the session was held. Stop does
+    /// not take these back.
     pub(crate) kept: HashSet<String>,
-    /// The seq at which the host went down while it owed a reply and had no mark, until a new step.
+    /// The seq at which the host went down in the middle of a task that had no mark. The next step
+    /// clears it.
     pub(crate) cut_off: Option<u64>,
     /// Whether a goal's round is what the model was last asked for.
     pub(crate) is_goal_round: bool,
@@ -97,7 +99,7 @@ pub(crate) struct Ledger {
     arrivals: HashMap<String, u64>,
 }
 
-impl Ledger {
+impl LogState {
     pub(crate) fn new(header: &Header) -> Self {
         Self {
             session: header.id.clone(),
@@ -117,7 +119,7 @@ impl Ledger {
         self.mark.is_some()
     }
 
-    /// A turn that a restart cut off is not ours to continue unless it was marked.
+    /// A turn that a restart cut off is continued only if a mark says so.
     pub(crate) fn owed(&self) -> Owed {
         if self.is_marked() || self.in_turn() { self.owed } else { Owed::Nothing }
     }
@@ -166,7 +168,7 @@ impl Ledger {
             }
             Body::StepStart(_) => self.step_started(),
             Body::StepEnd(_) => self.position = Position::AfterStep,
-            // The model read the guard, so nobody was there to hold.
+            // The guard reaches the model only if our plugins were removed, which ends any hold.
             Body::UserMessage(message) if is_guard(&message.id) => self.marked(Mark::default()),
             Body::UserMessage(message) => self.delivered(message),
             Body::AssistantMessage(reply) if self.position == Position::Requesting => {

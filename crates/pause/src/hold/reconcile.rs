@@ -11,7 +11,7 @@ use crate::{Action, Surroundings};
 const MAX_LABEL_CHARS: usize = 200;
 
 impl Hold {
-    pub(super) fn settle(&mut self, mut mark: Mark, around: &Surroundings) -> Vec<Action> {
+    pub(super) fn reconcile(&mut self, mut mark: Mark, around: &Surroundings) -> Vec<Action> {
         self.bring_up_to_date(&mut mark, around);
         let state = self.state(&mark, around);
         let mut last = Vec::new();
@@ -29,7 +29,7 @@ impl Hold {
             }
             State::Due => last.push(Action::Wake { id: plain_notice_id(self.next_number()) }),
             State::Spent => {
-                last = self.restart_helpers(&mark, around);
+                last = self.restart_goal_and_subagents(&mark, around);
                 mark = Mark { latches: mark.latches, jobs: mark.jobs, ..Mark::default() };
             }
             State::Resumed => mark = Mark::default(),
@@ -57,7 +57,7 @@ impl Hold {
     /// Copies into the mark what the host would forget at a restart.
     fn bring_up_to_date(&self, mark: &mut Mark, around: &Surroundings) {
         // A goal that we disarmed is armed again before the first step.
-        let is_still_disarmed = self.is_at_rest(around) || !self.ledger.position.has_stepped();
+        let is_still_disarmed = self.is_at_rest(around) || !self.log.position.has_stepped();
         mark.goal = around.goal_armed || (mark.goal && is_still_disarmed);
         mark.subagents.extend(around.subagents.iter().map(|subagent| subagent.id.clone()));
         let jobs = around.jobs.iter().filter(|job| job.running);
@@ -66,7 +66,8 @@ impl Hold {
         if !around.running && !self.has_work(mark, around) {
             mark.outage = None;
         }
-        // When the run is over, a closing latch closes if it caught something, and is armed if not.
+        // A pause that was asked for during a run holds if work is left when the run ends. If none
+        // is, it applies to the next run instead.
         if !around.running {
             let resolved = if self.has_work(mark, around) { Latch::Closed } else { Latch::Armed };
             for latch in mark.latches.values_mut().filter(|latch| **latch == Latch::Closing) {
@@ -76,21 +77,21 @@ impl Hold {
     }
 
     pub(super) fn differs(&self, mark: &Mark) -> bool {
-        let is_stale = self.ledger.is_mark_stale;
-        self.ledger.mark().map_or(!mark.is_empty(), |logged| is_stale || *mark != logged)
+        let is_stale = self.log.is_mark_stale;
+        self.log.mark().map_or(!mark.is_empty(), |logged| is_stale || *mark != logged)
     }
 
     /// Logs `mark`, which takes the place of all earlier ones.
     pub(super) fn write(&mut self, mark: &Mark) -> [Action; 2] {
-        // The first hold on an idle agent shows only once its mark is on disk.
-        self.is_saved &= self.ledger.mark().is_some_and(|logged| !logged.holders.is_empty());
+        // A session must not show as held before the first mark that names a holder is on disk.
+        self.is_saved &= self.log.mark().is_some_and(|logged| !logged.holders.is_empty());
         let number = self.next_number();
-        let id = mark.to_id(&self.ledger.session, number);
+        let id = mark.to_id(&self.log.session, number);
         [Action::Plant { target: InboxTarget::NextStep, id: id.clone() }, Action::Remove { id }]
     }
 }
 
-/// The name of a holder that is not loaded stays, since it may come back.
+/// Puts the present holders in the mark. One that is not loaded stays, since it may be loaded later.
 fn name_holders(mark: &mut Mark, around: &Surroundings) {
     let holders = holders(mark, around);
     mark.holders.retain(|name| !around.installed.contains(name));
