@@ -1,6 +1,6 @@
 // A plugin's row in the host's profile: reading it, hearing of a new config, and saving one.
 
-import { unwatchFile, watchFile } from 'node:fs'
+import { type FSWatcher, watch } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import { isDeepStrictEqual } from 'node:util'
 import type { ConfigRow } from '../../settings/addon.d.ts'
@@ -24,8 +24,9 @@ declare module '../dsh.ts' {
   }
 }
 
-/** The patch files are polled, since the host tells no plugin of a patch whose id matches no row. */
-const LOOK_AGAIN_MS = 2000
+/** Nothing tells when the host has applied a patch file, so for a while after each change we look. */
+const LOOK_AGAIN_MS = 500
+const LOOKS = 60
 
 /**
  * The host restarts a plugin for a new config, and for that moment nothing would hold. `take` gets it
@@ -72,19 +73,28 @@ export class ProfileRow {
     return { id: options.id, name: options.name, keys: options, otherIds }
   }
 
-  /** Calls `listener` when a patch file changes, and again when the host has applied it. */
+  /**
+   * Calls `listener` when a patch file changes, and again when the host has applied it. The host itself tells no
+   * plugin of a patch whose id matches no row.
+   */
   onPatchesChanged(listener: () => void): void {
+    let timer: NodeJS.Timeout | undefined
     let seen = this.#patches()
-    const look = () => {
+    const waitForHost = (looksLeft: number) => {
       if (seen !== this.#patches()) listener()
       seen = this.#patches()
+      if (looksLeft > 0) timer = setTimeout(waitForHost, LOOK_AGAIN_MS, looksLeft - 1).unref()
+    }
+    const fileChanged = () => {
+      clearTimeout(timer)
+      listener()
+      waitForHost(LOOKS)
     }
     this.#ctx.effect(() => {
-      const timer = setInterval(look, LOOK_AGAIN_MS).unref()
-      for (const file of this.files) watchFile(file, { interval: LOOK_AGAIN_MS, persistent: false }, listener)
+      const watchers = this.files.map((file) => watchQuietly(file, fileChanged))
       return () => {
-        clearInterval(timer)
-        for (const file of this.files) unwatchFile(file, listener)
+        clearTimeout(timer)
+        for (const watcher of watchers) watcher?.close()
       }
     })
   }
@@ -108,5 +118,15 @@ export class ProfileRow {
   #entries(): Entry[] {
     const loader = this.#ctx.get('loader') as { entries(): Iterable<Entry> } | undefined
     return trySeam('loader', () => [...(loader?.entries() ?? [])]) ?? []
+  }
+}
+
+/** It watches the folder, since editors save by replacing the file. If it fails, a stray row is reported at the next start. */
+function watchQuietly(file: string, listener: () => void): FSWatcher | undefined {
+  try {
+    const watcher = watch(dirname(file), { persistent: false }, (_, name) => name === basename(file) && listener())
+    return watcher.on('error', () => watcher.close())
+  } catch {
+    return undefined
   }
 }
