@@ -1,6 +1,6 @@
 import { apply, outlineOf } from '../e2e/edit-resend/versions.js'
 import { closeBrowser, openPage } from '../rig/browser.ts'
-import { compare, inTurns, report } from '../rig/measure.ts'
+import { compare, compareInPairs, inTurns, memory, report } from '../rig/measure.ts'
 import { longSession, onEachHost, timeToRequest } from './hosts.js'
 
 await onEachHost({ plugins: ['edit-resend'], probe: true }, async (dsh) => {
@@ -39,19 +39,16 @@ await onEachHost({ plugins: ['edit-resend'], probe: true }, async (dsh) => {
   const beside = (shown) => async () => {
     const page = await openPage(dsh, { session: shown })
     await page.getByRole('button', { name: 'Regenerate' }).waitFor()
+    // Opening a long session leaves garbage, whose collection is no cost of the turns that follow.
     await page.waitForTimeout(1500)
+    await dsh.evaluate(memory)
     const working = await dsh.newSession()
     const before = await cpuMs()
     for (let turn = 0; turn < 20; turn++) await working.ask('Next')
     const used = (await cpuMs()) - before
     return page.close().then(() => used)
   }
-  const cpu = await inTurns(5, { long: beside(long), short: beside(short) })
-  compare(
-    "another session's turns beside an edited one of 2,000 turns, over beside a short one",
-    cpu.long,
-    cpu.short,
-    1.1,
-  )
+  const what = "another session's turns beside an edited one of 2,000 turns, over beside a short one"
+  await compareInPairs(what, 11, { ours: beside(long), theirs: beside(short) }, 1.1)
   await closeBrowser()
 })

@@ -21,6 +21,20 @@ async function fiftieth(session) {
   }
 }
 
+/** A message to an idle agent starts a run, and no plugin can prevent that. All that this holder does is cancel it. */
+async function heldByCancelling(dsh) {
+  const session = await dsh.newSession()
+  await session.ask('Hello')
+  await dsh.evaluate((ctx) => {
+    const cause = { kind: 'hook', reason: 'held' }
+    ctx.on(
+      'agent/status',
+      ({ agent, status }) => void (status === 'running' && agent.cancel(cause, { keepInbox: true })),
+    )
+  })
+  return session
+}
+
 async function holdSessions(dsh, count) {
   await beginWindow(dsh)
   for (let held = 0; held < count; held++) await (await dsh.newSession()).prompt('Later')
@@ -29,13 +43,18 @@ async function holdSessions(dsh, count) {
 
 await onEachHost(allFive(), async (dsh) => {
   const bare = new Dsh(dsh.host, { probe: true })
-  await bare.start()
-  const { held, ordinary } = await inTurns(101, {
+  const least = new Dsh(dsh.host, { probe: true })
+  await Promise.all([bare.start(), least.start()])
+  const times = await inTurns(101, {
     held: await fiftieth(await pausedTask(dsh)),
-    ordinary: await fiftieth(await startTask(bare)),
+    unheld: await fiftieth(await startTask(dsh)),
+    bare: await fiftieth(await startTask(bare)),
+    least: await fiftieth(await heldByCancelling(least)),
   })
-  compare('queueing the 50th message behind a pause, over the same on a bare host', held, ordinary, 2)
-  await bare.close()
+  compare('queueing the 50th message behind a pause, over behind a running turn', times.held, times.unheld, 2)
+  compare('  over behind a running turn on a bare host', times.held, times.bare, 2)
+  compare('  the least that any holder costs, over the same', times.least, times.bare)
+  await Promise.all([bare.close(), least.close()])
 
   const [few, many] = [new Dsh(dsh.host, allFive()), new Dsh(dsh.host, allFive())]
   await Promise.all([few.start(), many.start()])

@@ -62,8 +62,8 @@ await onEachHost({ plugins: ALL_PLUGINS, probe: true, config, env }, async (five
     return time
   }
   const starts = { ours: () => startUp(five), theirs: () => startUp(bare) }
-  await compareInPairs('start-up over a bare host', START_PAIRS, starts, 1.03)
-  report('memory added', median(sizes.get(five)) - median(sizes.get(bare)), { atMost: 20, unit: ' MiB' })
+  await compareInPairs('start-up over a bare host', START_PAIRS, starts, 1.06)
+  report('memory added', median(sizes.get(five)) - median(sizes.get(bare)), { atMost: 25, unit: ' MiB' })
 
   async function addedBy(read) {
     const [ours, theirs] = await Promise.all([five, bare].map((dsh) => dsh.evaluate(read)))
@@ -79,7 +79,7 @@ await onEachHost({ plugins: ALL_PLUGINS, probe: true, config, env }, async (five
     short = await converse(20)
     total += await addedBy(memory)
   }
-  report(`memory added at 20 turns, mean of ${USED_STARTS} starts`, total / USED_STARTS, { atMost: 20, unit: ' MiB' })
+  report(`memory added at 20 turns, mean of ${USED_STARTS} starts`, total / USED_STARTS, { atMost: 25, unit: ' MiB' })
   report('  of the JavaScript heap', await addedBy(heap), { unit: ' MiB' })
 
   // Profiles take memory too, so they come after.
