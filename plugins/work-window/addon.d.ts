@@ -39,29 +39,29 @@ export interface Services {
       needs(): Needs
       policyText(): string
       holds(input: SessionAt): boolean
-      handle(input: SessionNews): null
+      handle(input: GateInput): null
       poll(input: Now): Polled
       held(): Array<[string, string | null]>
-      heldRevision(): number
-      readTarget(input: Target): Target
-      dueDownloads(input: Now): Array<Request>
+      heldRevision(): string
+      heldTarget(input: Target): Target
+      goOn(input: GoOn): null
+      budgetCommand(input: BudgetCommand): string
+      needsPerson(input: SessionAt): boolean
+      mayRunNow(input: SessionAt): boolean
+      listHeld(input: HeldQuery): HeldTasks
+      titleFor(input: string): string
       restore(input: Owner): Promise<number>
-      finishDownload(input: FinishedDownload): Promise<Request | null>
       remember(input: NewlyHeld): Promise<null>
       forget(input: string): Promise<null>
       saveOrder(): Promise<null>
-      goOn(input: GoOn): null
-      budgetCommand(input: BudgetCommand): string
-      budgetHold(input: SessionAt): BudgetHold | null
-      listHeld(input: HeldQuery): HeldTasks
-      titleFor(input: string): string
-      meter(input: MeterNews): boolean
-      hasDayBudget(): boolean
+      dueDownloads(input: Now): Array<Request>
+      finishDownload(input: FinishedDownload): Promise<Request | null>
+      meter(input: MeterInput): Array<MeterAction>
       saveSpend(input: Now): Promise<null>
       readSpend(input: Now): Promise<boolean>
       compactSpend(input: Now): Promise<null>
       question(input: QuestionQuery): Question
-      isYes(input: string): boolean
+      readReply(input: QuestionReply): Answer | null
       language(): Language
       setReader(input: Reader): boolean
       saveReader(): Promise<null>
@@ -71,6 +71,7 @@ export interface Services {
       status(input: StatusQuery): Status
       report(input: ReportQuery): string
       describeWait(input: SessionAt): Words
+      describeHeadlessWait(input: SessionAt): string
       wakeNotice(input: SessionAt): string | null
       week(input: WeekQuery): Week
     }
@@ -89,11 +90,11 @@ mistake: Words | null, needsSaving: boolean, };
 
 export type Amount = {
 /**
- * Exact.
+ * The exact amount.
  */
 cost: Money,
 /**
- * Rounded, with its currency's sign.
+ * The amount rounded, with its currency's sign.
  */
 shown: string, };
 
@@ -125,7 +126,7 @@ model: PricedModel, };
 
 export type BudgetNotice = { summary: string,
 /**
- * A cap that would let it go on for as long again.
+ * A new cap to suggest: the old one, doubled until it is over what is spent.
  */
 suggestion: string | null, } & ({ "kind": "task",
 /**
@@ -167,7 +168,7 @@ export type CloseRisk = { "risk": "running" } | { "risk": "draining" } | { "risk
 
 export type ComingPause = { startAt: string, endAt: string | null,
 /**
- * Both, in the schedule's zone, and in the reader's if that differs.
+ * Its start and end in the schedule's zone, and in the reader's if that differs.
  */
 label: string, };
 
@@ -245,23 +246,24 @@ export type Costs = { currency: Currency,
  */
 task: Spent | null, today: Spent,
 /**
- * The last thirty, oldest first.
+ * The last thirty days, oldest first.
  */
 days: Array<DayCost>,
 /**
- * Over those days.
+ * The sum over those days.
  */
 total: Amount,
 /**
- * What waiting for cheaper hours saved on them.
+ * What waiting for cheaper hours saved on those days.
  */
 saved: Amount,
 /**
- * The models that were used on them and have no price.
+ * The models that were used on those days and have no price.
  */
 unpriced: Array<string>,
 /**
- * Those that have done anything since the last window, or the last day if there was none. Newest first.
+ * The tasks that have been active since the last window ended, or for a day if there was none.
+ * Newest first.
  */
 tasks: Array<TaskCost>, isSinceWindow: boolean, };
 
@@ -269,11 +271,11 @@ export type Currency = "CNY" | "USD";
 
 export type DayCost = { day: string,
 /**
- * Exact.
+ * The exact amount.
  */
 cost: Money,
 /**
- * Rounded, with its currency's sign.
+ * The amount rounded, with its currency's sign.
  */
 shown: string, };
 
@@ -359,6 +361,8 @@ goalGoesOn: boolean, } | { "kind": "loaded" } | { "kind": "loadFailed",
  */
 cause: string, } | { "kind": "unloaded" };
 
+export type GateInput = { sessionId: string, event: GateEvent, now: Now, };
+
 export type GoOn = { sessionId: string,
 /**
  * The kind of hold that the person saw, so that a second click cannot lift another.
@@ -371,7 +375,7 @@ cap: string | null, now: Now, };
 
 export type HeldMessage = { id: string,
 /**
- * In a list, only its start, on one line.
+ * Its text, which `listHeld` cuts down to its first words.
  */
 text: string, };
 
@@ -399,7 +403,7 @@ alsoPaused: boolean,
  */
 problem: string | null,
 /**
- * The budget that holds it, with the figures from when it began to.
+ * The budget that holds it, with the figures as they were when the list last changed.
  */
 budget?: BudgetHold | null, };
 
@@ -655,11 +659,13 @@ name: string, };
 
 export type Language = "en" | "zh";
 
-export type MeterEvent = { "kind": "prompt", messageId: string, text: string, isGoalRound: boolean, } | { "kind": "step", agent: string, model: PricedModel | null, } | { "kind": "used", sentAt: Now, model: PricedModel, usage: TokenUsage, isAside: boolean, } | { "kind": "rest", outcome: TaskOutcome, waiting: Array<string>, } | { "kind": "copied", from: string, resent: string | null, };
+export type MeterAction = "save" | "compact" | "read";
 
-export type MeterNews = {
+export type MeterEvent = { "kind": "prompt", messageId: string, text: string, sender: Sender, hasParkedTask: boolean, queued: Array<string>, } | { "kind": "stepProposed", agent: string, model: PricedModel | null, } | { "kind": "stepBegan" } | { "kind": "used", sentAt: Now, model: PricedModel, usage: TokenUsage, isAside: boolean, } | { "kind": "turnEnded", outcome: TaskOutcome, } | { "kind": "idle", hasParkedTask: boolean, goalGoesOn: boolean, queued: Array<string>, } | { "kind": "copied", from: string, resent: string | null, } | { "kind": "unloaded" };
+
+export type MeterInput = {
 /**
- * The session at the top, also for a subagent's news.
+ * The root session, also when the event is a subagent's.
  */
 sessionId: string, event: MeterEvent, now: Now, };
 
@@ -677,13 +683,13 @@ export type Money = string;
 
 export type Needs = { filtersProviders: boolean,
 /**
- * Whether it lists a provider that the host may lack.
+ * Whether the config lists a provider that the host may lack.
  */
 checksProviders: boolean, syncEveryMs: number | null, };
 
 export type NewConfig = {
 /**
- * Null holds all work.
+ * Null if the config has a mistake and there is no earlier one. All work then waits.
  */
 config: { [key in string]: JsonValue } | null,
 /**
@@ -721,7 +727,7 @@ export type PricedModel = {
  */
 provider: string,
 /**
- * The model's id there.
+ * The model's id at that provider.
  */
 name: string, };
 
@@ -735,7 +741,7 @@ timeoutMs: number, };
 
 export type QuestionQuery = {
 /**
- * The one that the task would use, if that is known.
+ * The model that the task would use, if that is known.
  */
 model: PricedModel | null,
 /**
@@ -743,9 +749,11 @@ model: PricedModel | null,
  */
 typed: string | null, now: Now, };
 
+export type QuestionReply = { chosen: Answer | null, typed: string | null, };
+
 export type Reader = { language: Language,
 /**
- * That of their browser.
+ * The time zone of their browser.
  */
 zone: string | null, };
 
@@ -797,11 +805,11 @@ export type ScheduledDay = {
  */
 date: string,
 /**
- * In order, each from one second of the day to another.
+ * The paused spans in order, each from one second of the day to another.
  */
 pauses: Array<[number, number]>,
 /**
- * The same in words, or why it has none.
+ * Those spans in words, or why the day has none.
  */
 summary: string, };
 
@@ -875,8 +883,6 @@ delegationDepth?: number,
  */
 agentPreset?: string, };
 
-export type SessionNews = { sessionId: string, event: GateEvent, now: Now, };
-
 export type SessionNow = { view: HoldState, activity: SessionActivity, };
 
 export type SettingsPlace = { file: string, profile: string, };
@@ -893,11 +899,11 @@ export type Spent = { cap: Amount | null,
  */
 isPartial: boolean,
 /**
- * Exact.
+ * The exact amount.
  */
 cost: Money,
 /**
- * Rounded, with its currency's sign.
+ * The amount rounded, with its currency's sign.
  */
 shown: string, };
 
@@ -915,7 +921,7 @@ nextChangeAt: string | null,
  */
 nextChangeInMs: number | null,
 /**
- * That of the schedule.
+ * The schedule's time zone.
  */
 timeZone: string,
 /**
@@ -947,11 +953,7 @@ export type StatusQuery = { at: string | null, reader: Reader,
 /**
  * The session whose task and budget to give.
  */
-sessionId: string | null,
-/**
- * The sessions in which an agent is at work.
- */
-running: Array<string>, now: Now, };
+sessionId: string | null, now: Now, };
 
 export type Target = { sessionId: string, messageId?: string | null,
 /**
@@ -961,7 +963,7 @@ before?: string | null, };
 
 export type TaskCost = { id: string, sessionId: string, label: string,
 /**
- * With none, it is running or waiting.
+ * How it ended. It has none while it runs or waits.
  */
 outcome: TaskOutcome | null, isRunning: boolean, cap: Amount | null,
 /**
@@ -969,11 +971,11 @@ outcome: TaskOutcome | null, isRunning: boolean, cap: Amount | null,
  */
 isPartial: boolean,
 /**
- * Exact.
+ * The exact amount.
  */
 cost: Money,
 /**
- * Rounded, with its currency's sign.
+ * The amount rounded, with its currency's sign.
  */
 shown: string, };
 
@@ -1007,7 +1009,7 @@ export type Week = { timeZone: string, days: Array<ScheduledDay>, mistake: strin
 
 export type WeekQuery = {
 /**
- * One that is not in use.
+ * The config to preview, which need not be the one in use.
  */
 config: { [key in string]: JsonValue }, providers: Array<string> | null, language: Language, now: Now, };
 
@@ -1015,15 +1017,15 @@ export type WindowCommand = "show" | "skip" | "unskip";
 
 export type WindowOptions = {
 /**
- * Null holds all work.
+ * Null if the config has a mistake and there is no earlier one. All work then waits.
  */
 config: { [key in string]: JsonValue } | null, cacheFolder: string,
 /**
- * The plugin's own.
+ * The folder in which the plugin keeps its data.
  */
 folder: string,
 /**
- * Never used before. It marks what this process adds to the record of costs.
+ * A name that no process has used before. It marks what this one adds to the record of costs.
  */
 writer: string, now: Now, };
 

@@ -3,7 +3,7 @@
 use chrono::NaiveDate;
 use serde::Serialize;
 
-use crate::{Config, Instant, Ledger, Model, Money, Task};
+use crate::{Config, Ledger, LocalTime, Model, Money, Task};
 
 /// Why a task may make no more requests for now.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize)]
@@ -17,42 +17,49 @@ pub enum Hold {
         /// Its cap.
         cap: Money,
     },
-    /// The day has.
+    /// The day has reached its cap.
     Day {
         /// What it has cost.
         spent: Money,
         /// Its cap.
         cap: Money,
     },
-    /// Its next request could not be counted, and nobody has [allowed](crate::Entry::Allow) that.
+    /// The next request would use a model with no price, and nobody has
+    /// [allowed](crate::Meter::allow_unpriced) that.
     Unpriced {
         /// The model that has no price.
         model: Model,
     },
 }
 
+impl Hold {
+    /// Whether only a person can end it. A day's hold ends by itself, at midnight.
+    pub fn needs_person(&self) -> bool {
+        !matches!(self, Self::Day { .. })
+    }
+}
+
 impl Config {
-    /// A task's own cap, or else the budget.
+    /// The task's own cap if it has one, or else the budget for every task.
     pub fn task_cap(&self, task: Option<&Task>) -> Option<Money> {
         task.and_then(|task| task.cap).unwrap_or(self.task_budget)
     }
 
-    /// The budget, or what it has been raised to for that day.
+    /// The budget for a day, or the higher cap that this day has been given.
     pub fn day_cap(&self, ledger: &Ledger, day: NaiveDate) -> Option<Money> {
         self.day_budget
             .map(|budget| ledger.day_caps.get(&day).map_or(budget, |raised| budget.max(*raised)))
     }
 
-    /// Ask before each request. `models` are those that the task is about to use.
-    /// A task that has ended is not held, so that its session is free for the next.
-    pub fn hold<'a>(
+    /// Why `task` may make no more requests. `models` are those that it is about to use.
+    pub(crate) fn hold<'a>(
         &self,
         ledger: &Ledger,
-        session: &str,
-        (now, today): (Instant, NaiveDate),
+        task: &Task,
+        now: LocalTime,
         mut models: impl Iterator<Item = &'a Model>,
     ) -> Option<Hold> {
-        let task = ledger.task_of(session).filter(|task| task.outcome.is_none())?;
+        let (today, now) = (now.date_naive(), now.to_utc());
         let (task_cap, day_cap) = (self.task_cap(Some(task)), self.day_cap(ledger, today));
         let reached = |cap: Option<Money>, spent: &dyn Fn() -> Money| {
             cap.map(|cap| (spent(), cap)).filter(|(spent, cap)| spent >= cap)

@@ -1,4 +1,4 @@
-//! DeepSeek's prices and peak hours, each with the time from which it holds. Times are Beijing's.
+//! DeepSeek's prices and peak hours, each with the time from which it applies. Times are Beijing's.
 
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
@@ -7,7 +7,8 @@ use chrono::{Datelike, NaiveDate, NaiveDateTime, TimeDelta, Timelike};
 
 use crate::{Currency, Instant, Model, Price};
 
-/// An API key, a signed-in account, and DeepSeek added as a custom provider.
+/// The ids that DSH gives DeepSeek: with an API key, with a signed-in account, and as a custom
+/// provider.
 const PROVIDERS: [&str; 3] = ["deepseek-official", "deepseek-account", "deepseek"];
 
 const FLASH: &[&str] = &["deepseek-flash", "deepseek-v4-flash", "deepseek-v4-flash-vision-exp"];
@@ -15,7 +16,8 @@ const FLASH: &[&str] = &["deepseek-flash", "deepseek-v4-flash", "deepseek-v4-fla
 /// The off-peak price of a million tokens that hit the cache, that miss it, and of output.
 type Amounts = [&'static str; 3];
 
-/// Newest first. Each has the models, the start, and the yuan and the dollars.
+/// The price list, newest first. Each row has the models, the time from which it applies, the
+/// prices in yuan, and those in dollars.
 const LIST: [(&[&str], &str, Amounts, Amounts); 5] = [
     (FLASH, "2026-09-10T12:00:00", ["0.02", "1", "4"], ["0.003", "0.15", "0.60"]),
     (
@@ -60,8 +62,8 @@ pub(crate) fn is_deepseek(model: &Model) -> bool {
 /// Names must match exactly, since a model that only sounds alike may cost ten times as much.
 pub(crate) fn price(model: &Model, time: Instant, currency: Currency) -> Option<Price> {
     let mut listed = LIST.iter().zip(&*PRICES).filter(|_| is_deepseek(model));
-    let holds = |names: &[&str], from| names.contains(&&*model.name) && from <= in_beijing(time);
-    let (_, (_, yuan, dollars)) = listed.find(|((names, ..), (from, ..))| holds(names, *from))?;
+    let applies = |names: &[&str], from| names.contains(&&*model.name) && from <= in_beijing(time);
+    let (_, (_, yuan, dollars)) = listed.find(|((names, ..), (from, ..))| applies(names, *from))?;
     Some(if currency == Currency::Cny { *yuan } else { *dollars })
 }
 

@@ -1,4 +1,4 @@
-//! The keys about money, for a program's table of keys.
+//! Reads the config keys for the currency, prices and budgets.
 
 use bridle_config::{Choice, Key, Kind, Map, Mistake, Refusal, Table, Values, text};
 use chrono::NaiveDate;
@@ -27,7 +27,7 @@ pub struct Config {
 }
 
 impl Config {
-    /// Its keys, which may be [joined](Table::joined) to a program's own.
+    /// Its config keys, which a program may [join](Table::joined) to its own.
     pub fn table() -> Table {
         Table::new(Self::keys()).checked_by(Self::check)
     }
@@ -105,7 +105,7 @@ impl Config {
         Ok(Self::from_values(&values.all, holidays))
     }
 
-    /// Takes its keys out of the values that a table has read. Any that is missing has its default.
+    /// Reads its own keys from the values of a joined table. Any that is missing has its default.
     pub fn from_values(values: &Map, holidays: impl IntoIterator<Item = NaiveDate>) -> Self {
         let mut prices = Prices::new(currency(values), holidays);
         for (name, price) in values.get("prices").and_then(Value::as_object).into_iter().flatten() {
@@ -131,7 +131,8 @@ pub(crate) fn amount(value: &Value) -> Option<Money> {
     typed_amount(value).map(|(amount, _)| amount)
 }
 
-/// The clean spelling keeps a currency's sign, for the table's check to see.
+/// Normalises an amount. A currency's sign is kept, so that [`Config::check`] can compare it with
+/// `currency`.
 pub(crate) fn read_amount(value: &Value) -> Result<Value, Refusal> {
     let cause = || {
         text!(

@@ -1,73 +1,73 @@
-//! The things that a ledger is told. Each is one line of a journal.
+//! The records that a ledger is built from. Each is one line of a journal.
 
 use chrono::NaiveDate;
 use serde::{Deserialize, Serialize};
 
 use crate::{Instant, Model, Money, Usage};
 
-/// One thing that happened. A task is named by the id of its prompt.
+/// One thing that happened. A task's id is that of the prompt that began it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(tag = "kind", rename_all = "camelCase", rename_all_fields = "camelCase")]
 #[non_exhaustive]
 pub enum Entry {
-    /// A task is now that of a session: it is new, or an edit has taken it there.
+    /// A task has begun in a session, or an edit has moved it there.
     Task {
-        /// Which.
+        /// The task's id.
         task: String,
-        /// Where it runs. The task that this had before is done.
+        /// The session in which it runs from now on. That session's previous task is over.
         session: String,
         /// The message that starts it there, if an edit has sent its prompt again.
         #[serde(default, skip_serializing_if = "Option::is_none")]
         resent: Option<String>,
         /// The first words of its prompt.
         label: String,
-        /// When.
+        /// When this happened.
         time: Instant,
     },
     /// Tokens were used.
     Request(Request),
-    /// A task has come to an end, or with no outcome, has gone on.
+    /// A task has ended, or has been opened again.
     State {
-        /// Which.
+        /// The task's id.
         task: String,
-        /// How it ended.
+        /// How it ended, or `None` if it is under way again.
         outcome: Option<Outcome>,
-        /// When.
+        /// When this happened.
         time: Instant,
     },
     /// A task has begun to wait.
     Wait {
-        /// Which.
+        /// The task's id.
         task: String,
-        /// For what.
+        /// What it waits for.
         wait: Wait,
-        /// When.
+        /// When this happened.
         time: Instant,
     },
     /// A task has its own cap in place of the budget.
     TaskCap {
-        /// Which.
+        /// The task's id.
         task: String,
-        /// With none, it has no cap at all.
+        /// The cap, or `None` for no cap at all.
         cap: Option<Money>,
     },
     /// A session's next task is to have its own cap.
     NextCap {
-        /// Which.
+        /// The session's id.
         session: String,
-        /// With none, that no longer holds.
+        /// The cap, or `None` to take an earlier one back.
         cap: Option<Money>,
     },
     /// A day's cap is raised above the budget.
     DayCap {
-        /// Which.
+        /// The date.
         day: NaiveDate,
         /// The cap.
         cap: Money,
     },
     /// A person lets an unpriced model run under a budget, uncounted.
     Allow {
-        /// Which.
+        /// The model.
         model: Model,
     },
 }
@@ -85,14 +85,16 @@ pub struct Request {
     pub time: Instant,
     /// The day that it counts for.
     pub day: NaiveDate,
-    /// Who answered.
+    /// The model that answered.
     pub model: Model,
     /// What it used.
     pub usage: Usage,
-    /// Whether it was for something beside the work, such as a title, and so ends no wait.
+    /// Whether it was no step of the task, as a request for a title is not. Such a request does not
+    /// show that the task's wait is over.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub is_aside: bool,
-    /// When it would have been sent had its task not waited, and what it would have used.
+    /// When it would have been sent had its task not waited, and what it would have used then. This
+    /// is how the saving from waiting is worked out.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub(crate) unwaited: Option<(Instant, Usage)>,
 }
@@ -116,8 +118,8 @@ pub enum Outcome {
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub enum Wait {
-    /// Cheaper hours. What that saves is counted.
+    /// It waits for cheaper hours. What that saves is counted.
     Hours,
-    /// A [`Hold`](crate::Hold) to end.
+    /// It waits for a budget's [`Hold`](crate::Hold) to end.
     Budget,
 }

@@ -1,7 +1,8 @@
 //! Keeps a ledger's entries on disk: one file of JSON lines for each UTC day.
 //!
-//! Processes only ever append, each line in one write, so they need no lock. A day's file is made
-//! small once nobody appends to it any more, and is deleted when it is older than the ledger needs.
+//! Processes only ever append, each line in one write, so they need no lock. A day's file is
+//! compacted once nobody appends to it any more, and is deleted when it is older than the ledger
+//! needs.
 
 use std::collections::{BTreeMap, HashSet};
 use std::io::{self, Read, Seek, SeekFrom, Write};
@@ -16,18 +17,20 @@ use crate::tally::Group;
 use crate::{Entry, Instant, Ledger, Request};
 
 const VERSION: u64 = 1;
-/// Thirty days in any zone, and a little more.
+/// How long a file is kept. This covers a report of thirty days in any time zone.
 const KEPT: Days = Days::new(35);
-/// A file of this age is closed: nothing is appended to it, whatever a process's clock says of midnight.
+/// A file of this age is *closed*: no process appends to it any more, even one whose clock is off.
 const CLOSED_AFTER: Days = Days::new(2);
-/// Until then a closed day still has its finished tasks, for the report of a long weekend.
+/// A closed file keeps its finished tasks until this age, so that a report after a long weekend can
+/// list them.
 const DETAILED: Days = Days::new(4);
 
 /// One process's view of a folder of entries.
 #[derive(Debug)]
 pub struct Journal {
     folder: PathBuf,
-    /// Marks its own lines, which its ledger has had already.
+    /// Marks the lines that this process writes, so that it does not count them again when it
+    /// reads.
     writer: String,
     /// How far each file has been read.
     offsets: BTreeMap<NaiveDate, u64>,
@@ -37,9 +40,9 @@ pub struct Journal {
 #[derive(Debug, Default)]
 #[non_exhaustive]
 pub struct Reading {
-    /// In order.
+    /// The entries, in the order in which they were written.
     pub entries: Vec<Entry>,
-    /// How many lines were damaged, or of a newer release. What they hold is not counted.
+    /// How many lines were damaged, or written by a newer release. They are not counted.
     pub unreadable: usize,
 }
 
@@ -58,7 +61,7 @@ impl Journal {
         Self { folder: folder.into(), writer: writer.into(), offsets: BTreeMap::new() }
     }
 
-    /// All the entries at first, and then those that other processes have added since.
+    /// Gives every entry on the first call, and after that those that other processes have added.
     ///
     /// # Errors
     ///
@@ -66,7 +69,7 @@ impl Journal {
     pub fn read_new(&mut self, now: Instant) -> io::Result<Reading> {
         let mut reading = Reading::default();
         for (day, path) in self.files()? {
-            // A closed file may have been made smaller, and has nothing new.
+            // A closed file has nothing new, and compacting may have moved its offsets.
             let is_closed = day + CLOSED_AFTER <= now.date_naive();
             if day + KEPT < now.date_naive() || (is_closed && self.offsets.contains_key(&day)) {
                 continue;
@@ -79,7 +82,7 @@ impl Journal {
             let mut bytes = Vec::new();
             file.seek(SeekFrom::Start(*offset))?;
             file.read_to_end(&mut bytes)?;
-            // The rest is still being written.
+            // A last line with no line end is still being written.
             bytes.truncate(bytes.iter().rposition(|byte| *byte == b'\n').map_or(0, |at| at + 1));
             *offset += bytes.len() as u64;
             for line in lines(&bytes) {
@@ -93,7 +96,8 @@ impl Journal {
         Ok(reading)
     }
 
-    /// Adds an entry for good. If that fails, add it again: what was written of it will not count.
+    /// Writes an entry to disk. After a failure, append it again: a half-written line is never
+    /// counted.
     ///
     /// # Errors
     ///
@@ -105,9 +109,11 @@ impl Journal {
         fs_err::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
         let mut file = options.create(true).append(true).open(self.path(now.date_naive()))?;
         self.offsets.entry(now.date_naive()).or_default();
-        // The first line end parts it from whatever a crash or a full disk has left half written.
+        // The leading line end separates the entry from any line that a crash or a full disk left
+        // unfinished.
         file.write_all(&[b"\n", &*encode(entry.clone(), &self.writer)?].concat())?;
-        // It has been written, so a failure here must not have it added twice.
+        // The line is in the file by now. Reporting a failure would make the caller append it
+        // twice.
         let _ = file.sync_data();
         Ok(())
     }
@@ -157,7 +163,8 @@ impl Journal {
     }
 }
 
-/// A task that is not kept leaves only its share of the day's total. A line that cannot be read stays as it is.
+/// Merges the requests that have the same task, hour and model. A task that is not kept leaves only
+/// its share of the day's total. A line that cannot be read stays as it is.
 fn compact_file(path: &Path, is_kept: impl Fn(&str) -> bool) -> io::Result<()> {
     let Some(bytes) = if_found(fs::read(path))? else { return Ok(()) };
     let (mut kept, mut places) = (Vec::<Result<Entry, &[u8]>>::new(), BTreeMap::<_, usize>::new());
@@ -168,7 +175,8 @@ fn compact_file(path: &Path, is_kept: impl Fn(&str) -> bool) -> io::Result<()> {
                 request.is_aside &= request.task.is_some();
                 let key =
                     (request.task.clone(), request.day, request.is_aside, Group::of(&request));
-                // The sum takes the place of the latest, so that it still ends the waits before that.
+                // The sum takes the latest request's place, so that it still ends the waits that
+                // began before it. An empty `Err` marks the place that was given up.
                 if let Some(at) = places.insert(key, kept.len())
                     && let Ok(Entry::Request(earlier)) = std::mem::replace(&mut kept[at], Err(b""))
                 {

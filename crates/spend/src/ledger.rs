@@ -1,11 +1,13 @@
-//! Folds entries into tasks and days.
+//! Adds entries up into totals for each task and each day.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use chrono::{NaiveDate, TimeDelta};
 
 use crate::tally::Tally;
-use crate::{Entry, Instant, Model, Money, Outcome, Prices, Request, Total, Usage, Wait};
+use crate::{
+    Entry, Instant, LocalTime, Model, Money, Outcome, Prices, Request, Total, Usage, Wait,
+};
 
 /// A provider keeps its cache at least this long, so a shorter wait is not blamed for a miss.
 const CACHE_LASTS: TimeDelta = TimeDelta::minutes(5);
@@ -22,34 +24,37 @@ pub struct Ledger {
     pub(crate) allowed: BTreeSet<Model>,
 }
 
-/// All that follows from one prompt.
+/// All the work that follows from one prompt.
 #[derive(Debug, Clone, Default)]
 #[non_exhaustive]
 pub struct Task {
     /// The id of that prompt.
     pub id: String,
-    /// Where it last ran.
+    /// The session in which it last ran.
     pub session: String,
     /// The first words of its prompt.
     pub label: String,
-    /// How it ended, unless it has not.
+    /// How it ended, or `None` while it runs or waits.
     pub outcome: Option<Outcome>,
     /// When it last did anything.
     pub last_active: Instant,
     /// What it has waited for since its last step, and from when.
     pub waits: BTreeMap<Wait, Instant>,
+    /// The id of the prompt's copy, if an edit has sent the prompt again.
     resent: Option<String>,
+    /// Its own cap. `None` means that the budget applies, and `Some(None)` that it has no cap at
+    /// all.
     pub(crate) cap: Option<Option<Money>>,
     tally: Tally,
     /// How much later it runs for having waited for cheaper hours.
     delay: TimeDelta,
-    /// Whether a request of its session came before, whose cache a wait may lose.
+    /// Whether its session has made a request before, and so has a cache that a wait may lose.
     has_cache: bool,
 }
 
 impl Task {
     /// The id of the message that starts it in its present session.
-    pub fn prompt(&self) -> &str {
+    pub(crate) fn prompt(&self) -> &str {
         self.resent.as_ref().unwrap_or(&self.id)
     }
 
@@ -61,7 +66,7 @@ impl Task {
 
 impl Ledger {
     /// Takes in one entry.
-    pub fn apply(&mut self, entry: &Entry) {
+    pub(crate) fn apply(&mut self, entry: &Entry) {
         match entry {
             Entry::Task { task, session, resent, label, time } => {
                 let earlier = self.sessions.insert(session.clone(), task.clone());
@@ -71,7 +76,7 @@ impl Ledger {
                 if let Some(earlier) = earlier.filter(|it| it.session == *session) {
                     earlier.outcome.get_or_insert(Outcome::Done);
                 }
-                let task = self.entry(task);
+                let task = self.task_mut(task);
                 (task.session, task.label, task.last_active) =
                     (session.clone(), label.clone(), *time);
                 task.resent.clone_from(resent);
@@ -79,31 +84,34 @@ impl Ledger {
             }
             Entry::Request(request) => self.count(request),
             Entry::State { task, outcome, time } => {
-                let task = self.entry(task);
+                let task = self.task_mut(task);
                 (task.outcome, task.last_active) = (*outcome, *time);
                 task.waits.retain(|_, _| outcome.is_none());
             }
             Entry::Wait { task, wait, time } => {
-                _ = self.entry(task).waits.entry(*wait).or_insert(*time)
+                _ = self.task_mut(task).waits.entry(*wait).or_insert(*time)
             }
-            Entry::TaskCap { task, cap } => self.entry(task).cap = Some(*cap),
+            Entry::TaskCap { task, cap } => self.task_mut(task).cap = Some(*cap),
             Entry::NextCap { session, cap } => _ = self.next_caps.insert(session.clone(), *cap),
             Entry::DayCap { day, cap } => _ = self.day_caps.insert(*day, *cap),
             Entry::Allow { model } => _ = self.allowed.insert(model.clone()),
         }
     }
 
-    /// The entry for a request of a session's task, or of a subagent's. It is not yet applied.
+    /// Makes the entry for a request of a session or of one of its subagents, without applying it.
     ///
-    /// For what waiting saved, the task is taken to have run that much earlier. If a long wait has just
-    /// ended, all the input is taken to have hit the cache then, so the saving is never overstated.
-    pub fn request(
+    /// To work out what waiting saved, we suppose that the task would have run earlier by the
+    /// length of its waits. After a long wait, we also suppose that all the input would have hit
+    /// the cache, so that the saving is never overstated.
+    pub(crate) fn request(
         &self,
         session: &str,
-        (time, day): (Instant, NaiveDate),
+        sent_at: LocalTime,
         model: Model,
         usage: Usage,
+        is_aside: bool,
     ) -> Request {
+        let (time, day) = (sent_at.to_utc(), sent_at.date_naive());
         let task = self.task_of(session);
         let unwaited = task.and_then(|task| {
             let waited = task
@@ -117,33 +125,25 @@ impl Ledger {
             let usage = if waited >= Some(CACHE_LASTS) && task.has_cache { warm } else { usage };
             (!delay.is_zero()).then(|| (time - delay, usage))
         });
-        Request {
-            task: task.map(|it| it.id.clone()),
-            time,
-            day,
-            model,
-            usage,
-            is_aside: false,
-            unwaited,
-        }
+        Request { task: task.map(|it| it.id.clone()), time, day, model, usage, is_aside, unwaited }
     }
 
-    /// A session's latest task, unless an edit has taken that elsewhere.
+    /// A session's latest task, unless an edit has moved that to another session.
     pub fn task_of(&self, session: &str) -> Option<&Task> {
         self.last_task_of(session).filter(|task| task.session == session)
     }
 
-    /// The same, wherever it has gone since.
-    pub fn last_task_of(&self, session: &str) -> Option<&Task> {
+    /// A session's latest task, even if an edit has moved it.
+    pub(crate) fn last_task_of(&self, session: &str) -> Option<&Task> {
         self.tasks.get(self.sessions.get(session)?)
     }
 
-    /// Every task that it knows the session of, in no order.
+    /// Every task, in no order. One whose beginning has been deleted from the journal is left out.
     pub fn tasks(&self) -> impl Iterator<Item = &Task> {
         self.tasks.values().filter(|task| !task.session.is_empty())
     }
 
-    /// The cap that waits for a session's next task.
+    /// The cap that has been set for a session's next task.
     pub fn next_cap(&self, session: &str) -> Option<Money> {
         *self.next_caps.get(session)?
     }
@@ -156,18 +156,18 @@ impl Ledger {
     fn count(&mut self, request: &Request) {
         self.days.entry(request.day).or_default().add(request);
         let Some(id) = &request.task else { return };
-        let task = self.entry(id);
+        let task = self.task_mut(id);
         task.tally.add(request);
         task.last_active = task.last_active.max(request.time);
         if !request.is_aside {
-            // One that was in flight when the wait began does not end it.
+            // A request that was already in flight when a wait began does not end that wait.
             task.waits.retain(|_, since| *since > request.time);
             task.delay = request.unwaited.map_or(task.delay, |(time, _)| request.time - time);
             task.has_cache = true;
         }
     }
 
-    fn entry(&mut self, id: &str) -> &mut Task {
+    fn task_mut(&mut self, id: &str) -> &mut Task {
         self.tasks.entry(id.into()).or_insert_with(|| Task { id: id.into(), ..Task::default() })
     }
 }

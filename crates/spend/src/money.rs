@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 /// A price has up to six decimals and is for a million tokens, so any cost fits in this many.
 const DECIMALS: u32 = 12;
 const ONE: i128 = 10_i128.pow(DECIMALS);
-/// Few enough that no count of tokens can overflow a cost.
+/// With no more digits than this in a price, no count of tokens can overflow a cost.
 const MOST_WHOLE_DIGITS: usize = 9;
 const MOST_TYPED_DECIMALS: usize = 6;
 
@@ -26,7 +26,7 @@ pub struct Money(pub(crate) i128);
 #[error("{0:?} is not an amount such as 20 or 0.5")]
 pub struct MoneyError(String);
 
-/// DeepSeek has one list of prices in each, and no exchange rate between them.
+/// A currency. DeepSeek has a separate price list in each, so nothing is ever converted.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[serde(rename_all = "UPPERCASE")]
@@ -62,7 +62,8 @@ impl Currency {
         if self == Self::Cny { '¥' } else { '$' }
     }
 
-    /// For a person: two decimals, or up to four for a small amount, so that little does not look like nothing.
+    /// Formats an amount for a person. It has two decimals, or up to four if it is small, so that a
+    /// little does not look like nothing.
     pub fn show(self, amount: Money) -> String {
         let (minus, sign) = (if amount.0 < 0 { "-" } else { "" }, self.sign());
         match amount.0.abs() {
@@ -71,7 +72,8 @@ impl Currency {
         }
     }
 
-    /// Splits an amount as people type it, such as `¥20`, `２０元` or `1,000 USD`, from the currency that it names.
+    /// Reads an amount as people type it, such as `¥20`, `２０元` or `1,000 USD`. Also gives the
+    /// currency that it names, if any.
     ///
     /// # Errors
     ///
@@ -115,7 +117,7 @@ impl FromStr for Money {
     }
 }
 
-/// Every digit, and no trailing zero.
+/// Prints the exact amount, with no trailing zeros.
 impl fmt::Display for Money {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         let (minus, size) = (if self.0 < 0 { "-" } else { "" }, self.0.abs());

@@ -9,7 +9,8 @@ use crate::{Money, Price};
 
 const MOST_MODELS: usize = 500;
 
-/// The names on DeepSeek's page of prices, and those of DSH's token counts.
+/// Other names that are accepted for each field: those on DeepSeek's price page, and those of DSH's
+/// token counts.
 const OTHER_NAMES: [(&str, &[&str]); 4] = [
     ("input", &["cachemiss", "miss", "inputtokens"]),
     ("cacheRead", &["cachehit", "hit", "cachereadtokens"]),
@@ -33,12 +34,16 @@ pub(crate) fn read(value: &Value) -> Result<Value, Refusal> {
         );
         return Err(Refusal::new(value, cause));
     };
-    let read = |(name, price): (&String, &Value)| {
+    let mut prices = Map::new();
+    for (name, price) in models {
         let refuse =
             |Text { en, zh }| Refusal::new(price, text!("for {name:?}, {en}", "{name:?} 的{zh}"));
-        Ok((name.trim().to_owned(), read_price(price).map_err(refuse)?.into()))
-    };
-    Ok(models.iter().map(read).collect::<Result<Map, _>>()?.into())
+        // Two names may differ only in spaces. Letting one win would depend on the order of the keys.
+        if prices.insert(name.trim().into(), read_price(price).map_err(refuse)?.into()).is_some() {
+            return Err(refuse(text!("a price is given twice", "价格出现了两次")));
+        }
+    }
+    Ok(prices.into())
 }
 
 fn read_price(price: &Value) -> Result<Map, Text> {
@@ -70,7 +75,8 @@ fn read_date(value: &Value) -> Result<Value, Refusal> {
     day.map(|day| day.to_string().into()).ok_or_else(|| Refusal::new(value, cause()))
 }
 
-/// From the clean spelling. With no price for a cache hit, it counts as a miss, which is never too low.
+/// Converts a price that [`read`] has normalised. With no price for a cache hit, a hit costs as
+/// much as a miss, which is never too low.
 pub(crate) fn price(clean: &Value) -> Price {
     let field = |key: &str| amount(&clean[key]);
     let (input, output) =

@@ -12,20 +12,21 @@ use crate::{Currency, Instant, Model, Money, Usage, built_in};
 pub struct Price {
     /// Input that misses the cache.
     pub input: Money,
-    /// Input that hits it.
+    /// Input that hits the cache.
     pub cache_read: Money,
-    /// Input that is put in it.
+    /// Input that is written to the cache.
     pub cache_write: Money,
     /// Output.
     pub output: Money,
-    /// Whether it doubles in DeepSeek's peak hours. If not stated, it does at DeepSeek's providers.
+    /// Whether it doubles in DeepSeek's peak hours. With `None`, it does so only at DeepSeek's
+    /// providers.
     pub peak: Option<bool>,
-    /// The day in Beijing from which it holds, if not always.
+    /// The first day, in Beijing, on which it applies. With `None`, it always has.
     pub from: Option<NaiveDate>,
 }
 
 impl Price {
-    /// A cache write costs as much as a miss.
+    /// A price at which a cache write costs as much as a miss.
     pub fn new(input: Money, cache_read: Money, output: Money) -> Self {
         Self { input, cache_read, cache_write: input, output, peak: None, from: None }
     }
@@ -40,7 +41,8 @@ pub struct Prices {
 }
 
 impl Prices {
-    /// DeepSeek's own. `holidays` are China's public holidays, which have no peak hours.
+    /// DeepSeek's built-in prices. `holidays` are China's public holidays, which have no peak
+    /// hours.
     pub fn new(currency: Currency, holidays: impl IntoIterator<Item = NaiveDate>) -> Self {
         Self { currency, holidays: holidays.into_iter().collect(), own: BTreeMap::new() }
     }
@@ -50,7 +52,7 @@ impl Prices {
         self.own.insert(name.into(), price);
     }
 
-    /// Takes a newer calendar.
+    /// Replaces the holidays, as after a download of a newer calendar.
     pub fn set_holidays(&mut self, holidays: impl IntoIterator<Item = NaiveDate>) {
         self.holidays = holidays.into_iter().collect();
     }
@@ -80,12 +82,12 @@ impl Prices {
         built_in::is_peak(time, &self.holidays)
     }
 
-    /// The price that holds at `time`.
+    /// The price that applies at `time`, or `None` if the model has none.
     pub fn price(&self, model: &Model, time: Instant) -> Option<Price> {
         let own = |name: &str| {
-            let holds =
+            let applies =
                 |it: &&Price| it.from.is_none_or(|from| from <= built_in::in_beijing(time).date());
-            self.own.get(name).filter(holds).copied()
+            self.own.get(name).filter(applies).copied()
         };
         let own =
             (!self.own.is_empty()).then(|| own(&model.to_string()).or_else(|| own(&model.name)));

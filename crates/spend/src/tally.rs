@@ -1,4 +1,5 @@
-//! Tokens, added up as far as they have one price, and priced when asked.
+//! Adds up the tokens of requests that share a price. They are priced only when a total is asked
+//! for, so a corrected price applies to the past too.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -8,13 +9,13 @@ use crate::{Instant, Model, Money, Prices, Request, Usage};
 #[derive(Debug, Clone, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Total {
-    /// That of the priced ones.
+    /// The cost of the requests whose model has a price.
     pub cost: Money,
-    /// The part of it from peak hours.
+    /// The part of `cost` that was spent in peak hours.
     pub peak_cost: Money,
     /// How much more they would have cost had their tasks not waited. A lost cache can take it below zero.
     pub saved: Money,
-    /// The tokens of all of them.
+    /// The tokens of all the requests, priced or not.
     pub usage: Usage,
     /// The models that `cost` leaves out.
     pub unpriced: BTreeSet<Model>,
@@ -35,7 +36,7 @@ impl Total {
     }
 }
 
-/// Every price changes on the hour, so the requests of one hour can be priced together.
+/// Requests that can be priced together. Prices change only on the hour.
 #[derive(Debug, Clone, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) struct Group {
     hour: Instant,

@@ -22,12 +22,12 @@ pub struct Usage {
 }
 
 impl Usage {
-    /// With no cache writes.
+    /// A usage with no cache writes.
     pub fn new(input_tokens: u64, cache_read_tokens: u64, output_tokens: u64) -> Self {
         Self { input_tokens, cache_read_tokens, cache_write_tokens: 0, output_tokens }
     }
 
-    /// All of them.
+    /// The sum of every kind of token.
     pub fn tokens(&self) -> u64 {
         let kinds = [self.cache_read_tokens, self.cache_write_tokens, self.output_tokens];
         kinds.into_iter().fold(self.input_tokens, u64::saturating_add)
@@ -53,18 +53,18 @@ fn is_zero(count: &u64) -> bool {
 pub struct Model {
     /// The provider's id in DSH.
     pub provider: String,
-    /// The model's id there.
+    /// The model's id at that provider.
     pub name: String,
 }
 
 impl Model {
-    /// Names one.
+    /// The model `name` at `provider`.
     pub fn new(provider: &str, name: &str) -> Self {
         Self { provider: provider.into(), name: name.into() }
     }
 }
 
-/// As `provider/name`.
+/// Prints it as `provider/name`.
 impl fmt::Display for Model {
     fn fmt(&self, formatter: &mut fmt::Formatter<'_>) -> fmt::Result {
         write!(formatter, "{}/{}", self.provider, self.name)

@@ -5,7 +5,8 @@ use bridle_config::half_width;
 pub(crate) const SECONDS_PER_DAY: u32 = 86_400;
 pub(crate) const HALF_A_DAY: u32 = SECONDS_PER_DAY / 2;
 
-/// Each word, with the first of the twelve hours that it can mean. So 晚上1点 is 25:00, which is 01:00.
+/// The words for parts of the day, each with the first of the twelve hours that it can mean. So
+/// 晚上1点 is 25:00, which is 01:00.
 const PARTS_OF_THE_DAY: [(&str, u32); 17] = [
     ("am", 0),
     ("a.m.", 0),
@@ -41,7 +42,7 @@ pub(crate) enum Form {
     Plain,
     /// Either clock could show it: `9:00`.
     Either,
-    /// The same with no minutes, which people seldom write for a 24-hour clock: `9`.
+    /// Either clock could show it, and it has no minutes, which is rare for a 24-hour clock: `9`.
     BareHour,
 }
 

@@ -48,8 +48,9 @@ impl HeldList {
         Ok(self.file.read::<Stored>()?.unwrap_or_default().sessions)
     }
 
-    /// Makes `owner` the owner of every session that has none among the `running` processes, and gives the list.
-    /// `running` is called with the list locked, so that two processes never take the same session.
+    /// Gives `owner` every session whose own process is not among the `running` ones, and returns
+    /// the whole list. `running` is called with the list locked, so that two processes never take
+    /// the same session.
     ///
     /// # Errors
     /// As [`Self::read`] and [`Self::add`], or that of `running`.
@@ -90,7 +91,7 @@ impl HeldList {
         })
     }
 
-    /// Puts these sessions in this order, in the places that they have now.
+    /// Sorts the named sessions into this order. Any others keep their places.
     ///
     /// # Errors
     /// As [`Self::add`].

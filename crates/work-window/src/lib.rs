@@ -1,22 +1,4 @@
-//! Decide when agent work is paused, by schedule and holiday calendar.
-//!
-//! This crate reads no clock and opens no socket: time is an argument, and the caller makes the requests.
-//!
-//! - [`Schedule`] answers whether work is paused at an instant, why, and until when.
-//! - [`Calendar`] holds China's public holidays, and [`HolidaySync`] keeps it current.
-//! - [`Gate`] decides which agents wait and when each wakes, and [`HeldList`] remembers them on disk.
-//! - [`Config`] reads the settings of all these from JSON, and [`Status`] says in a few lines where things stand.
-//!
-//! ```
-//! use bridle_work_window::{Reason, Schedule};
-//!
-//! let schedule = Schedule::new("Asia/Shanghai".parse()?, ["9:00-12:00".parse()?]);
-//! let monday_at_ten = "2026-12-28T10:00:00+08:00".parse()?;
-//!
-//! assert!(matches!(schedule.reason_at(monday_at_ten), Reason::InWindow(_)));
-//! assert_eq!(schedule.next_change(monday_at_ten), Some("2026-12-28T12:00:00+08:00".parse()?));
-//! # Ok::<(), Box<dyn std::error::Error>>(())
-//! ```
+#![doc = include_str!("../README.md")]
 
 mod calendar;
 mod clock_time;

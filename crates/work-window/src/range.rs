@@ -21,7 +21,7 @@ const MARKS: [&str; 16] = [
     "→",
 ];
 
-/// `text` in lower case and half width, with each of them turned into one `-`.
+/// Gives `text` in lower case and half width, with each such word or mark turned into one `-`.
 pub(crate) fn with_plain_dash(text: &str) -> String {
     let text = half_width(text.trim()).to_lowercase();
     let text = text.trim_start_matches("from ").trim_start_matches('从').to_owned();

@@ -7,7 +7,8 @@ use chrono::{Datelike, NaiveDate, SubsecRound, TimeDelta, Timelike, Weekday, Wee
 
 use crate::{Calendar, Day, Instant, PauseWindow, Zone, clock_time::SECONDS_PER_DAY};
 
-/// Past the last listed date the weeks repeat. Two are searched, since a clock change can skip a weekly window.
+/// After the last listed date every week is the same, so a search goes on for only this long. It
+/// covers two weeks, since a change of the clocks can skip a weekly window.
 const PLAIN_WEEKS: TimeDelta = TimeDelta::days(15);
 const LONGEST_SEARCH: TimeDelta = TimeDelta::days(3653);
 
@@ -38,7 +39,7 @@ pub struct Schedule {
     pub extra_days_off: BTreeSet<NaiveDate>,
     /// Dates on which the windows apply, whatever the calendar and the day of the week.
     pub extra_workdays: BTreeSet<NaiveDate>,
-    /// A stretch of time that is not paused after all.
+    /// A stretch of time that a person has skipped, in which no window applies.
     pub skipped: Option<Range<Instant>>,
 }
 
@@ -138,25 +139,6 @@ impl Schedule {
         };
         let free = if self.is_paused(instant) { self.next_change(instant) } else { Some(instant) };
         std::iter::successors(after(free), move |pause| after(pause.end))
-    }
-
-    /// The paused spans of a workday in order, each from one second of the day to another.
-    pub fn pauses_of_a_workday(&self) -> Vec<(u32, u32)> {
-        let within_the_day = |[start, end]: [u32; 2]| {
-            if start < end { vec![(start, end)] } else { vec![(0, end), (start, SECONDS_PER_DAY)] }
-        };
-        let mut spans: Vec<_> =
-            self.windows.iter().flat_map(|it| within_the_day(it.edges())).collect();
-        spans.retain(|(start, end)| start < end);
-        spans.sort_unstable();
-        spans.dedup_by(|next, merged| {
-            let touches = next.0 <= merged.1;
-            if touches {
-                merged.1 = merged.1.max(next.1);
-            }
-            touches
-        });
-        spans
     }
 
     /// Why a date has no windows, if it has none.

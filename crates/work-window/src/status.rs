@@ -1,4 +1,4 @@
-//! Where a schedule stands at one instant.
+//! Describes a schedule at one instant, in plain text.
 
 use chrono::Datelike;
 
@@ -15,7 +15,7 @@ pub struct Status {
     pub is_paused: bool,
     /// When that next changes.
     pub next_change_at: Option<Instant>,
-    /// Both, with the reason, in a sentence or two.
+    /// Whether work is paused, why, and until when, in a sentence or two.
     pub summary: String,
     /// The sessions that wait.
     pub held: Vec<HeldSession>,
@@ -56,7 +56,7 @@ impl Status {
         }
     }
 
-    /// The same as plain text.
+    /// The whole status as lines of plain text.
     pub fn report(&self, language: Language) -> String {
         let mut lines = vec![self.summary.clone()];
         let held = self.held.iter().map(|it| &it.session_id);

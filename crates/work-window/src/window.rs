@@ -67,7 +67,8 @@ impl PauseWindow {
         }
     }
 
-    pub(crate) fn edges(self) -> [u32; 2] {
+    /// Its start and its end, in seconds from midnight. If it crosses midnight, the end is the smaller.
+    pub fn edges(self) -> [u32; 2] {
         [self.start, self.end]
     }
 }

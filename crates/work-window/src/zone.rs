@@ -2,7 +2,7 @@
 
 use std::{fmt, str::FromStr};
 
-use chrono::{FixedOffset, NaiveDateTime, Offset, TimeZone};
+use chrono::{DateTime, FixedOffset, NaiveDateTime, Offset, TimeZone};
 use chrono_tz::Tz;
 
 use crate::{Instant, zone_names};
@@ -28,7 +28,12 @@ impl Zone {
 
     /// What a wall clock in this zone reads at `instant`.
     pub fn wall_clock(self, instant: Instant) -> NaiveDateTime {
-        instant.with_timezone(&self.offset_at(instant)).naive_local()
+        self.local_time(instant).naive_local()
+    }
+
+    /// The same instant, with the offset that this zone has then.
+    pub fn local_time(self, instant: Instant) -> DateTime<FixedOffset> {
+        instant.with_timezone(&self.offset_at(instant))
     }
 
     fn offset_at(self, instant: Instant) -> FixedOffset {

@@ -19,7 +19,7 @@ const OTHER_NAMES: [(&[&str], Tz); 8] = [
     (&["纽约"], Tz::America__New_York),
 ];
 
-/// These end a zone's name, and are no city.
+/// Some zones' names end in these words, which must not be taken for cities.
 const NO_CITIES: [&str; 9] =
     ["act", "center", "central", "east", "eastern", "mountain", "north", "south", "west"];
 

@@ -3,8 +3,9 @@
 import { messageOf } from '../../kit/failure.ts'
 import { openSession } from '../../kit/holding/open-session.ts'
 import { activeDriver, holds, OUTAGE } from '../../kit/holding/registry.ts'
+import { stopTask } from '../../kit/holding/stop-task.ts'
 import { toState } from '../../kit/holding/view.ts'
-import { cancelTurn, findAgent } from '../../kit/host/adapter/agents.ts'
+import { findAgent } from '../../kit/host/adapter/agents.ts'
 import { isArchived } from '../../kit/host/adapter/archive.ts'
 import { runningSubagents } from '../../kit/host/adapter/background-work.ts'
 import { isHeadless, isShuttingDown } from '../../kit/host/adapter/process.ts'
@@ -90,8 +91,7 @@ export class Outages {
   async stopTask(root: Agent): Promise<void> {
     const { outage, interrupted } = holds.view(root)
     if (!outage && !interrupted) return
-    activeDriver()?.stopTask(root)
-    for (const agent of [root, ...runningSubagents(this.#plugin.ctx, root.id)]) cancelTurn(agent)
+    stopTask(this.#plugin.ctx, root)
     await holds.saved()
   }
 

@@ -38,7 +38,7 @@ export function followConfig(plugin: Plugin, gate: Gate, settings: Settings): vo
     gate.configChanged()
   }
 
-  /** A host gains and loses providers while it runs. */
+  /** Reads the config again if the host has gained or lost a provider, as it can while it runs. */
   function checkProviders(): void {
     const now = window.needs().checksProviders ? providerIds(ctx) : providers
     if (isDeepStrictEqual(now, providers)) return

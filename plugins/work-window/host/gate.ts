@@ -26,7 +26,7 @@ const RUN_NOW = { en: 'Run now', zh: '立即运行' }
 export class Gate {
   readonly window: WindowService
   readonly holding: Holding
-  /** Called before a provider may let a session go, since the config may list one that the host lacks. */
+  /** Set by `followConfig`. It runs before a session's provider is judged, since the host's providers can change. */
   checkProviders: () => void = () => {}
 
   readonly #plugin: PluginWith<Services>
@@ -48,10 +48,8 @@ export class Gate {
       name: WORK_WINDOW,
       holds: (root) => window.holds(at(root)),
       describe: (root) => window.describeWait(at(root)),
-      // A day's hold ends by itself.
-      needsPerson: (root) => ['task', 'unpriced'].includes(window.budgetHold(at(root))?.kind ?? ''),
-      // A new cap has to be typed, in the session's own strip.
-      action: (root) => (window.budgetHold(at(root)) ? undefined : { label: RUN_NOW, run: () => this.runNow(root.id) }),
+      needsPerson: (root) => window.needsPerson(at(root)),
+      action: (root) => (window.mayRunNow(at(root)) ? { label: RUN_NOW, run: () => this.runNow(root.id) } : undefined),
       wakeNotice: (root) => window.wakeNotice(at(root)) ?? undefined,
       onPark: (root) => plugin.attempt(`hold ${root.id}`, () => this.#parked(root)),
       onRelease: (root) => this.release(root.id),
@@ -60,9 +58,7 @@ export class Gate {
       onWait: (agent) => {
         const root = rootOf(plugin.ctx, agent)
         this.tellHeld(root)
-        if (!isHeadless(plugin.ctx)) return
-        const what = window.budgetHold(at(root)) ? 'a higher budget in the config' : 'the pause window to end'
-        this.#headless.begin(`waiting for ${what}. ${window.describeWait(at(root)).en}`)
+        if (isHeadless(plugin.ctx)) this.#headless.begin(window.describeHeadlessWait(at(root)))
       },
     })
     plugin.ctx.effect(() => {
@@ -78,7 +74,8 @@ export class Gate {
   tell(sessionId: string, event: GateEvent): void {
     if (this.#state === 'off') return
     this.window.handle({ sessionId, event, now: Date.now() })
-    // Not at once: most events come from inside holding or the agent's loop, which an action would call back into.
+    // Poll a moment later. Most events come from inside holding or the agent's loop, which an action would call back
+    // into.
     this.#pollIn(0)
   }
 
@@ -89,8 +86,8 @@ export class Gate {
     this.tell(root.id, { kind: 'held' })
   }
 
-  /** For a change that the addon knows of already. */
-  lookAgain(): void {
+  /** Polls the gate after a change that reached the addon without `tell`. */
+  pollSoon(): void {
     this.#pollIn(0)
   }
 
@@ -98,7 +95,7 @@ export class Gate {
     this.#saver.save(() => this.window.saveSpend(Date.now()), 'spend')
   }
 
-  /** Settles once the new cap is on disk. A lower one may hold `root` now. */
+  /** Resolves once a new cap is on disk. Pass `root` if the cap may be lower, and so hold that session now. */
   async budgetChanged(root?: Agent): Promise<void> {
     this.saveSpend()
     if (root) this.holding.changed(root)
@@ -147,14 +144,14 @@ export class Gate {
     this.tell(sessionId, { kind: 'released' })
   }
 
-  /** Settles once every session that is held now is on the list for after a restart. */
+  /** Resolves once every session that is held now is on the stored list, so that a restart would find it. */
   async listed(): Promise<void> {
-    // A poll that finds a window begun tells holding, whose answer the next poll lists.
+    // If the first poll finds that a window has begun, holding parks the running sessions, and the second lists them.
     if (this.#state === 'on' && this.#poll()) this.#poll()
     await Promise.all([this.#list.saver.tried(), this.#saver.tried()])
   }
 
-  /** No session wakes before every other holder has started. */
+  /** Waits for DSH to finish starting before it wakes anything, since another plugin may hold the same sessions. */
   async #start(): Promise<void> {
     await this.#list.takeOver(() => this.#pollIn(0))
     if (this.window.held().length > 0) await whenBooted(this.#plugin.ctx)
@@ -181,11 +178,14 @@ export class Gate {
     const provider = this.window.needs().filtersProviders && (await lookUpProvider(this.#plugin.ctx, root))
     if (provider) this.tellProvider(root, provider, false)
     if (holds.view(root).parked) this.tellHeld(root)
-    await this.#name(root)
+    await this.#setFirstTitle(root)
   }
 
-  /** A host names a session only once its first prompt has run, so the sidebar would list several as untitled. */
-  async #name(root: Agent): Promise<void> {
+  /**
+   * Names a session after its held prompt. DSH names one only once that has run, so the sidebar would show several as
+   * untitled.
+   */
+  async #setFirstTitle(root: Agent): Promise<void> {
     const { ctx } = this.#plugin
     const { waiting, parkedTask } = holds.view(root)
     const title = !parkedTask && !titleOf(ctx, root.session) && this.window.titleFor(waiting[0]?.text ?? '')
@@ -239,7 +239,7 @@ export class Gate {
       const outcome = await this.holding.wake(sessionId)
       const agent = findAgent(this.#plugin.ctx, sessionId)
       const view = outcome !== 'archived' && agent ? holds.view(agent) : undefined
-      // Before it counts as loaded, since that lets it be woken.
+      // Report the hold before `loaded`, since after that the gate may wake the session.
       if (agent && view?.parked && view.holders.includes(WORK_WINDOW)) this.tellHeld(agent)
       this.tell(sessionId, { kind: 'loaded' })
       if (view?.failure) this.tell(sessionId, { kind: 'stalled', cause: view.failure })

@@ -8,7 +8,7 @@ import { Saver } from '../../kit/host/saver.ts'
 import type { Services } from '../addon.d.ts'
 import type { WindowService } from './gate.ts'
 
-/** Nothing tells us when another process ends, or frees the list. */
+/** Nothing tells us when another process ends or unlocks the list, so we look again this often. */
 const LOOK_AGAIN_MS = 3000
 
 export class HeldList {
@@ -54,7 +54,8 @@ export class HeldList {
   add(sessionId: string): void {
     this.#save(sessionId, async () => {
       const { name, others } = thisProcess(this.#plugin)
-      // Until this process is known to the others, they would take the session for nobody's.
+      // This registers the process. Before that, the others would think that the session has no owner, and take it
+      // over.
       await others()
       await this.#window.remember({ sessionId, owner: name, now: Date.now() })
     })

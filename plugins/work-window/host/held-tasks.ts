@@ -11,7 +11,7 @@ export class HeldTasks {
   readonly #ctx: Context
   readonly #gate: Gate
   readonly #tasks = new Map<string, HeldTask>()
-  #listed: { revision: number; held: HeldTask[]; heldCount: number } | undefined
+  #listed: { revision: string; held: HeldTask[]; heldCount: number } | undefined
 
   constructor(ctx: Context, gate: Gate) {
     this.#ctx = ctx
@@ -24,7 +24,7 @@ export class HeldTasks {
     onTitleChange(ctx, changed)
   }
 
-  /** In the order in which they will wake. */
+  /** The held tasks, in the order in which they will wake. */
   list(): { held: HeldTask[]; heldCount: number } {
     const { window } = this.#gate
     const revision = window.heldRevision()

@@ -21,20 +21,28 @@ export function listen(plugin: Plugin, gate: Gate): void {
     if (!isSubagent(agent.session)) gate.tell(agent.id, event)
   }
 
-  function tellRunning(agent: Agent): void {
-    gate.tell(rootOf(ctx, agent).id, { kind: 'running', agent: agent.id, running: agent.status === 'running' })
+  function tellRunning(agent: Agent, running = agent.status === 'running'): void {
+    gate.tell(rootOf(ctx, agent).id, { kind: 'running', agent: agent.id, running })
   }
 
-  function tellNeeds(root: Agent): void {
-    const asks = liveAgents(ctx).some((agent) => askOf(agent.id) && rootOf(ctx, agent) === root)
+  /** The agents that wait for a person's answer or approval. */
+  const asking = new Set<Agent>()
+  function tellNeedsPerson(root: Agent): void {
+    const asks = [...asking].some((agent) => rootOf(ctx, agent) === root)
     gate.tell(root.id, { kind: 'needsPerson', waits: asks || hasOtherHolder(root) })
   }
   const askOf = watchAsks(plugin, (sessionId) => {
     const agent = findAgent(ctx, sessionId)
-    if (agent) tellNeeds(rootOf(ctx, agent))
+    if (!agent) return
+    if (askOf(sessionId)) asking.add(agent)
+    else asking.delete(agent)
+    tellNeedsPerson(rootOf(ctx, agent))
   })
 
-  liveAgents(ctx).forEach(tellRunning)
+  for (const agent of liveAgents(ctx)) {
+    tellRunning(agent)
+    if (askOf(agent.id)) asking.add(agent)
+  }
   onQueued(ctx, (agent, message, steers) => {
     const sender = senderOf(message)
     if (sender) tell(agent, { kind: 'queued', messageId: message.id, sender, steers })
@@ -47,15 +55,20 @@ export function listen(plugin: Plugin, gate: Gate): void {
     tellRunning(agent)
     if (status === 'idle') tell(agent, { kind: 'idle', goalGoesOn: isGoalArmed(ctx, agent) })
   })
-  ctx.on('agent/disposed', ({ agent }) => tell(agent, { kind: 'unloaded' }))
+  ctx.on('agent/disposed', ({ agent }) => {
+    asking.delete(agent)
+    tellRunning(agent, false)
+    tell(agent, { kind: 'unloaded' })
+  })
 
   ctx.effect(() =>
     holds.subscribe((sessionId) => {
       const agent = findAgent(ctx, sessionId)
       const view = agent && holds.view(agent)
-      // DSH may close before the step in flight ends, and what waits behind it must still be found.
+      // List the session now. DSH may close before the step in flight ends, and the work behind that step must still be
+      // found.
       if (agent && view?.phase === 'draining' && view.parked && view.holders.includes(WORK_WINDOW)) gate.tellHeld(agent)
-      if (agent) tellNeeds(agent)
+      if (agent) tellNeedsPerson(agent)
       if (view) gate.tell(sessionId, view.failure ? { kind: 'stalled', cause: view.failure } : { kind: 'recovered' })
       plugin.changed()
     }),

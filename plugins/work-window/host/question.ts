@@ -8,7 +8,7 @@ import type { Agent, Context } from '../../kit/host/dsh.ts'
 import type { Answer } from '../addon.d.ts'
 import type { WindowService } from './gate.ts'
 
-/** Words that are typed in place of an answer are shown back, unless they are a plain yes. */
+/** Asks until there is an answer. Words that are typed in place of one are shown back in the next question. */
 export async function askToRun(
   ctx: Context,
   window: WindowService,
@@ -24,12 +24,12 @@ export async function askToRun(
     const choice = { header, text, options: options.map(([, label]) => label) }
     const reply = await askToChoose(ctx, agent, choice, AbortSignal.any([closed, overdue.signal]))
     clearTimeout(timer)
-    if (reply.typed && window.isYes(reply.typed) && !reply.chosen) return 'runNow'
-    if (reply.typed) {
+    const [chosen = null] = options.find(([, label]) => label === reply.chosen) ?? []
+    const answer = window.readReply({ chosen, typed: reply.typed ?? null })
+    if (!answer) {
       typed = [typed, reply.typed].filter(Boolean).join('\n')
       continue
     }
-    const [answer = 'wait'] = options.find(([, label]) => label === reply.chosen) ?? []
     if (answer === 'queue' && typed) {
       const [id, content] = [`dsh-bridle-work-window:${randomUUID()}`, [{ type: 'text', text: typed }]]
       send(agent, 'next-turn', { id, role: 'user', content, source: { kind: 'user' } })

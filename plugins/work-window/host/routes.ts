@@ -19,11 +19,7 @@ export function addRoutes(plugin: Plugin, { gate, meter, tasks, settings }: Part
     plugin.route(`/api/work-window/${name}`, { POST: ({ body }) => answer(body) })
   }
 
-  function heldTarget(body: Json): Target {
-    const target = window.readTarget(body as Target)
-    if (window.held().some(([sessionId]) => sessionId === target.sessionId)) return target
-    throw new Failure('not-held', 'the work window holds nothing in that session', 409)
-  }
+  const heldTarget = (body: Json) => window.heldTarget(body as Target)
 
   plugin.route('/api/work-window/status', {
     async GET({ query }): Promise<WindowStatus> {
@@ -36,7 +32,7 @@ export function addRoutes(plugin: Plugin, { gate, meter, tasks, settings }: Part
       gate.checkProviders()
       await Promise.all([meter.readOthers(), gate.listed()])
       const [at, sessionId] = [query.get('at'), query.get('sessionId')]
-      const status = window.status({ at, reader, sessionId, running: meter.running(), now: Date.now() })
+      const status = window.status({ at, reader, sessionId, now: Date.now() })
       const held = tasks.list()
       // What shows as held or spent must outlive a crash.
       await Promise.all([gate.listed(), holds.saved()])
@@ -50,7 +46,7 @@ export function addRoutes(plugin: Plugin, { gate, meter, tasks, settings }: Part
 
   post('run-now', (body) => {
     const { sessionId } = heldTarget(body)
-    if (window.budgetHold({ sessionId, now: Date.now() })) {
+    if (!window.mayRunNow({ sessionId, now: Date.now() })) {
       throw new Failure('over-budget', 'a budget holds that session. Raise its cap first', 409)
     }
     const agent = findAgent(ctx, sessionId)
@@ -70,7 +66,7 @@ export function addRoutes(plugin: Plugin, { gate, meter, tasks, settings }: Part
       if (agent && gate.holding.remove(agent, messageId)) return
       throw new Failure('not-waiting', 'that message is no longer waiting', 409)
     }
-    if (agent) meter.stop(agent)
+    if (agent) meter.stopTask(agent)
     else gate.release(sessionId)
   })
 

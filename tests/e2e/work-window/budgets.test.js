@@ -52,6 +52,23 @@ onEachHost('budgets', OPTIONS, (dsh) => {
     await page.snap('budget-panel')
   })
 
+  test('a request that fails after it has reported its tokens is counted', async () => {
+    const session = await dsh.newSession()
+    // An empty reply is such a failure on DSH 0.1, but DeepSeek's adapter in 0.2 reports tokens only with a success.
+    await dsh.evaluate((ctx, sessionId) => {
+      const stop = ctx.on('llm/stream', async function* (request, next) {
+        if (request.sessionId !== sessionId || request.purpose) return yield* next()
+        stop()
+        yield { type: 'usage', usage: { inputTokens: 0, cacheReadTokens: 100, outputTokens: 0 } }
+        throw new Error('The stream broke')
+      })
+    }, session.id)
+    await session.prompt('Break')
+    const ended = ({ label, outcome }) => label === 'Break' && outcome
+    const task = await until('the task to end', async () => (await statusOf(dsh)).costs.tasks.find(ended))
+    assert.deepEqual([task.outcome, task.cost, session.requests], ['failed', '1', []])
+  })
+
   test('ten runaway subagents stop at the cap, stay there through a kill, and finish once it is raised', async () => {
     // Newer hosts allow eight at once unless they are told otherwise.
     if (!dsh.isOld) dsh.configure({ patch: [...OPTIONS.patch, { id: 'subagent', config: { maxActiveSubagents: 10 } }] })

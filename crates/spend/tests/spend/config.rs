@@ -79,3 +79,10 @@ fn a_price_with_a_mistake_names_its_model() {
         assert!(mistake.contains(r#"for "mine""#) && mistake.contains(cause), "{mistake}");
     }
 }
+
+#[test]
+fn two_prices_for_one_model_are_refused() {
+    let price = |input| json!({ "input": input, "output": 1 });
+    let config = json!({ "prices": { "mine": price(1), " mine": price(2) } });
+    assert!(Config::from_json(&config, []).unwrap_err().to_string().contains("given twice"));
+}

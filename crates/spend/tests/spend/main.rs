@@ -1,14 +1,31 @@
-//! Worked prices, budgets, and the journal.
+//! Worked prices, tasks, budgets, and the journal.
 
 mod budgets;
 mod config;
 mod journal;
 mod prices;
+mod tasks;
 
-use bridle_spend::{Entry, Instant, Ledger, Model, Money, Usage};
+use bridle_spend::{Config, Event, Instant, LocalTime, Meter, Model, Money, Usage};
+
+/// One yuan off-peak.
+const YUAN: Usage = Usage {
+    input_tokens: 1_000_000,
+    cache_read_tokens: 0,
+    cache_write_tokens: 0,
+    output_tokens: 0,
+};
+
+fn local(time: &str) -> LocalTime {
+    format!("{time}+08:00").parse().unwrap()
+}
 
 fn beijing(time: &str) -> Instant {
-    format!("{time}+08:00").parse().unwrap()
+    local(time).to_utc()
+}
+
+fn night() -> LocalTime {
+    local("2026-12-28T22:00:00")
 }
 
 fn money(amount: &str) -> Money {
@@ -19,19 +36,15 @@ fn flash() -> Model {
     Model::new("deepseek-official", "deepseek-flash")
 }
 
-fn task(id: &str, session: &str, time: Instant) -> Entry {
-    Entry::Task {
-        task: id.into(),
-        session: session.into(),
-        resent: None,
-        label: format!("Do {id}"),
-        time,
-    }
+fn meter(config: serde_json::Value) -> Meter {
+    Meter::new(Config::from_json(&config, []).unwrap())
 }
 
-/// Applies a request of the session to the ledger, and gives it.
-fn spend(ledger: &mut Ledger, session: &str, time: Instant, usage: Usage) -> Entry {
-    let entry = Entry::Request(ledger.request(session, (time, time.date_naive()), flash(), usage));
-    ledger.apply(&entry);
-    entry
+fn spend(meter: &mut Meter, session: &str, sent_at: LocalTime, usage: Usage) {
+    meter.handle(session, Event::Used { sent_at, model: flash(), usage, is_aside: false }, sent_at);
+}
+
+/// A session that has nothing left to do.
+fn idle() -> Event {
+    Event::Idle { has_parked_task: false, goal_goes_on: false, queued: Vec::new() }
 }

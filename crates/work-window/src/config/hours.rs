@@ -6,7 +6,7 @@ use serde_json::Value;
 use crate::{PauseWindow, WindowError};
 
 const MAX_WINDOWS: usize = 100;
-/// "from 9 : 30 a.m. to 12 : 30 p.m." has fewer.
+/// More words than even "from 9 : 30 a.m. to 12 : 30 p.m." has.
 const MAX_WORDS_OF_A_WINDOW: usize = 12;
 
 pub(super) fn read(value: &Value) -> Result<Value, Refusal> {

@@ -100,7 +100,7 @@ impl Config {
             .is_none_or(|held| held.iter().any(|id| id.eq_ignore_ascii_case(provider)))
     }
 
-    /// The table has checked each value, and has given it its clean spelling.
+    /// The table has already checked and normalised each value.
     fn from_values(values: &Map) -> Self {
         let text = |key: &str| values[key].as_str().map(str::to_owned);
         let number = |key: &str| values[key].as_f64().unwrap_or_default();

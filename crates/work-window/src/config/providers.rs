@@ -3,7 +3,8 @@
 use bridle_config::{Mistake, Refusal, items_of, text};
 use serde_json::Value;
 
-/// An API key, a signed-in account, and DeepSeek added as a custom provider.
+/// The ids that DSH gives DeepSeek: with an API key, with a signed-in account, and as a custom
+/// provider.
 const OF_DEEPSEEK: [&str; 3] = ["deepseek-official", "deepseek-account", "deepseek"];
 
 pub(super) fn read(value: &Value) -> Result<Value, Refusal> {
@@ -25,7 +26,8 @@ pub(super) fn meant_by(id: &str) -> Vec<String> {
     ids.iter().map(|id| (*id).to_owned()).collect()
 }
 
-/// No host has all of DeepSeek's, so those never count as missing.
+/// Refuses a listed id that the host lacks. No host has all of DeepSeek's ids, so those never count
+/// as missing.
 pub(super) fn check(listed: &[String], of_host: &[String]) -> Result<(), Mistake> {
     let mut known: Vec<_> = of_host.iter().map(String::as_str).collect();
     let ids = known.join(", ");

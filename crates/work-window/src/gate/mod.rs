@@ -1,23 +1,25 @@
-//! Which sessions wait for the window, which are asked about, and when each wakes.
+//! The gate, which decides whether a session may run, whether to ask a person, and when a held
+//! session wakes.
 
-mod line;
-mod messages;
+mod events;
 mod session;
-mod turns;
+mod wake_queue;
+mod workspace_turns;
 
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 use std::time::Duration;
 
 use chrono::SubsecRound;
-use line::Line;
-pub use messages::{Action, Event, Sender};
+pub use events::{Action, Event, Sender};
 use session::Session;
-use turns::Turns;
+use wake_queue::WakeQueue;
+use workspace_turns::WorkspaceTurns;
 
 use crate::{Calendar, Config, Instant, Reason};
 
-/// Timers stand still while a computer sleeps and ignore changes to its clock, so none is trusted for longer.
+/// A timer stands still while the computer sleeps, and ignores changes to the clock. So the gate
+/// reads the time at least this often.
 const LONGEST_TIMER: Duration = Duration::from_secs(1);
 
 /// Decides which sessions wait, and when each goes on.
@@ -45,8 +47,9 @@ pub struct Gate {
     sessions: HashMap<String, Session>,
     /// The sessions that run, or have a subagent that does.
     running: HashMap<String, Running>,
-    line: Line,
-    turns: Turns,
+    queue: WakeQueue,
+    turns: WorkspaceTurns,
+    /// The sessions that something else, such as a budget, keeps from waking.
     blocked: HashSet<String>,
     actions: Vec<(String, Action)>,
 }
@@ -54,14 +57,15 @@ pub struct Gate {
 #[derive(Debug, Default)]
 struct Running {
     agents: HashSet<String>,
+    /// Whether the last poll found it held, so that [`Action::Hold`] is given once.
     is_held: bool,
 }
 
 impl Gate {
     /// A gate with nothing held.
     pub fn new(config: Config) -> Self {
-        let (sessions, running, line, turns, blocked, actions) = Default::default();
-        Self { config, sessions, running, line, turns, blocked, actions }
+        let (sessions, running, queue, turns, blocked, actions) = Default::default();
+        Self { config, sessions, running, queue, turns, blocked, actions }
     }
 
     /// The settings that it follows.
@@ -74,14 +78,14 @@ impl Gate {
         config.schedule.skipped = self.config.schedule.skipped.take();
         self.config = config;
         for session in self.sessions.values_mut() {
-            session.follow(&self.config, now);
+            session.reconfigure(&self.config, now);
         }
-        for id in Vec::from_iter(self.line.waiting().map(|(id, _)| id.to_owned())) {
+        for id in Vec::from_iter(self.queue.waiting().map(|(id, _)| id.to_owned())) {
             self.wake_if_exempt(&id, now);
         }
     }
 
-    /// Lifts the window that `now` is in, for every session. Gives the time that is lifted, or
+    /// Skips the rest of the present window, for every session. Gives the time that is skipped, or
     /// nothing if there is no window now, or one with no end.
     pub fn skip(&mut self, now: Instant) -> Option<Range<Instant>> {
         let schedule = &mut self.config.schedule;
@@ -91,7 +95,7 @@ impl Gate {
         schedule.skipped.clone().filter(|_| schedule.reason_at(now) == Reason::Skipped)
     }
 
-    /// Takes a skip back, or brings one back after a restart.
+    /// Sets the skipped time: `None` to take a skip back, or a stored one after a restart.
     pub fn set_skipped(&mut self, skipped: Option<Range<Instant>>) {
         self.config.schedule.skipped = skipped;
     }
@@ -101,35 +105,37 @@ impl Gate {
         self.config.schedule.calendar.as_mut()
     }
 
-    /// Puts a session that was held before a restart at the end of the line.
+    /// Puts a session that was held before a restart at the end of the wake queue.
     pub fn restore(&mut self, session: String) {
-        self.line.restore(session);
+        self.queue.restore(session);
     }
 
     /// Whether `session` and its subagents must wait. After a window, a held session waits for its turn to wake.
     pub fn holds(&self, session: &str, now: Instant) -> bool {
-        self.line.holds(session)
+        self.queue.holds(session)
             || self.blocked.contains(session)
             || (self.config.schedule.is_paused(now) && !self.is_exempt(session, now))
     }
 
     /// The held sessions in the order in which they will wake, each with the reason why it cannot go on, if any.
     pub fn held(&self) -> impl Iterator<Item = (&str, Option<&str>)> {
-        self.line.waiting()
+        self.queue.waiting()
     }
 
-    /// Changes whenever [`Self::held`] may have.
-    pub fn held_revision(&self) -> u32 {
-        self.line.revision
+    /// Whether the session or any of its subagents is [running](Event::Running).
+    pub fn is_running(&self, session: &str) -> bool {
+        self.running.contains_key(session)
     }
 
-    /// The sessions that are held or running, whose being [blocked](Event::Blocked) matters.
+    /// The sessions that are held, running or blocked. Bring their [`Event::Blocked`] up to date
+    /// before each poll.
     pub fn watched(&self) -> impl Iterator<Item = &str> {
         let running = self.running.keys().chain(&self.blocked).map(String::as_str);
-        self.line.waiting().map(|(id, _)| id).chain(running)
+        self.queue.waiting().map(|(id, _)| id).chain(running)
     }
 
-    /// Whether held work that goes on now is told that the window has ended. Inside a window, it is not.
+    /// Whether to tell the model that the window has ended, if its work goes on now. That would be
+    /// untrue after a "Run now" or a skip.
     pub fn tells_of_wake(&self, now: Instant) -> bool {
         !matches!(self.config.schedule.reason_at(now), Reason::InWindow(_) | Reason::Skipped)
     }
@@ -152,9 +158,9 @@ impl Gate {
             }
             Event::Queued { message_id, sender, steers } => {
                 // A session that is being loaded gets its old queue back, and that was asked about before.
-                let is_loading = self.line.holds(id) && !self.line.is_ready(id);
+                let is_loading = self.queue.holds(id) && !self.queue.is_ready(id);
                 session.needs_asking |=
-                    session.queue(message_id, sender, steers) && paused && !is_loading;
+                    session.note_queued(message_id, sender, steers) && paused && !is_loading;
             }
             Event::Claimed { message_id, sender } => session.claim(&message_id, sender),
             Event::Held => self.hold(id, now),
@@ -163,18 +169,18 @@ impl Gate {
                 self.blocked.remove(id);
                 self.wake_if_exempt(id, now);
             }
-            Event::Moved { before } => self.line.move_before(id, before.as_deref()),
+            Event::Moved { before } => self.queue.move_before(id, before.as_deref()),
             Event::Described { .. } | Event::NeedsPerson { .. } => {}
             Event::Released => {
                 session.has_held_subagent = false;
                 session.needs_asking = false;
-                if self.line.leave(id) {
+                if self.queue.leave(id) {
                     self.actions.push((id.to_owned(), Action::Forget));
                 }
             }
             Event::RunNow { message_ids } => {
                 if paused {
-                    session.give_leave(message_ids, self.config.schedule.next_change(now));
+                    session.grant_run_now(message_ids, self.config.schedule.next_change(now));
                 }
                 self.wake(id, now);
             }
@@ -187,31 +193,31 @@ impl Gate {
                     !running.agents.is_empty()
                 });
             }
-            Event::Stalled { cause } if session.was_woken || self.line.contains(id) => {
-                if !self.line.contains(id) {
-                    self.line.restore(id.to_owned());
+            Event::Stalled { cause } if session.was_woken || self.queue.contains(id) => {
+                if !self.queue.contains(id) {
+                    self.queue.restore(id.to_owned());
                     self.actions.push((id.to_owned(), Action::Remember));
                 }
-                self.line.stall(id, cause);
+                self.queue.stall(id, cause);
             }
-            Event::Recovered if self.line.is_stalled(id) => {
-                self.line.leave(id);
+            Event::Recovered if self.queue.is_stalled(id) => {
+                self.queue.leave(id);
                 self.actions.push((id.to_owned(), Action::Forget));
             }
             Event::Stalled { .. } | Event::Recovered => {}
             Event::Idle { goal_goes_on } => {
                 session.was_woken = false;
-                session.come_to_rest(goal_goes_on);
+                session.went_idle(goal_goes_on);
                 if !self.holds(id, now) {
                     self.sessions.entry(id.to_owned()).and_modify(Session::forget_prompts);
                 }
-                self.line.went_idle(id);
+                self.queue.went_idle(id);
             }
             Event::Loaded => {
-                session.was_woken |= !self.line.holds(id) && self.running.contains_key(id);
-                self.line.loaded(id, now);
+                session.was_woken |= !self.queue.holds(id) && self.running.contains_key(id);
+                self.queue.loaded(id, now);
             }
-            Event::LoadFailed { cause } => self.line.failed(id, cause, now),
+            Event::LoadFailed { cause } => self.queue.failed(id, cause, now),
             Event::Unloaded => drop(self.sessions.remove(id)),
         }
     }
@@ -225,23 +231,23 @@ impl Gate {
                 self.actions.push((id, Action::Hold));
             }
         }
-        self.turns.end(|id| self.running.contains_key(id) || self.line.is_waking(id), now);
-        if self.line.is_moving() {
-            self.move_line(now);
+        self.turns.end(|id| self.running.contains_key(id) || self.queue.is_waking(id), now);
+        if self.queue.has_work_ahead() {
+            self.advance_queue(now);
         }
         std::mem::take(&mut self.actions)
     }
 
     /// How soon to poll again. With nothing held, and nothing running that a window could catch, there is nothing to wait for.
     pub fn timeout(&self, now: Instant) -> Option<Duration> {
-        if !self.line.is_moving() && self.running.is_empty() {
+        if !self.queue.has_work_ahead() && self.running.is_empty() {
             return None;
         }
         let next_change = self.config.schedule.next_change(now);
-        if !self.line.is_moving() && next_change.is_none() {
+        if !self.queue.has_work_ahead() && next_change.is_none() {
             return None;
         }
-        let deadlines = [next_change, self.line.next_free_place()];
+        let deadlines = [next_change, self.queue.next_free_place()];
         let waits = deadlines
             .into_iter()
             .flatten()
@@ -249,23 +255,24 @@ impl Gate {
         Some(waits.fold(LONGEST_TIMER, Duration::min))
     }
 
-    fn move_line(&mut self, now: Instant) {
+    fn advance_queue(&mut self, now: Instant) {
         let (paused, takes_turns) =
             (self.config.schedule.is_paused(now), self.config.one_at_a_time);
         let waiting = if takes_turns && !paused {
-            let free = self.line.ready().filter(|id| !self.blocked.contains(*id));
-            self.turns.waiting(free, self.line.is_loading())
+            let free = self.queue.ready().filter(|id| !self.blocked.contains(*id));
+            self.turns.waiting(free, self.queue.is_loading())
         } else {
             HashSet::new()
         };
-        // Only in memory does a session show where it works, and whether it has started.
+        // When tasks take turns, a session must be loaded before it may wake, since only then do we
+        // learn its workspace and whether its task has started.
         let may_wake = |id: &str, is_loaded: bool| {
             !paused
                 && !self.blocked.contains(id)
                 && !waiting.contains(id)
                 && (is_loaded || !takes_turns)
         };
-        for (id, action) in self.line.poll(may_wake, now) {
+        for (id, action) in self.queue.poll(may_wake, now) {
             if action == Action::Wake {
                 self.turns.begin(&id, now);
             }
@@ -274,7 +281,7 @@ impl Gate {
     }
 
     fn hold(&mut self, id: &str, now: Instant) {
-        if self.line.join(id) {
+        if self.queue.join(id) {
             self.actions.push((id.to_owned(), Action::Remember));
         }
         self.wake_if_exempt(id, now);
@@ -292,7 +299,7 @@ impl Gate {
     }
 
     fn wake_if_exempt(&mut self, id: &str, now: Instant) {
-        if self.config.schedule.is_paused(now) && self.is_exempt(id, now) && self.line.is_ready(id)
+        if self.config.schedule.is_paused(now) && self.is_exempt(id, now) && self.queue.is_ready(id)
         {
             self.wake(id, now);
         }
@@ -304,7 +311,7 @@ impl Gate {
         }
         self.turns.begin(id, now);
         self.sessions.entry(id.to_owned()).and_modify(|session| session.needs_asking = false);
-        self.line.wake(id);
+        self.queue.wake(id);
         self.actions.push((id.to_owned(), Action::Wake));
     }
 }

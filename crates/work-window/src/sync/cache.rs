@@ -6,8 +6,7 @@ use std::{
 };
 
 use chrono::{Datelike, NaiveDate, SecondsFormat};
-use serde::Deserialize;
-use serde_json::{Map, Value, json};
+use serde::{Deserialize, Serialize};
 
 use crate::{Day, Download, HolidayYear, Instant, StoreError, files};
 
@@ -19,7 +18,8 @@ struct Stored {
     url: Option<String>,
     fetched_at: Instant,
     holidays: BTreeMap<String, StoredDay>,
-    /// Our addition: `holidays` may hold only dates of `year`.
+    /// A year's notice may list days of the December before. dsh-work-window allows only dates of
+    /// `year` in `holidays`, so we keep those in a field of our own.
     #[serde(default)]
     previous_december: BTreeMap<String, StoredDay>,
 }
@@ -31,6 +31,36 @@ struct StoredDay {
     kind: Option<String>,
     holiday: Option<bool>,
     date: Option<NaiveDate>,
+}
+
+/// What we write. It has all the fields of dsh-work-window's files, though we read only some.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Written<'a> {
+    year: i32,
+    source: &'a str,
+    url: &'a str,
+    fetched_at: String,
+    code: u8,
+    holidays: &'a BTreeMap<String, WrittenDay<'a>>,
+    holiday_count: usize,
+    workday_count: usize,
+    previous_december: BTreeMap<String, WrittenDay<'a>>,
+}
+
+/// The fields of type `()` are always null.
+#[derive(Default, Serialize)]
+#[serde(rename_all = "camelCase")]
+struct WrittenDay<'a> {
+    name: &'a str,
+    #[serde(rename = "type")]
+    kind: &'a str,
+    is_holiday: bool,
+    wage: (),
+    date: NaiveDate,
+    target: (),
+    after: (),
+    rest: (),
 }
 
 /// The years that have a file in `folder`. A folder that cannot be listed has none.
@@ -59,34 +89,32 @@ pub(super) fn write(
     download: &Download,
 ) -> Result<(), StoreError> {
     let holidays = entries(year, year.year);
-    let days_off = holidays.values().filter(|entry| entry["isHoliday"] == true).count();
-    let stored = json!({
-        "year": year.year,
-        "source": download.source,
-        "url": download.url,
-        "fetchedAt": download.fetched_at.to_rfc3339_opts(SecondsFormat::Millis, true),
-        "code": 0,
-        "holidays": holidays,
-        "holidayCount": days_off,
-        "workdayCount": holidays.len() - days_off,
-        "previousDecember": entries(year, year.year - 1),
-    });
+    let days_off = holidays.values().filter(|day| day.is_holiday).count();
+    let stored = Written {
+        year: year.year,
+        source: &download.source,
+        url: &download.url,
+        fetched_at: download.fetched_at.to_rfc3339_opts(SecondsFormat::Millis, true),
+        code: 0,
+        holidays: &holidays,
+        holiday_count: days_off,
+        workday_count: holidays.len() - days_off,
+        previous_december: entries(year, year.year - 1),
+    };
     let file = files::json_file(path_of(folder, year.year));
     file.update_checked(|earlier: Stored| earlier.check(year.year), |_| stored)?;
     Ok(())
 }
 
-fn entries(notice: &HolidayYear, year: i32) -> Map<String, Value> {
-    let entry = |(date, day): (&NaiveDate, &Day)| {
-        let is_off = matches!(day, Day::Off(_));
-        let kind = if is_off { "holiday" } else { "workday" };
-        let fields = json!({
-            "name": day.name(), "type": kind, "isHoliday": is_off, "wage": null,
-            "date": date, "target": null, "after": null, "rest": null,
-        });
-        (format!("{:02}-{:02}", date.month(), date.day()), fields)
-    };
-    notice.days.iter().filter(|(date, _)| date.year() == year).map(entry).collect()
+fn entries(notice: &HolidayYear, year: i32) -> BTreeMap<String, WrittenDay<'_>> {
+    let days = notice.days.iter().filter(|(date, _)| date.year() == year);
+    let entries = days.map(|(&date, day)| {
+        let is_holiday = matches!(day, Day::Off(_));
+        let kind = if is_holiday { "holiday" } else { "workday" };
+        let written = WrittenDay { name: day.name(), kind, is_holiday, date, ..Default::default() };
+        (format!("{:02}-{:02}", date.month(), date.day()), written)
+    });
+    entries.collect()
 }
 
 fn path_of(folder: &Path, year: i32) -> PathBuf {

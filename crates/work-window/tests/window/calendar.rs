@@ -18,10 +18,11 @@ fn the_built_in_years_have_the_official_counts() {
 
 /// Runs where a copy of holiday-cn lies beside the repository.
 #[test]
+#[expect(clippy::print_stderr, reason = "a skipped corpus must be said aloud")]
 fn every_built_in_day_agrees_with_its_source() {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../../shared/corpus/holidays");
     if !folder.exists() {
-        return;
+        return eprintln!("skipped: no corpus");
     }
     let schedule = config(json!(null)).schedule;
     let mut is_off = BTreeMap::new();

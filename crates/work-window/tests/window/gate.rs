@@ -45,7 +45,7 @@ impl Monday {
         self.gate.holds("a", self.now)
     }
 
-    /// Session `a` runs `task` in the morning's window, by the person's leave.
+    /// Session `a` runs `task` in the morning's window, after a "Run now".
     fn running_now() -> Self {
         let mut monday = Self::at("10:00:00", json!(null));
         monday.send("task", false);

@@ -24,6 +24,10 @@ export function deliveredBy({ type, data }: SessionEvent): UserMessage | undefin
   return type === 'user/message' ? (data as UserMessage) : undefined
 }
 
+export function startsStep({ type }: SessionEvent): boolean {
+  return type === 'step/start'
+}
+
 export function endsTurn({ type }: SessionEvent): boolean {
   return type === 'turn/end'
 }

@@ -2,31 +2,35 @@
 
 use bridle_config::half_width;
 use bridle_kit::{Addon, Failure};
-use bridle_spend::{Currency, Entry, Hold, Instant, Money};
+use bridle_spend::{Currency, Hold, Instant, Money};
 use bridle_work_window::Language;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::held::first_words;
-use crate::meter::Meter;
+use crate::spending::Spending;
 use crate::window::Window;
 use crate::wire::{Now, SessionAt};
 
 pub(crate) fn register(addon: &mut impl Addon) {
     addon.quick("goOn", go_on);
     addon.quick("budgetCommand", command);
-    addon.quick("budgetHold", |it: &Window, SessionAt { session_id, now }| {
-        Ok(it.meter.lock()?.hold(&session_id, now.into()))
+    addon.quick("needsPerson", |it: &Window, SessionAt { session_id, now }| {
+        Ok(it.spending.lock()?.hold(&session_id, now.into()).is_some_and(|it| it.needs_person()))
+    });
+    // Run now lifts only the window. A budget needs a new cap, which a person has to type.
+    addon.quick("mayRunNow", |it: &Window, SessionAt { session_id, now }| {
+        Ok(it.spending.lock()?.hold(&session_id, now.into()).is_none())
     });
 }
 
-/// A budget's hold, for the strip.
+/// A budget's hold, as the strip above the message box shows it.
 #[derive(Serialize, TS)]
 pub(crate) struct BudgetNotice {
     #[serde(flatten)]
     hold: Hold,
     summary: String,
-    /// A cap that would let it go on for as long again.
+    /// A new cap to suggest: the old one, doubled until it is over what is spent.
     suggestion: Option<String>,
 }
 
@@ -50,12 +54,12 @@ struct BudgetCommand {
 }
 
 pub(crate) fn notice(
-    meter: &Meter,
+    spending: &Spending,
     session: &str,
     now: Instant,
     language: Language,
 ) -> Option<BudgetNotice> {
-    let hold = meter.hold(session, now)?;
+    let hold = spending.hold(session, now)?;
     let suggestion = match hold {
         Hold::Task { spent, cap } | Hold::Day { spent, cap } if cap > Money::ZERO => {
             // Many agents at once can pass a small cap by more than itself.
@@ -64,14 +68,15 @@ pub(crate) fn notice(
         _ => None,
     };
     Some(BudgetNotice {
-        summary: describe(meter, &hold, language),
+        summary: describe(spending, &hold, language),
         suggestion: suggestion.map(String::from),
         hold,
     })
 }
 
-pub(crate) fn describe(meter: &Meter, hold: &Hold, language: Language) -> String {
-    let (show, zone) = (|amount| meter.config.prices.currency().show(amount), meter.zone);
+pub(crate) fn describe(spending: &Spending, hold: &Hold, language: Language) -> String {
+    let (show, zone) =
+        (|amount| spending.meter.config().prices.currency().show(amount), spending.zone);
     match hold {
         Hold::Task { spent, cap } => {
             let (spent, cap) = (show(*spent), show(*cap));
@@ -98,11 +103,11 @@ pub(crate) fn describe(meter: &Meter, hold: &Hold, language: Language) -> String
 }
 
 fn go_on(it: &Window, GoOn { session_id: session, kind, cap, now }: GoOn) -> Result<(), Failure> {
-    let (mut meter, language, now) =
-        (it.meter.lock()?, it.remembered.get()?.reader.language, now.into());
-    let raised = |meter: &Meter, spent: Money| {
-        let cap = read_cap(meter, cap.as_deref().unwrap_or_default(), language)?;
-        let shown = meter.config.prices.currency().show(spent);
+    let (mut spending, language, now) =
+        (it.spending.lock()?, it.remembered.get()?.reader.language, now.into());
+    let raised = |spending: &Spending, spent: Money| {
+        let cap = read_cap(spending, cap.as_deref().unwrap_or_default(), language)?;
+        let shown = spending.meter.config().prices.currency().show(spent);
         let too_low = say!(
             language,
             "The cap must be over the {shown} that is spent.",
@@ -110,16 +115,16 @@ fn go_on(it: &Window, GoOn { session_id: session, kind, cap, now }: GoOn) -> Res
         );
         if cap > spent { Ok(cap) } else { Err(Failure::new("cap-too-low", too_low)) }
     };
-    match (meter.hold(&session, now), kind.as_str()) {
+    match (spending.hold(&session, now), kind.as_str()) {
         (Some(Hold::Task { spent, .. }), "task") => {
-            let cap = raised(&meter, spent)?;
-            meter.set_cap(&session, Some(cap));
+            let cap = raised(&spending, spent)?;
+            spending.meter.set_task_cap(&session, Some(cap));
         }
         (Some(Hold::Day { spent, .. }), "day") => {
-            let entry = Entry::DayCap { day: meter.day_of(now), cap: raised(&meter, spent)? };
-            meter.add(entry);
+            let (day, cap) = (spending.day_of(now), raised(&spending, spent)?);
+            spending.meter.raise_day_cap(day, cap);
         }
-        (Some(Hold::Unpriced { model }), "unpriced") => meter.add(Entry::Allow { model }),
+        (Some(Hold::Unpriced { model }), "unpriced") => spending.meter.allow_unpriced(model),
         _ => {
             return Err(
                 Failure::new("not-held", "no such budget holds that session").with_status(409)
@@ -129,8 +134,8 @@ fn go_on(it: &Window, GoOn { session_id: session, kind, cap, now }: GoOn) -> Res
     Ok(())
 }
 
-fn read_cap(meter: &Meter, typed: &str, language: Language) -> Result<Money, Failure> {
-    let (currency, shown) = (meter.config.prices.currency(), first_words(typed, 40));
+fn read_cap(spending: &Spending, typed: &str, language: Language) -> Result<Money, Failure> {
+    let (currency, shown) = (spending.meter.config().prices.currency(), first_words(typed, 40));
     let sign = currency.sign();
     let cause = match Currency::read(typed) {
         Ok((cap, named)) if named.is_none_or(|it| it == currency) => return Ok(cap),
@@ -152,23 +157,28 @@ fn command(
     it: &Window,
     BudgetCommand { session_id: session, typed, now }: BudgetCommand,
 ) -> Result<String, Failure> {
-    let (mut meter, language, now) =
-        (it.meter.lock()?, it.remembered.get()?.reader.language, now.into());
+    let (mut spending, language, now) =
+        (it.spending.lock()?, it.remembered.get()?.reader.language, now.into());
     match half_width(&typed).trim().to_lowercase().as_str() {
         "" => {}
-        "off" | "none" | "关" | "关闭" => drop(meter.set_cap(&session, None)),
+        "off" | "none" | "关" | "关闭" => spending.meter.set_task_cap(&session, None),
         _ => {
-            let cap = read_cap(&meter, &typed, language)?;
-            meter.set_cap(&session, Some(cap));
+            let cap = read_cap(&spending, &typed, language)?;
+            spending.meter.set_task_cap(&session, Some(cap));
         }
     }
-    Ok(standing(&meter, &session, now, language))
+    Ok(standing(&spending, &session, now, language))
 }
 
 /// Where the session's task and the day stand.
-pub(crate) fn standing(meter: &Meter, session: &str, now: Instant, language: Language) -> String {
-    let Meter { config, ledger, .. } = meter;
-    let (prices, task, day) = (&config.prices, ledger.task_of(session), meter.day_of(now));
+pub(crate) fn standing(
+    spending: &Spending,
+    session: &str,
+    now: Instant,
+    language: Language,
+) -> String {
+    let (config, ledger) = (spending.meter.config(), spending.meter.ledger());
+    let (prices, task, day) = (&config.prices, ledger.task_of(session), spending.day_of(now));
     let against = |spent: Money, cap: Option<Money>| {
         let (spent, cap) =
             (prices.currency().show(spent), cap.map(|it| prices.currency().show(it)));
@@ -201,6 +211,6 @@ pub(crate) fn standing(meter: &Meter, session: &str, now: Instant, language: Lan
             .iter()
             .map(|model| say!(language, "Unpriced: {model}.", "未定价：{model}。")),
     );
-    lines.extend(meter.hold(session, now).map(|hold| describe(meter, &hold, language)));
+    lines.extend(spending.hold(session, now).map(|hold| describe(spending, &hold, language)));
     lines.join("\n")
 }

@@ -1,22 +1,22 @@
-//! The costs that the status gives.
+//! The costs that the status route gives.
 
 use std::cmp::Reverse;
 use std::collections::BTreeSet;
 
 use bridle_spend::{Currency, Instant, Money, Outcome, Task, Total};
-use bridle_work_window::Schedule;
+use bridle_work_window::Gate;
 use chrono::{Days, TimeDelta};
 use serde::Serialize;
 use ts_rs::TS;
 
-use crate::meter::Meter;
+use crate::spending::Spending;
 
 const DAYS: u64 = 30;
 const MOST_TASKS: usize = 30;
 /// Far enough back to find the last window before a long weekend.
 const LOOK_BACK: TimeDelta = TimeDelta::days(4);
 
-/// Estimates, all of them.
+/// What work has cost. Every figure is an estimate.
 #[derive(Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Costs {
@@ -24,24 +24,25 @@ pub(crate) struct Costs {
     /// The latest task of the session that was asked about.
     task: Option<Spent>,
     today: Spent,
-    /// The last thirty, oldest first.
+    /// The last thirty days, oldest first.
     days: Vec<DayCost>,
-    /// Over those days.
+    /// The sum over those days.
     total: Amount,
-    /// What waiting for cheaper hours saved on them.
+    /// What waiting for cheaper hours saved on those days.
     saved: Amount,
-    /// The models that were used on them and have no price.
+    /// The models that were used on those days and have no price.
     unpriced: Vec<String>,
-    /// Those that have done anything since the last window, or the last day if there was none. Newest first.
+    /// The tasks that have been active since the last window ended, or for a day if there was none.
+    /// Newest first.
     tasks: Vec<TaskCost>,
     is_since_window: bool,
 }
 
 #[derive(Serialize, TS)]
 struct Amount {
-    /// Exact.
+    /// The exact amount.
     cost: Money,
-    /// Rounded, with its currency's sign.
+    /// The amount rounded, with its currency's sign.
     shown: String,
 }
 
@@ -68,7 +69,7 @@ struct TaskCost {
     id: String,
     session_id: String,
     label: String,
-    /// With none, it is running or waiting.
+    /// How it ended. It has none while it runs or waits.
     outcome: Option<Outcome>,
     is_running: bool,
     #[serde(flatten)]
@@ -77,14 +78,13 @@ struct TaskCost {
 
 impl Costs {
     pub(crate) fn new(
-        meter: &Meter,
-        schedule: &Schedule,
+        spending: &Spending,
+        gate: &Gate,
         session: Option<&str>,
-        running: &[String],
         now: Instant,
     ) -> Self {
-        let Meter { config, ledger, .. } = meter;
-        let (prices, today) = (&config.prices, meter.day_of(now));
+        let (config, ledger) = (spending.meter.config(), spending.meter.ledger());
+        let (prices, today) = (&config.prices, spending.day_of(now));
         let amount = |cost| Amount { cost, shown: prices.currency().show(cost) };
         let spent = |total: Total, cap: Option<Money>| Spent {
             amount: amount(total.cost),
@@ -99,11 +99,12 @@ impl Costs {
                 .map(|day| (day, ledger.day(day, prices))),
         );
 
-        let ends = schedule
+        let ends = (gate.config().schedule)
             .pauses_after(now - LOOK_BACK)
             .map_while(|pause| pause.end.filter(|end| *end <= now));
         let last_window = ends.last();
-        // A wake that came to nothing has neither a prompt nor a request.
+        // A session that woke and then did nothing leaves a task with no prompt and no request,
+        // which is not worth listing.
         let is_real = |task: &Task| !task.label.is_empty() || task.total(prices).usage.tokens() > 0;
         let since = last_window.unwrap_or(now - TimeDelta::days(1));
         let mut tasks = Vec::from_iter(
@@ -115,7 +116,7 @@ impl Costs {
             session_id: task.session.clone(),
             label: task.label.clone(),
             outcome: task.outcome,
-            is_running: task.outcome.is_none() && running.contains(&task.session),
+            is_running: task.outcome.is_none() && gate.is_running(&task.session),
             spent: of_task(task),
         };
         Self {

@@ -32,7 +32,7 @@ pub(crate) struct HeldTask {
     also_paused: bool,
     /// Why the session cannot be loaded, or failed when it was woken.
     problem: Option<String>,
-    /// The budget that holds it, with the figures from when it began to.
+    /// The budget that holds it, with the figures as they were when the list last changed.
     #[serde(skip_deserializing)]
     #[ts(optional = nullable)]
     budget: Option<Hold>,
@@ -41,7 +41,7 @@ pub(crate) struct HeldTask {
 #[derive(Serialize, Deserialize, TS)]
 struct HeldMessage {
     id: String,
-    /// In a list, only its start, on one line.
+    /// Its text, which `listHeld` cuts down to its first words.
     text: String,
 }
 
@@ -61,18 +61,22 @@ struct HeldTasks {
 }
 
 fn list(it: &Window, HeldQuery { mut held, now }: HeldQuery) -> Result<HeldTasks, Failure> {
-    let meter = it.meter.lock()?;
+    let spending = it.spending.lock()?;
     held.retain(|task| task.count() > 0);
     for task in &mut held {
         task.messages.iter_mut().for_each(|it| it.text = first_words(&it.text, MESSAGE_CHARS));
-        let label =
-            meter.ledger.task_of(&task.session_id).filter(|_| task.unfinished).map(|it| &it.label);
+        let label = spending
+            .meter
+            .ledger()
+            .task_of(&task.session_id)
+            .filter(|_| task.unfinished)
+            .map(|it| &it.label);
         let words = label
             .into_iter()
             .chain(task.messages.iter().map(|it| &it.text))
             .find(|it| !it.is_empty());
         task.title = task.title.take().or(words.map(|words| first_words(words, TITLE_CHARS)));
-        task.budget = meter.hold(&task.session_id, now.into());
+        task.budget = spending.hold(&task.session_id, now.into());
     }
     Ok(HeldTasks { held_count: held.iter().map(HeldTask::count).sum(), held })
 }
@@ -106,7 +110,7 @@ pub(crate) fn report(held: &[HeldTask], language: Language) -> Vec<String> {
     [heading].into_iter().chain(held.iter().flat_map(|task| task.lines(language))).collect()
 }
 
-/// On one line.
+/// The start of `text` on one line, with an ellipsis if there was more.
 pub(crate) fn first_words(text: &str, most_chars: usize) -> String {
     let mut chars =
         text.split_whitespace().flat_map(|word| [' '].into_iter().chain(word.chars())).skip(1);

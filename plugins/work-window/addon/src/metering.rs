@@ -1,26 +1,23 @@
-//! What the host half tells the meter, and the meter's files.
+//! Passes the host half's events to the meter, and reads and writes the meter's journal.
 
 use bridle_kit::{Addon, Failure};
-use bridle_spend::{Model, Outcome, Usage};
-use serde::Deserialize;
+use bridle_spend::{Event, Model, Outcome, Usage};
+use bridle_work_window::Sender;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::held::first_words;
 use crate::window::Window;
 use crate::wire::Now;
 
+const LABEL_CHARS: usize = 60;
+
 pub(crate) fn register(addon: &mut impl Addon) {
     addon.quick("meter", handle);
-    addon.quick("hasDayBudget", |it: &Window, ()| Ok(it.meter.lock()?.config.day_budget.is_some()));
     addon.background("saveSpend", save);
-    addon.background("readSpend", |it: &Window, now: Now| {
-        let mut journal = it.journal.lock()?;
-        let reading = journal.read_new(now.into());
-        let is_news = reading.as_ref().is_ok_and(|it| !it.entries.is_empty());
-        it.meter.lock()?.take_in(reading);
-        Ok(is_news)
-    });
+    addon.background("readSpend", read_new);
     addon.background("compactSpend", |it: &Window, now: Now| {
-        let ledger = it.meter.lock()?.ledger.clone();
+        let ledger = it.spending.lock()?.meter.ledger().clone();
         it.journal
             .lock()?
             .compact(&ledger, now.into())
@@ -30,74 +27,116 @@ pub(crate) fn register(addon: &mut impl Addon) {
 
 #[derive(Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
-struct MeterNews {
-    /// The session at the top, also for a subagent's news.
+struct MeterInput {
+    /// The root session, also when the event is a subagent's.
     session_id: String,
     event: MeterEvent,
     now: Now,
 }
 
+/// The JSON form of `bridle_spend::Event`, which documents each.
 #[derive(Deserialize, TS)]
 #[serde(tag = "kind", rename_all = "camelCase", rename_all_fields = "camelCase")]
 enum MeterEvent {
-    /// A turn starts on a message, and no task is parked.
     Prompt {
         message_id: String,
         text: String,
-        is_goal_round: bool,
+        sender: Sender,
+        has_parked_task: bool,
+        queued: Vec<String>,
     },
-    Step {
+    StepProposed {
         agent: String,
         model: Option<Model>,
     },
+    StepBegan,
     Used {
         sent_at: Now,
         model: Model,
         usage: Usage,
         is_aside: bool,
     },
-    Rest {
+    TurnEnded {
         outcome: Outcome,
-        waiting: Vec<String>,
     },
-    /// The session is a new version of another.
+    /// The session's own agent is idle. Its subagents may not be.
+    Idle {
+        has_parked_task: bool,
+        goal_goes_on: bool,
+        queued: Vec<String>,
+    },
     Copied {
         from: String,
         resent: Option<String>,
     },
+    Unloaded,
 }
 
-/// Gives whether there is something to save.
-fn handle(
-    it: &Window,
-    MeterNews { session_id: session, event, now }: MeterNews,
-) -> Result<bool, Failure> {
-    let (mut meter, now) = (it.meter.lock()?, now.into());
-    match event {
-        MeterEvent::Prompt { message_id, text, is_goal_round } => {
-            let is_under_way =
-                meter.ledger.task_of(&session).is_some_and(|task| task.outcome.is_none());
-            if !(is_goal_round && is_under_way) {
-                meter.begin(&session, &message_id, &text, now);
+/// What the host half must do with the journal after an event.
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+enum MeterAction {
+    /// Call `saveSpend`.
+    Save,
+    /// Call `compactSpend`.
+    Compact,
+    /// Call `readSpend`, and let the step wait for it, since a day's budget counts every process.
+    Read,
+}
+
+fn handle(it: &Window, input: MeterInput) -> Result<Vec<MeterAction>, Failure> {
+    let MeterInput { session_id, event, now } = input;
+    let (gate, mut spending, now) = (it.gate.lock()?, it.spending.lock()?, now.into());
+    let mut actions = Vec::new();
+    let event = match event {
+        MeterEvent::Prompt { message_id, text, sender, has_parked_task, queued } => {
+            let (label, is_goal_round) = (first_words(&text, LABEL_CHARS), sender == Sender::Goal);
+            Event::Prompt { message_id, label, is_goal_round, has_parked_task, queued }
+        }
+        MeterEvent::StepProposed { agent, model } => {
+            actions.extend(spending.meter.config().day_budget.map(|_| MeterAction::Read));
+            Event::StepProposed { agent, model }
+        }
+        MeterEvent::StepBegan => Event::StepBegan,
+        MeterEvent::Used { sent_at, model, usage, is_aside } => {
+            actions.extend(spending.take_compaction(now).then_some(MeterAction::Compact));
+            Event::Used {
+                sent_at: spending.zone.local_time(sent_at.into()),
+                model,
+                usage,
+                is_aside,
             }
         }
-        MeterEvent::Step { agent, model } => meter.step(&session, &agent, model, now),
-        MeterEvent::Used { sent_at, model, usage, is_aside } => {
-            meter.count(&session, (sent_at.into(), model, usage), is_aside);
+        MeterEvent::TurnEnded { outcome } => Event::TurnEnded(outcome),
+        MeterEvent::Idle { .. } if gate.is_running(&session_id) => return Ok(actions),
+        MeterEvent::Idle { has_parked_task, goal_goes_on, queued } => {
+            Event::Idle { has_parked_task, goal_goes_on, queued }
         }
-        MeterEvent::Rest { outcome, waiting } => meter.rest(&session, outcome, &waiting, now),
-        MeterEvent::Copied { from, resent } => meter.carry(&from, &session, resent, now),
-    }
-    Ok(meter.has_unsaved())
+        MeterEvent::Copied { from, resent } => Event::Copied { from, resent },
+        MeterEvent::Unloaded => Event::Unloaded,
+    };
+    spending.handle(&session_id, event, now);
+    actions.extend(spending.has_unsaved().then_some(MeterAction::Save));
+    Ok(actions)
+}
+
+/// Gives whether another process had added anything.
+fn read_new(it: &Window, now: Now) -> Result<bool, Failure> {
+    let mut journal = it.journal.lock()?;
+    let reading = journal.read_new(now.into());
+    let has_entries = reading.as_ref().is_ok_and(|it| !it.entries.is_empty());
+    it.spending.lock()?.load(reading);
+    Ok(has_entries)
 }
 
 fn save(it: &Window, now: Now) -> Result<(), Failure> {
     let mut journal = it.journal.lock()?;
     loop {
-        let Some(entry) = it.meter.lock()?.unsaved.front().cloned() else { return Ok(()) };
+        // The entry is copied so that the event loop never waits for the disk behind this lock.
+        let Some(entry) = it.spending.lock()?.meter.next_unsaved().cloned() else { return Ok(()) };
         journal
             .append(&entry, now.into())
             .map_err(|error| Failure::new("store-unavailable", error))?;
-        it.meter.lock()?.unsaved.pop_front();
+        it.spending.lock()?.meter.mark_saved();
     }
 }

@@ -11,7 +11,7 @@ use crate::status::{own_time, skip_label};
 use crate::window::Window;
 use crate::wire::Now;
 
-/// A typed answer that has only these words, and one of the first kind, is a yes.
+/// A typed answer is a yes if it has one of these words, and no others but these and [`FILLERS`].
 const YES: [&str; 14] = [
     "yes", "y", "ok", "okay", "sure", "run", "go", "是的", "是", "好的", "好", "运行", "执行",
     "可以",
@@ -21,13 +21,13 @@ const FILLERS: [&str; 11] =
 
 pub(crate) fn register(addon: &mut impl Addon) {
     addon.quick("question", question);
-    addon.quick("isYes", |_: &Window, typed: String| Ok(is_yes(&typed)));
+    addon.quick("readReply", |_: &Window, reply: QuestionReply| Ok(reply.read()));
 }
 
 #[derive(Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 struct QuestionQuery {
-    /// The one that the task would use, if that is known.
+    /// The model that the task would use, if that is known.
     model: Option<Model>,
     /// What the person typed in place of an answer last time.
     typed: Option<String>,
@@ -44,7 +44,7 @@ struct Question {
     timeout_ms: u128,
 }
 
-#[derive(Serialize, TS)]
+#[derive(Debug, PartialEq, Serialize, Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 enum Answer {
     Wait,
@@ -54,14 +54,33 @@ enum Answer {
     Queue,
 }
 
+/// What came back from a question. It has nothing if the question was closed or timed out.
+#[derive(Deserialize, TS)]
+struct QuestionReply {
+    chosen: Option<Answer>,
+    typed: Option<String>,
+}
+
+impl QuestionReply {
+    /// Gives nothing if the question must be asked again. Typed words may be meant as a message,
+    /// so they are shown back instead of being dropped.
+    fn read(self) -> Option<Answer> {
+        match (self.chosen, self.typed.filter(|typed| !typed.is_empty())) {
+            (chosen, None) => Some(chosen.unwrap_or(Answer::Wait)),
+            (None, Some(typed)) if is_yes(&typed) => Some(Answer::RunNow),
+            (_, Some(_)) => None,
+        }
+    }
+}
+
 fn question(
     it: &Window,
     QuestionQuery { model, typed, now }: QuestionQuery,
 ) -> Result<Question, Failure> {
-    let (gate, meter, reader, now) =
-        (it.gate.lock()?, it.meter.lock()?, it.remembered.get()?.reader, now.into());
+    let (gate, spending, reader, now) =
+        (it.gate.lock()?, it.spending.lock()?, it.remembered.get()?.reader, now.into());
     let (config, language, zone) = (gate.config(), reader.language, gate.config().schedule.zone);
-    let is_double = model.is_some_and(|model| meter.config.prices.is_peak(&model, now));
+    let is_double = model.is_some_and(|model| spending.meter.config().prices.is_peak(&model, now));
     let sentences = [
         typed.as_ref().map(|it| first_words(it, 200)).map(|typed| {
             say!(
@@ -117,6 +136,17 @@ fn is_yes(typed: &str) -> bool {
     );
     words.iter().any(|word| YES.contains(word))
         && words.iter().all(|word| YES.contains(word) || FILLERS.contains(word))
+}
+
+#[test]
+fn no_answer_waits_and_typed_words_are_never_dropped() {
+    let read = |chosen, typed: &str| QuestionReply { chosen, typed: Some(typed.into()) }.read();
+    assert_eq!(
+        [read(None, ""), read(Some(Answer::Skip), "")],
+        [Some(Answer::Wait), Some(Answer::Skip)]
+    );
+    assert_eq!(read(None, "yes"), Some(Answer::RunNow));
+    assert_eq!([read(None, "use tabs"), read(Some(Answer::Wait), "yes")], [None, None]);
 }
 
 #[test]

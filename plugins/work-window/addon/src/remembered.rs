@@ -1,4 +1,5 @@
-//! What outlives a restart besides held work: a skipped window, and how to speak to the person.
+//! The file `state.json`, which keeps a skipped window and the person's language and zone across
+//! restarts.
 
 use std::ops::Range;
 use std::path::Path;
@@ -28,11 +29,12 @@ pub(crate) fn register(addon: &mut impl Addon) {
     });
 }
 
-/// The person, as the page that was heard from last shows them. The host itself has no language.
+/// The language and time zone of the page that was heard from last. The host itself has no
+/// language.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize, TS)]
 pub(crate) struct Reader {
     pub(crate) language: Language,
-    /// That of their browser.
+    /// The time zone of their browser.
     pub(crate) zone: Option<String>,
 }
 
@@ -57,7 +59,7 @@ impl Reader {
 }
 
 impl RememberedFile {
-    /// With a file that cannot be read, no window is skipped, which costs a wait and no money.
+    /// If the file cannot be read, no window is skipped. That mistake costs a wait and no money.
     pub(crate) fn open(folder: &Path) -> Self {
         let file = JsonFile::new(folder.join("state.json"), Format::new("version", 1));
         Self {

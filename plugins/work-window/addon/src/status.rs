@@ -9,16 +9,14 @@ use ts_rs::TS;
 use crate::budgets::{self, BudgetNotice};
 use crate::costs::Costs;
 use crate::held::{self, HeldTask};
-use crate::meter::Meter;
 use crate::remembered::Reader;
+use crate::spending::Spending;
 use crate::window::{Troubles, Window};
-use crate::wire::{Now, SessionAt};
+use crate::wire::Now;
 
 pub(crate) fn register(addon: &mut impl Addon) {
     addon.quick("status", status);
     addon.quick("report", report);
-    addon.quick("describeWait", describe_wait);
-    addon.quick("wakeNotice", wake_notice);
 }
 
 #[derive(Deserialize, TS)]
@@ -28,8 +26,6 @@ struct StatusQuery {
     reader: Reader,
     /// The session whose task and budget to give.
     session_id: Option<String>,
-    /// The sessions in which an agent is at work.
-    running: Vec<String>,
     now: Now,
 }
 
@@ -53,7 +49,7 @@ struct Status {
     next_change_at: Option<Instant>,
     /// The time from `at` until then, for a countdown that does not depend on the reader's clock.
     next_change_in_ms: Option<i64>,
-    /// That of the schedule.
+    /// The schedule's time zone.
     time_zone: String,
     /// The name of the day's public holiday.
     holiday: Option<String>,
@@ -87,7 +83,7 @@ struct ComingPause {
     start_at: Instant,
     #[ts(type = "string | null")]
     end_at: Option<Instant>,
-    /// Both, in the schedule's zone, and in the reader's if that differs.
+    /// Its start and end in the schedule's zone, and in the reader's if that differs.
     label: String,
 }
 
@@ -111,11 +107,11 @@ enum CalendarSource {
 }
 
 fn status(it: &Window, query: StatusQuery) -> Result<Status, Failure> {
-    let StatusQuery { at, reader, session_id, running, now } = query;
+    let StatusQuery { at, reader, session_id, now } = query;
     let (now, language): (Instant, _) = (now.into(), reader.language);
     let at = at.map_or(Ok(now), |text| parse_instant(&text));
     let at = at.map_err(|error| Failure::new("invalid-time", format!("at: {error}")))?;
-    let (gate, meter) = (it.gate.lock()?, it.meter.lock()?);
+    let (gate, spending) = (it.gate.lock()?, it.spending.lock()?);
     let (config, schedule) = (gate.config(), &gate.config().schedule);
     let plain = bridle_work_window::Status::new(config, at, now, Vec::new(), language);
     let coming = plain.coming.iter().map(|(pause, label)| {
@@ -146,7 +142,7 @@ fn status(it: &Window, query: StatusQuery) -> Result<Status, Failure> {
         } else {
             None
         },
-        hours: hours(config, &meter, &reader, at),
+        hours: hours(config, &spending, &reader, at),
         summary: summary(config, &reader, at),
         skip: skip_label(config, &reader, at),
         is_skipped: reason == Reason::Skipped,
@@ -156,9 +152,9 @@ fn status(it: &Window, query: StatusQuery) -> Result<Status, Failure> {
             fetched_at: download.map(|it| it.fetched_at),
             summary: plain.calendar.clone(),
         },
-        warnings: warnings(&*it.troubles.lock()?, &meter, language),
-        costs: Costs::new(&meter, schedule, session_id.as_deref(), &running, now),
-        budget: session_id.and_then(|session| budgets::notice(&meter, &session, now, language)),
+        warnings: warnings(&*it.troubles.lock()?, &spending, language),
+        costs: Costs::new(&spending, &gate, session_id.as_deref(), now),
+        budget: session_id.and_then(|session| budgets::notice(&spending, &session, now, language)),
     })
 }
 
@@ -168,8 +164,7 @@ fn report(
 ) -> Result<String, Failure> {
     let reader = it.remembered.get()?.reader;
     let language = reader.language;
-    let status =
-        status(it, StatusQuery { at: None, reader, session_id: None, running: Vec::new(), now })?;
+    let status = status(it, StatusQuery { at: None, reader, session_id: None, now })?;
     let mut lines = [vec![status.summary], held::report(&held, language)].concat();
     if !status.coming.is_empty() {
         lines.push(say!(language, "Coming pauses:", "接下来的暂停时段："));
@@ -177,7 +172,7 @@ fn report(
     }
     lines.extend([
         status.calendar.summary,
-        budgets::standing(&*it.meter.lock()?, &session_id, now.into(), language),
+        budgets::standing(&*it.spending.lock()?, &session_id, now.into(), language),
     ]);
     Ok([lines, status.warnings].concat().join("\n"))
 }
@@ -194,8 +189,9 @@ pub(crate) fn skip_label(config: &Config, reader: &Reader, at: Instant) -> Optio
     Some(say!(reader.language, "Skip until {end}", "跳过，直到 {end}"))
 }
 
-/// Never "working" or "paused", which would read as the state of the agent.
-fn hours(config: &Config, meter: &Meter, reader: &Reader, at: Instant) -> String {
+/// The chip's few words. They never say "working" or "paused", which would read as the state of the
+/// agent.
+fn hours(config: &Config, spending: &Spending, reader: &Reader, at: Instant) -> String {
     let (schedule, language) = (&config.schedule, reader.language);
     let (is_paused, change) = (schedule.is_paused(at), schedule.next_change(at));
     let Some(change) = change else {
@@ -208,7 +204,7 @@ fn hours(config: &Config, meter: &Meter, reader: &Reader, at: Instant) -> String
     let until = own_time(config, reader, change, at);
     let is_by_price = [at, change]
         .iter()
-        .all(|it| meter.config.prices.is_peak_time(*it) == schedule.is_paused(*it));
+        .all(|it| spending.meter.config().prices.is_peak_time(*it) == schedule.is_paused(*it));
     match (is_paused, is_by_price) {
         _ if schedule.reason_at(at) == Reason::Skipped => {
             say!(language, "Pause skipped", "已跳过暂停")
@@ -220,7 +216,7 @@ fn hours(config: &Config, meter: &Meter, reader: &Reader, at: Instant) -> String
     }
 }
 
-fn summary(config: &Config, reader: &Reader, at: Instant) -> String {
+pub(crate) fn summary(config: &Config, reader: &Reader, at: Instant) -> String {
     let language = reader.language;
     if config.is_stand_in {
         return say!(
@@ -249,52 +245,7 @@ fn summary(config: &Config, reader: &Reader, at: Instant) -> String {
     plain.summary + &local
 }
 
-/// Why a session waits and until when, for another plugin's strip or a terminal.
-fn describe_wait(
-    it: &Window,
-    SessionAt { session_id, now }: SessionAt,
-) -> Result<bridle_config::Text, Failure> {
-    let (gate, meter, now, reader) =
-        (it.gate.lock()?, it.meter.lock()?, now.into(), it.remembered.get()?.reader);
-    let (config, zone) = (gate.config(), gate.config().schedule.zone);
-    let end = config.schedule.next_change(now);
-    let describe = |language: Language| match (meter.hold(&session_id, now), end) {
-        (Some(hold), _) => budgets::describe(&meter, &hold, language),
-        _ if !config.schedule.is_paused(now) => {
-            say!(
-                language,
-                "It waits for its turn in this workspace.",
-                "正在等待轮到它使用此工作区。"
-            )
-        }
-        (None, Some(end)) => {
-            let zone = reader.other_zone(zone, end).unwrap_or(zone);
-            let until = language.time(zone, end, Some(now));
-            say!(language, "Work goes on at {until} ({zone}).", "工作将于 {until}（{zone}）继续。")
-        }
-        (None, None) => summary(config, &Reader { language, zone: None }, now),
-    };
-    Ok(bridle_config::Text { en: describe(Language::English), zh: describe(Language::Chinese) })
-}
-
-/// Going on after a budget's hold adds no message.
-fn wake_notice(
-    it: &Window,
-    SessionAt { session_id, now }: SessionAt,
-) -> Result<Option<String>, Failure> {
-    let (gate, language) = (it.gate.lock()?, it.remembered.get()?.reader.language);
-    let is_told = gate.tells_of_wake(now.into()) && !it.meter.lock()?.was_held(&session_id);
-    let default = || {
-        say!(
-            language,
-            "The pause has ended, and queued work goes on now. Keep to the conversation's language.",
-            "暂停时段已结束，现在继续排队中的工作。请沿用此前对话所用的语言。"
-        )
-    };
-    Ok(is_told.then(|| gate.config().wake_notice.clone().unwrap_or_else(default)))
-}
-
-fn warnings(troubles: &Troubles, meter: &Meter, language: Language) -> Vec<String> {
+fn warnings(troubles: &Troubles, spending: &Spending, language: Language) -> Vec<String> {
     let mut lines = Vec::from_iter(troubles.held_list.iter().map(|cause| {
         say!(
             language,
@@ -317,14 +268,14 @@ fn warnings(troubles: &Troubles, meter: &Meter, language: Language) -> Vec<Strin
             "{year} 年的节假日未能更新：{cause}。"
         )
     }));
-    lines.extend(meter.read_failure.iter().map(|cause| {
+    lines.extend(spending.read_failure.iter().map(|cause| {
         say!(
             language,
             "Earlier costs cannot be read, and are not counted: {cause}.",
             "无法读取此前的费用，未计入：{cause}。"
         )
     }));
-    if let count @ 1.. = meter.unreadable_lines {
+    if let count @ 1.. = spending.unreadable_lines {
         lines.push(say!(
             language,
             "The record of costs has lines that cannot be read ({count}), so totals may be too low.",

@@ -7,8 +7,11 @@ use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::config;
-use crate::window::{Window, open_sync};
+use crate::holidays::open_sync;
+use crate::window::Window;
 use crate::wire::Now;
+
+const SECONDS_PER_DAY: u32 = 86_400;
 
 pub(crate) fn register(addon: &mut impl Addon) {
     addon.quick("week", week);
@@ -16,7 +19,7 @@ pub(crate) fn register(addon: &mut impl Addon) {
 
 #[derive(Deserialize, TS)]
 struct WeekQuery {
-    /// One that is not in use.
+    /// The config to preview, which need not be the one in use.
     config: Map,
     providers: Option<Vec<String>>,
     language: Language,
@@ -35,9 +38,9 @@ struct Week {
 struct ScheduledDay {
     /// Its weekday and date.
     date: String,
-    /// In order, each from one second of the day to another.
+    /// The paused spans in order, each from one second of the day to another.
     pauses: Vec<(u32, u32)>,
-    /// The same in words, or why it has none.
+    /// Those spans in words, or why the day has none.
     summary: String,
 }
 
@@ -59,7 +62,7 @@ fn days_from(schedule: &Schedule, now: Instant, language: Language) -> Vec<Sched
     let clock = |second: u32| format!("{:02}:{:02}", second / 3600, second / 60 % 60);
     let day = |date| {
         let day_off = schedule.day_off(date);
-        let pauses = if day_off.is_some() { Vec::new() } else { schedule.pauses_of_a_workday() };
+        let pauses = if day_off.is_some() { Vec::new() } else { paused_spans(schedule) };
         let spans = pauses.iter().map(|(start, end)| format!("{}–{}", clock(*start), clock(*end)));
         let summary = match day_off {
             Some(Reason::Holiday(name)) => language.holiday(name),
@@ -69,6 +72,25 @@ fn days_from(schedule: &Schedule, now: Instant, language: Language) -> Vec<Sched
         ScheduledDay { date: language.date(date), pauses, summary }
     };
     schedule.zone.wall_clock(now).date().iter_days().take(7).map(day).collect()
+}
+
+/// The windows of a workday in order, cut at midnight and merged where they touch.
+fn paused_spans(schedule: &Schedule) -> Vec<(u32, u32)> {
+    let within_the_day = |[start, end]: [u32; 2]| {
+        if start < end { vec![(start, end)] } else { vec![(0, end), (start, SECONDS_PER_DAY)] }
+    };
+    let mut spans =
+        Vec::from_iter(schedule.windows.iter().flat_map(|it| within_the_day(it.edges())));
+    spans.retain(|(start, end)| start < end);
+    spans.sort_unstable();
+    spans.dedup_by(|next, merged| {
+        let touches = next.0 <= merged.1;
+        if touches {
+            merged.1 = merged.1.max(next.1);
+        }
+        touches
+    });
+    spans
 }
 
 #[test]

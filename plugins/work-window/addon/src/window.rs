@@ -1,42 +1,41 @@
-//! The gate, the meter, their files and the holiday sync, as one service.
+//! The addon's one service, which owns the gate, the meter, their files and the holiday sync.
 //!
-//! Neither `gate` nor `meter` is locked while a file is used. Where both are, `gate` comes first.
+//! Neither `gate` nor `spending` is locked while a file is used. Code that needs both locks `gate`
+//! first.
 
 use std::collections::{BTreeMap, HashSet};
-use std::path::{Path, PathBuf};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::path::PathBuf;
 use std::sync::{Arc, Mutex};
 
 use bridle_config::Text;
 use bridle_kit::Failure;
 use bridle_spend::{Journal, Wait};
-use bridle_store::Presence;
-use bridle_work_window::{
-    Config, Event, Gate, HeldList, HolidaySync, Request, StoreError, SyncError,
-};
+use bridle_work_window::{Event, Gate, HeldList, HolidaySync, StoreError, SyncError};
 
 use crate::config;
-use crate::meter::Meter;
+use crate::holidays::open_sync;
 use crate::remembered::{Remembered, RememberedFile};
-use crate::wire::{
-    FinishedDownload, Needs, NewConfig, NewlyHeld, Now, Owner, Polled, SessionAt, SessionNews,
-    Target, WindowOptions,
-};
+use crate::spending::Spending;
+use crate::wire::{GateInput, Needs, NewConfig, Now, Polled, SessionAt, Target, WindowOptions};
 
 pub(crate) struct Window {
     pub(crate) gate: Mutex<Gate>,
-    pub(crate) meter: Mutex<Meter>,
+    pub(crate) spending: Mutex<Spending>,
     pub(crate) journal: Mutex<Journal>,
     pub(crate) remembered: RememberedFile,
-    sync: Mutex<Arc<HolidaySync>>,
+    pub(crate) sync: Mutex<Arc<HolidaySync>>,
     needs: Mutex<Needs>,
     pub(crate) cache_folder: PathBuf,
-    held_list: HeldList,
-    /// The sessions that the gate has had. One of them may be on the list only because its removal is due.
-    seen: Mutex<HashSet<String>>,
+    pub(crate) held_list: HeldList,
+    /// The sessions that this process has given to the gate. They are not restored again, since one
+    /// may still be on the stored list only because its removal has yet to be written.
+    pub(crate) seen: Mutex<HashSet<String>>,
     pub(crate) troubles: Mutex<Troubles>,
 }
 
-/// The latest failure of each thing that goes on with nobody waiting for it.
+/// The latest failure of each background job, for the page to show, since no caller waits for
+/// those.
 #[derive(Default)]
 pub(crate) struct Troubles {
     pub(crate) held_list: Option<StoreError>,
@@ -51,14 +50,14 @@ impl Window {
         let (sync, needs, caches) = open_sync(&mut config, &options.cache_folder);
         // Before the first step is judged, so that a restart lets none through a budget.
         let mut journal = Journal::new(options.folder.join("spend"), &options.writer);
-        let mut meter = Meter::new(spend, &config);
-        meter.take_in(journal.read_new(options.now.into()));
+        let mut spending = Spending::new(spend, &config);
+        spending.load(journal.read_new(options.now.into()));
         let (mut gate, remembered) = (Gate::new(config), RememberedFile::open(&options.folder));
         let Remembered { skipped, .. } = remembered.get()?;
         gate.set_skipped(skipped);
         Ok(Self {
             gate: Mutex::new(gate),
-            meter: Mutex::new(meter),
+            spending: Mutex::new(spending),
             journal: Mutex::new(journal),
             remembered,
             sync: Mutex::new(sync),
@@ -70,32 +69,20 @@ impl Window {
         })
     }
 
-    /// Gives the mistake of listing a provider that the host lacks.
+    /// Follows a new config. If it lists a provider that the host lacks, this gives that mistake.
     pub(crate) fn configure(&self, new: NewConfig) -> Result<Option<Text>, Failure> {
         let (mut config, spend) = config::read(new.config)?;
         let (sync, needs, caches) = open_sync(&mut config, &self.cache_folder);
         let mistake = config::fit_to_host(&mut config, new.providers);
-        self.meter.lock()?.configure(spend, &config);
+        let mut spending = self.spending.lock()?;
+        *spending.meter.config_mut() = spend;
+        spending.follow_schedule(&config);
+        drop(spending);
         self.gate.lock()?.reconfigure(config, new.now.into());
         (*self.sync.lock()?, *self.needs.lock()?) = (sync, needs);
         let mut troubles = self.troubles.lock()?;
         (troubles.caches, troubles.downloads) = (caches, BTreeMap::new());
         Ok(mistake)
-    }
-
-    /// Gives how many held sessions belong to other processes.
-    pub(crate) fn restore(&self, Owner { folder, name }: Owner) -> Result<usize, Failure> {
-        let listed = self.held_list.take_over(&name, || Presence::list(&folder));
-        let (ours, theirs): (Vec<_>, Vec<_>) = self
-            .noting_failure(listed)?
-            .into_iter()
-            .partition(|session| session.owner.as_ref() == Some(&name));
-        self.troubles.lock()?.held_elsewhere = theirs.len();
-        let (mut gate, mut seen) = (self.gate.lock()?, self.seen.lock()?);
-        for session in ours.into_iter().filter(|session| seen.insert(session.session_id.clone())) {
-            gate.restore(session.session_id);
-        }
-        Ok(theirs.len())
     }
 
     pub(crate) fn needs(&self, (): ()) -> Result<Needs, Failure> {
@@ -108,32 +95,33 @@ impl Window {
 
     pub(crate) fn holds(&self, SessionAt { session_id, now }: SessionAt) -> Result<bool, Failure> {
         let mut gate = self.gate.lock()?;
-        self.meter.lock()?.block(&mut gate, &session_id, now.into());
+        self.spending.lock()?.update_gate(&mut gate, &session_id, now.into());
         Ok(gate.holds(&session_id, now.into()))
     }
 
     pub(crate) fn handle(
         &self,
-        SessionNews { session_id, event, now }: SessionNews,
+        GateInput { session_id, event, now }: GateInput,
     ) -> Result<(), Failure> {
-        let (mut gate, mut meter, now) = (self.gate.lock()?, self.meter.lock()?, now.into());
-        let is_blocked = meter.block(&mut gate, &session_id, now);
+        let (mut gate, mut spending, now) = (self.gate.lock()?, self.spending.lock()?, now.into());
+        let is_blocked = spending.update_gate(&mut gate, &session_id, now);
         if event == Event::Held && (is_blocked || gate.config().schedule.is_paused(now)) {
-            meter.wait(&session_id, if is_blocked { Wait::Budget } else { Wait::Hours }, now);
+            let wait = if is_blocked { Wait::Budget } else { Wait::Hours };
+            spending.handle(&session_id, bridle_spend::Event::Waiting(wait), now);
         }
         gate.handle(&session_id, event, now);
         Ok(())
     }
 
     pub(crate) fn poll(&self, now: Now) -> Result<Polled, Failure> {
-        let (mut gate, mut meter) = (self.gate.lock()?, self.meter.lock()?);
+        let (mut gate, mut spending) = (self.gate.lock()?, self.spending.lock()?);
         for session in Vec::from_iter(gate.watched().map(String::from)) {
-            meter.block(&mut gate, &session, now.into());
+            spending.update_gate(&mut gate, &session, now.into());
         }
         let actions = gate.poll(now.into());
         Ok(Polled {
             actions,
-            has_unsaved_spend: meter.has_unsaved(),
+            has_unsaved_spend: spending.has_unsaved(),
             timeout_ms: gate.timeout(now.into()).map(|timeout| timeout.as_millis()),
         })
     }
@@ -147,97 +135,20 @@ impl Window {
             .collect())
     }
 
-    pub(crate) fn held_revision(&self, (): ()) -> Result<u32, Failure> {
-        let of_gate = self.gate.lock()?.held_revision();
-        Ok(of_gate.wrapping_add(self.meter.lock()?.revision))
+    /// Changes whenever the held sessions, their order or their budgets' holds do.
+    pub(crate) fn held_revision(&self, (): ()) -> Result<String, Failure> {
+        let mut hasher = DefaultHasher::new();
+        self.gate.lock()?.held().for_each(|held| held.hash(&mut hasher));
+        Ok(format!("{}-{}", hasher.finish(), self.spending.lock()?.revision))
     }
 
-    /// Crossing the boundary is the check: it names a field that is missing or of the wrong type.
-    pub(crate) fn read_target(&self, target: Target) -> Result<Target, Failure> {
-        Ok(target)
-    }
-
-    pub(crate) fn due_downloads(&self, now: Now) -> Result<Vec<Request>, Failure> {
-        let sync = self.sync()?;
-        Ok(self
-            .gate
-            .lock()?
-            .calendar_mut()
-            .map_or_else(Vec::new, |calendar| sync.due(calendar, now.into())))
-    }
-
-    /// Gives the next try, if there is to be one.
-    pub(crate) fn finish_download(
-        &self,
-        download: FinishedDownload,
-    ) -> Result<Option<Request>, Failure> {
-        let FinishedDownload { request, reply, now } = download;
-        let year = match request.read(reply, now.into()) {
-            Ok(year) => year,
-            Err(error) => {
-                let retry = self.sync()?.retry(&request, &error);
-                self.troubles.lock()?.downloads.insert(request.year, error);
-                return Ok(retry);
-            }
-        };
-        let saved = self.sync()?.save(&year);
-        let mut gate = self.gate.lock()?;
-        if let Some(calendar) = gate.calendar_mut() {
-            calendar.insert(year);
+    /// Checks the body of a POST about a held session. Reading it has already refused a field that
+    /// is missing or of the wrong type.
+    pub(crate) fn held_target(&self, target: Target) -> Result<Target, Failure> {
+        if self.gate.lock()?.held().any(|(id, _)| id == target.session_id) {
+            return Ok(target);
         }
-        self.meter.lock()?.config.prices.set_holidays(config::holidays(gate.config()));
-        drop(gate);
-        let mut troubles = self.troubles.lock()?;
-        troubles.downloads.remove(&request.year);
-        troubles.caches.remove(&request.year);
-        troubles.caches.extend(saved.err().map(|error| (request.year, error)));
-        Ok(None)
+        Err(Failure::new("not-held", "the work window holds nothing in that session")
+            .with_status(409))
     }
-
-    pub(crate) fn remember(
-        &self,
-        NewlyHeld { session_id, owner, now }: NewlyHeld,
-    ) -> Result<(), Failure> {
-        self.seen.lock()?.insert(session_id.clone());
-        self.noting_failure(self.held_list.add(&session_id, &owner, now.into()))
-    }
-
-    pub(crate) fn forget(&self, session_id: String) -> Result<(), Failure> {
-        self.noting_failure(self.held_list.remove(&session_id))
-    }
-
-    pub(crate) fn save_order(&self, (): ()) -> Result<(), Failure> {
-        let order = Vec::from_iter(self.held(())?.into_iter().map(|(id, _)| id));
-        self.noting_failure(self.held_list.reorder(&order))
-    }
-
-    fn sync(&self) -> Result<Arc<HolidaySync>, Failure> {
-        Ok(Arc::clone(&*self.sync.lock()?))
-    }
-
-    fn noting_failure<T>(&self, result: Result<T, StoreError>) -> Result<T, Failure> {
-        let mut troubles = self.troubles.lock()?;
-        // Damage has lost sessions, which a later write does not bring back.
-        troubles.held_list.take_if(|error| !matches!(error, StoreError::Damaged { .. }));
-        result.map_err(|error| {
-            let failure = Failure::new(error.code(), &error);
-            troubles.held_list = Some(error);
-            failure
-        })
-    }
-}
-
-/// Also puts the downloaded years in the config's calendar.
-pub(crate) fn open_sync(
-    config: &mut Config,
-    folder: &Path,
-) -> (Arc<HolidaySync>, Needs, BTreeMap<i32, StoreError>) {
-    let sync = HolidaySync::new(config, folder);
-    let unusable = config.schedule.calendar.iter_mut().flat_map(|it| sync.load_cache(it)).collect();
-    let needs = Needs {
-        filters_providers: config.providers.is_some(),
-        checks_providers: config.check_providers(&[]).is_err(),
-        sync_every_ms: sync.is_on().then_some(HolidaySync::CHECK_EVERY.as_millis()),
-    };
-    (Arc::new(sync), needs, unusable)
 }

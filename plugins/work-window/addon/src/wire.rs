@@ -6,7 +6,7 @@ use std::{
 };
 
 use bridle_config::Map;
-use bridle_work_window::{Action, Event, Instant, Reply, Request};
+use bridle_work_window::{Action, Event, Instant};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -23,19 +23,19 @@ impl From<Now> for Instant {
 #[derive(Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct WindowOptions {
-    /// Null holds all work.
+    /// Null if the config has a mistake and there is no earlier one. All work then waits.
     pub(crate) config: Option<Map>,
     pub(crate) cache_folder: PathBuf,
-    /// The plugin's own.
+    /// The folder in which the plugin keeps its data.
     pub(crate) folder: PathBuf,
-    /// Never used before. It marks what this process adds to the record of costs.
+    /// A name that no process has used before. It marks what this one adds to the record of costs.
     pub(crate) writer: String,
     pub(crate) now: Now,
 }
 
 #[derive(Deserialize, TS)]
 pub(crate) struct NewConfig {
-    /// Null holds all work.
+    /// Null if the config has a mistake and there is no earlier one. All work then waits.
     pub(crate) config: Option<Map>,
     /// The ids of the host's providers, if they are known.
     pub(crate) providers: Option<Vec<String>>,
@@ -47,7 +47,7 @@ pub(crate) struct NewConfig {
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Needs {
     pub(crate) filters_providers: bool,
-    /// Whether it lists a provider that the host may lack.
+    /// Whether the config lists a provider that the host may lack.
     pub(crate) checks_providers: bool,
     pub(crate) sync_every_ms: Option<u128>,
 }
@@ -61,7 +61,7 @@ pub(crate) struct SessionAt {
 
 #[derive(Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct SessionNews {
+pub(crate) struct GateInput {
     pub(crate) session_id: String,
     pub(crate) event: Event,
     pub(crate) now: Now,
@@ -79,32 +79,10 @@ pub(crate) struct Polled {
 #[derive(Deserialize, Serialize, TS)]
 #[serde(rename_all = "camelCase", deny_unknown_fields)]
 pub(crate) struct Target {
-    session_id: String,
+    pub(crate) session_id: String,
     #[ts(optional = nullable)]
     message_id: Option<String>,
     /// For a move, the session that it is to come before. With none, it comes last.
     #[ts(optional = nullable)]
     before: Option<String>,
-}
-
-#[derive(Deserialize, TS)]
-pub(crate) struct FinishedDownload {
-    pub(crate) request: Request,
-    pub(crate) reply: Reply,
-    pub(crate) now: Now,
-}
-
-/// This process, and the folder in which all those of the home make themselves known.
-#[derive(Deserialize, TS)]
-pub(crate) struct Owner {
-    pub(crate) folder: PathBuf,
-    pub(crate) name: String,
-}
-
-#[derive(Deserialize, TS)]
-#[serde(rename_all = "camelCase")]
-pub(crate) struct NewlyHeld {
-    pub(crate) session_id: String,
-    pub(crate) owner: String,
-    pub(crate) now: Now,
 }

@@ -1,4 +1,4 @@
-//! The line of held sessions, which are loaded and woken in order and a few at a time.
+//! The queue of held sessions, which are loaded and woken in order and a few at a time.
 
 use chrono::TimeDelta;
 
@@ -12,10 +12,8 @@ const HEAD_START: TimeDelta = TimeDelta::seconds(1);
 const RETRY_AFTER: TimeDelta = TimeDelta::seconds(30);
 
 #[derive(Debug, Default)]
-pub(super) struct Line {
+pub(super) struct WakeQueue {
     places: Vec<Place>,
-    /// Grows with each change to the places.
-    pub(super) revision: u32,
 }
 
 #[derive(Debug)]
@@ -26,7 +24,9 @@ struct Place {
 
 #[derive(Debug, PartialEq, Eq)]
 enum Stage {
+    /// It was held before a restart, and is not in memory yet.
     Stored,
+    /// It could not be loaded, and will be tried again.
     Failed {
         at: Instant,
         cause: String,
@@ -36,16 +36,18 @@ enum Stage {
         cause: String,
     },
     Loading,
+    /// It is in memory, and waits to be woken.
     Ready,
     Waking,
+    /// It has been woken, and still counts against [`AT_ONCE`].
     Starting {
         since: Instant,
     },
 }
 
-impl Line {
+impl WakeQueue {
     /// Whether any session has a load or a wake ahead of it.
-    pub(super) fn is_moving(&self) -> bool {
+    pub(super) fn has_work_ahead(&self) -> bool {
         self.places.iter().any(|place| !matches!(place.stage, Stage::Stalled { .. }))
     }
 
@@ -82,11 +84,10 @@ impl Line {
     pub(super) fn restore(&mut self, session: String) {
         if self.stage(&session).is_none() {
             self.places.push(Place { session, stage: Stage::Stored });
-            self.revision += 1;
         }
     }
 
-    /// Notes that a session in memory is held, and says whether it is new to the line.
+    /// Notes that a session in memory is held, and says whether it is new to the queue.
     pub(super) fn join(&mut self, session: &str) -> bool {
         let is_new = self.stage(session).is_none();
         self.restore(session.to_owned());
@@ -94,10 +95,9 @@ impl Line {
         is_new
     }
 
-    /// Takes a session out of the line, and says whether it was waiting there.
+    /// Takes a session out of the queue, and says whether it was waiting there.
     pub(super) fn leave(&mut self, session: &str) -> bool {
         let waited = self.stage(session).is_some_and(Stage::waits);
-        self.revision += u32::from(waited);
         self.places.retain(|place| !waited || place.session != session);
         waited
     }
@@ -110,7 +110,6 @@ impl Line {
         let place = self.places.remove(from);
         let to = other.map_or(Some(self.places.len()), |other| find(&self.places, other));
         self.places.insert(to.unwrap_or(from), place);
-        self.revision += 1;
     }
 
     /// The sessions that are in memory and wait, in order.
@@ -126,7 +125,7 @@ impl Line {
         self.stage(session) == Some(&Stage::Waking)
     }
 
-    /// Lets a session go ahead of the others.
+    /// Marks a session as being woken, ahead of its turn.
     pub(super) fn wake(&mut self, session: &str) {
         self.advance(session, |_| Some(Stage::Waking));
     }
@@ -150,8 +149,9 @@ impl Line {
         });
     }
 
-    /// Frees the places of sessions that have started, and gives them to those next in line.
-    /// `may_wake` is also told whether the session is in memory. One that is not, and may not wake, is loaded.
+    /// Frees the places of sessions that have started, and gives them to the next in the queue.
+    /// `may_wake` is also told whether the session is in memory. One that is not, and may not wake
+    /// yet, is only loaded.
     pub(super) fn poll(
         &mut self,
         may_wake: impl Fn(&str, bool) -> bool,
@@ -168,19 +168,18 @@ impl Line {
             .iter()
             .filter(|place| place.stage == Stage::Loading || !place.stage.waits())
             .count();
-        let next_in_line = self.places.iter_mut().filter(|place| match place.stage {
+        let next_up = self.places.iter_mut().filter(|place| match place.stage {
             Stage::Stored => true,
             Stage::Failed { at, .. } => has_passed(at, RETRY_AFTER, now),
             Stage::Ready => may_wake(&place.session, true),
             _ => false,
         });
-        for place in next_in_line.take(AT_ONCE.saturating_sub(busy)) {
+        for place in next_up.take(AT_ONCE.saturating_sub(busy)) {
             let wakes = may_wake(&place.session, place.stage == Stage::Ready);
             let (stage, action) =
                 if wakes { (Stage::Waking, Action::Wake) } else { (Stage::Loading, Action::Load) };
             place.stage = stage;
             actions.push((place.session.clone(), action));
-            self.revision += 1;
         }
         actions
     }
@@ -202,7 +201,6 @@ impl Line {
         if let Some(place) = self.places.iter_mut().find(|place| place.session == session)
             && let Some(stage) = next(&place.stage)
         {
-            self.revision += u32::from(place.stage != stage);
             place.stage = stage;
         }
     }
@@ -214,7 +212,8 @@ impl Stage {
     }
 }
 
-/// A clock that was set back counts too, or the wait would grow by as much.
+/// Whether `span` has passed. It also has if the clock was set back, or the wait would grow by as
+/// much.
 pub(super) fn has_passed(since: Instant, span: TimeDelta, now: Instant) -> bool {
     !(since..since + span).contains(&now)
 }

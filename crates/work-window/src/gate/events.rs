@@ -1,4 +1,4 @@
-//! What the gate hears, and what it asks its caller to do.
+//! The events that the gate takes in, and the actions that it gives back.
 
 use serde::{Deserialize, Serialize};
 
@@ -33,7 +33,8 @@ pub enum Event {
     },
     /// The session's work has stopped, because [`Gate::holds`](super::Gate::holds) said so.
     Held,
-    /// Says what the session has waiting, before [`Event::Held`]. Without it, the session takes no turns.
+    /// Describes the session's waiting task. Report it before [`Event::Held`], or the task will not
+    /// take turns with the others in its workspace.
     Described {
         /// The folder that it works in.
         workspace: String,
