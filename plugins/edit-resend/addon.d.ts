@@ -54,22 +54,24 @@ export interface Services {
       timeline(input: Log): Promise<JsonValue>
       sessions(): Promise<Array<string>>
       successors(input: HiddenSessions): Promise<Array<Successor>>
-      configure(input: Config): boolean
+      visibleSession(input: FindVisible): Promise<string | null>
+      configure(input: Config): null
       recoverFiles(): Promise<null>
       setWorking(input: Working): Promise<null>
+      coverage(input: ToolFolders): Coverage
       beginTurn(input: NewTurn): Promise<string | null>
       beginStep(input: ToolStep): Promise<boolean>
       announce(input: Announcement): Promise<null>
       endStep(input: string): Promise<boolean>
       skipStep(input: SkippedStep): Promise<boolean>
-      tidy(input: Tidying): Promise<null>
+      tidy(): Promise<null>
       filesState(input: Place): Promise<FilesState>
       restores(input: Place): Promise<Array<RestoreRow>>
       fileList(input: FilesQuery): Promise<FileList>
       fileDiff(input: DiffQuery): Promise<FileDiff>
       restoreFiles(input: RestoreRequest): Promise<FilesReport>
-      settleFiles(input: EditedFiles): Promise<SettledFiles | null>
       finishRestores(): Promise<null>
+      applyFileChoice(input: EditedFiles): Promise<RestoredFiles | null>
     }
   }
 }
@@ -102,7 +104,7 @@ export type Cascade = "truncate" | "preserve";
 
 export type Change = {
 /**
- * Names this change among all others.
+ * A unique id for this change.
  */
 id: string,
 /**
@@ -144,7 +146,11 @@ label: Words, };
 
 export type CloseRisk = { "risk": "running" } | { "risk": "draining" } | { "risk": "question" } | { "risk": "approval" } | { "risk": "fragileSubagents" } | { "risk": "command", "detail": string } | { "risk": "unsaved" };
 
-export type Config = { config: JsonValue,
+export type Config = {
+/**
+ * Null if the config has a mistake and there is no earlier one.
+ */
+config: { [key in string]: JsonValue } | null,
 /**
  * DSH's own folder, which holds keys and is never captured.
  */
@@ -226,6 +232,16 @@ export type Conversation = { log: Log,
  */
 deleted: Array<string>, };
 
+export type Coverage = {
+/**
+ * Whether to capture the workspace around the call.
+ */
+isCaptured: boolean,
+/**
+ * What a restore must warn of, for `skipStep`.
+ */
+gap: Gap | null, };
+
 export type Destination = { "kind": "new",
 /**
  * The session that it is made from.
@@ -250,7 +266,7 @@ version: number, };
 
 export type DiffQuery = { query: FilesQuery,
 /**
- * That of a row.
+ * The id of a row in the list of files.
  */
 id: string, };
 
@@ -276,13 +292,15 @@ dropsToolCalls: boolean,
  */
 undoesCompaction: boolean,
 /**
- * How many later messages of the person only [`Cascade::Preserve`] sends again.
+ * How many later messages of the person it drops. Only [`Cascade::Preserve`] sends them again.
  */
 laterPrompts: number, };
 
+export type DroppedFiles = { sessionId: string, target: FilesTarget, };
+
 export type Edit = {
 /**
- * Names it among all edits: ASCII letters, digits and dashes.
+ * A unique id, of ASCII letters, digits and dashes.
  */
 id: string,
 /**
@@ -314,7 +332,8 @@ phase: EditPhase,
  */
 holds: Holds,
 /**
- * Whether `to` has the goal of `from`, and that was making rounds or would after a hold.
+ * Whether to start the goal in `to`: it has the goal of `from`, which was running or only
+ * waiting for a hold to end.
  */
 goal: boolean,
 /**
@@ -322,7 +341,8 @@ goal: boolean,
  */
 runs: boolean,
 /**
- * What becomes of the workspace's files. A session that is only reopened has its own already.
+ * What becomes of the workspace's files. It is `None` when a session is only reopened, since
+ * that has its own history of files already.
  */
 files: EditFiles | null, };
 
@@ -342,13 +362,28 @@ choice: FileChoice, };
 
 export type EditPhase = "preparing" | "committed";
 
+export type EditQuestion = {
+/**
+ * The work that the edit would end.
+ */
+ends: Array<Ending>,
+/**
+ * What the edit would drop, if the request asked to be warned.
+ */
+impact?: Impact,
+/**
+ * Where a page finds the files to offer, unless the request has said what to do with them.
+ */
+files?: DroppedFiles, };
+
 export type EditRequest = { sessionId: string, intent: Intent,
 /**
  * Whether they have been told what it ends or repeats, and go ahead.
  */
 confirmed: boolean,
 /**
- * Whether to ask before tools are run again or a compaction is undone. An editor says that itself.
+ * Whether to ask first if tools would be run again or a compaction undone. The editor leaves
+ * this off, since it shows that warning itself.
  */
 warns: boolean,
 /**
@@ -356,7 +391,8 @@ warns: boolean,
  */
 follows: boolean,
 /**
- * Without it, a page is asked if there are any, and a script keeps them untold.
+ * What to do with the files that the dropped turns changed. If this is missing, a page is
+ * asked. For a script the files are kept, and the model is not told.
  */
 files?: FilesWanted | null, picks?: Picks | null, };
 
@@ -396,7 +432,7 @@ export type FileChange = "added" | "changed" | "deleted";
 
 export type FileChoice = { "kind": "restore",
 /**
- * The conflicts to put back too.
+ * The keys of the conflicting files to put back all the same.
  */
 picked: Array<string>,
 /**
@@ -416,15 +452,15 @@ lines: Array<string> | null, isCutShort: boolean, };
 
 export type FileList = {
 /**
- * Conflicts come first.
+ * The files, with conflicts first.
  */
 rows: Array<FileRow>,
 /**
- * How many more there are.
+ * How many more files there are than rows.
  */
 unlisted: number,
 /**
- * How many of all are restored by default.
+ * How many files, listed or not, are restored by default.
  */
 restorable: number, gaps: Array<Gap>, hasGitHeadMoved: boolean, };
 
@@ -438,7 +474,7 @@ id: string, name: string,
  */
 key: string, change: FileChange,
 /**
- * Added and removed, if it is text.
+ * The numbers of added and removed lines, if it is text.
  */
 lines: [number, number] | null, conflict: Conflict | null, omission: Omission | null, };
 
@@ -461,6 +497,8 @@ export type FilesTarget = { "kind": "before", messageId: string, } | { "kind": "
 export type FilesWanted = "restore" | "keep";
 
 export type FindMissing = { log: Log, messages: Array<Message>, };
+
+export type FindVisible = { sessionId: string, archived: Array<string>, };
 
 export type FormChanges = { id: string, changes: { [key in string]: JsonValue }, };
 
@@ -712,7 +750,7 @@ dropsToolCalls: boolean,
  */
 undoesCompaction: boolean,
 /**
- * How many later messages of the person only [`Cascade::Preserve`] sends again.
+ * How many later messages of the person it drops. Only [`Cascade::Preserve`] sends them again.
  */
 laterPrompts: number, };
 
@@ -798,11 +836,7 @@ export type NewTurn = { sessionId: string,
 /**
  * The id of the last message before it.
  */
-anchor: string | null, promptId: string,
-/**
- * Whether its steps will be.
- */
-isCaptured: boolean, };
+anchor: string | null, promptId: string, };
 
 export type Omission = "ignored" | "tooLarge" | "unreadable" | "excluded" | "special" | "outside" | "expired";
 
@@ -944,15 +978,15 @@ export type Pager = {
  */
 messageId: string,
 /**
- * The turn at which they differ.
+ * The turn in which the versions differ.
  */
 turn: number,
 /**
- * The index of the alternative in view.
+ * The index in `versions` of the one in view.
  */
 at: number,
 /**
- * For each alternative, oldest first, the version that was last seen with it.
+ * The version that each page leads to, oldest first.
  */
 versions: Array<number>, };
 
@@ -1008,15 +1042,12 @@ change: Change | null, };
 
 export type PlannedEdit = { plan: Plan, edit: Edit,
 /**
- * Whether the person must go ahead first.
+ * If there is one, the edit must not begin until the person has confirmed it.
  */
-asks: boolean,
+question: EditQuestion | null,
 /**
- * The first message that a new version drops.
- */
-firstDropped: string | null,
-/**
- * Whether `history` is a copy that was only looked at, so that the new copy has all of it.
+ * Whether `history` is a copy that has had no turn of its own. The new copy then has all of
+ * it, and it can be removed.
  */
 replacesCopy: boolean, };
 
@@ -1040,13 +1071,15 @@ anchor: string | null, };
 
 export type RestoreRow = { id: string, time: number, restored: number,
 /**
- * The first of them.
+ * The first of the files that were skipped.
  */
 skipped: Array<SkippedFile>, skippedCount: number, hasEnded: boolean, isUndo: boolean, isUndone: boolean,
 /**
  * Whether the strip shows it: nothing has happened since, or some file is not as was asked.
  */
 isNews: boolean, };
+
+export type RestoredFiles = { gaps: Array<Gap>, restored: Array<string>, skipped: Array<SkippedFile>, };
 
 export type Seed = {
 /**
@@ -1129,21 +1162,19 @@ export type SessionNow = { view: HoldState, activity: SessionActivity, };
 
 export type Sessions = {
 /**
- * The one to edit, or to switch to.
+ * The session to edit, or to switch to.
  */
 history: string,
 /**
- * The one in the sidebar now.
+ * The conversation's visible session.
  */
 present: string, };
 
 export type SettingsPlace = { file: string, profile: string, };
 
-export type SettledFiles = { gaps: Array<Gap>, restored: Array<string>, skipped: Array<SkippedFile>, };
-
 export type Situation = { request: EditRequest, present: Log,
 /**
- * Left out when it is the present session.
+ * The log to edit or to switch to. It is left out when it is `present`.
  */
 history?: Log, id: string, time: number,
 /**
@@ -1175,13 +1206,17 @@ export type Successor = { deleted: string, version: number, session: string, };
 
 export type TextKind = "user" | "assistant.reasoning" | "assistant.response";
 
-export type Tidying = {
-/**
- * Whether to look for what has expired, even if the store is small.
- */
-expires: boolean, isIdle: boolean, };
-
 export type Titled = { sessionId: string, title: string, };
+
+export type ToolFolders = {
+/**
+ * The root session's workspace.
+ */
+folder: string,
+/**
+ * Where the agent that calls the tool works, which for a subagent may be elsewhere.
+ */
+agentFolder: string, };
 
 export type ToolStep = {
 /**

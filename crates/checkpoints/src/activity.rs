@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 use crate::store::FORMAT;
 use crate::{Checkpoint, Content, Error, Gap, Store, paths};
 
-/// By branch.
+/// What each branch of one process is doing.
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Activities {
     pub(crate) branches: BTreeMap<String, Activity>,
@@ -33,7 +33,7 @@ pub(crate) struct OpenStep {
     /// In epoch milliseconds.
     pub(crate) began: u64,
     pub(crate) before: Result<Checkpoint, Gap>,
-    /// The files that it announced, as they were before it.
+    /// The files that the step said it would write, as they were before it.
     pub(crate) announced: BTreeMap<String, Content>,
 }
 
@@ -41,6 +41,12 @@ pub(crate) struct Process {
     pub(crate) file: PathBuf,
     pub(crate) is_alive: bool,
     pub(crate) activities: Activities,
+}
+
+impl Activity {
+    pub(crate) fn is_busy(&self) -> bool {
+        self.is_working || self.step.is_some()
+    }
 }
 
 impl Store {
@@ -75,7 +81,7 @@ impl Store {
     pub fn check_free(&self, folder: &Path, own: &[String]) -> Result<(), Error> {
         let neighbours = self.neighbours(&paths::resolve(folder))?.into_iter();
         let mut others = neighbours.filter(|(branch, _)| !own.contains(branch));
-        let busy = others.find(|(_, activity)| activity.is_working || activity.step.is_some());
+        let busy = others.find(|(_, activity)| activity.is_busy());
         busy.map_or(Ok(()), |(_, activity)| Err(Error::FolderInUse(activity.root)))
     }
 }

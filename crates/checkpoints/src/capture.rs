@@ -109,7 +109,7 @@ impl<'a> Reading<'a> {
         let stamp = Stamp::of(&metadata);
         let Some(bytes) = bytes else { return Ok(Entry::new(name, scan::too_large(stamp))) };
         let hash = self.put(&bytes)?;
-        if stamp.is_settled(self.now) {
+        if stamp.is_reliable(self.now) {
             self.pack().add_seen(pack::path_key(path), Seen { stamp, hash });
         }
         Ok(Entry::new(name, Content::File { hash, mode: stamp::mode(&metadata) }))

@@ -10,7 +10,8 @@ use crate::index::Index;
 use crate::pack::{self, PackWriter, Records};
 use crate::{Error, Hash, Store};
 
-/// For this long, a checkpoint that nothing names can still be compared and restored.
+/// For this long, a checkpoint that no history or restore refers to can still be compared and
+/// restored.
 const GRACE: Duration = Duration::from_hours(24);
 /// Every capture lists the packs, so there must not be many.
 const MOST_SMALL_PACKS: usize = 128;
@@ -18,7 +19,7 @@ const SMALL_BYTES: u64 = 1 << 20;
 
 struct Pack<'a> {
     path: &'a Path,
-    /// Only what is to stay.
+    /// The records of only those contents that are to stay.
     records: Records,
     bytes: u64,
     is_worth_rewriting: bool,

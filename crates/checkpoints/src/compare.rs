@@ -54,7 +54,8 @@ fn compare(
         let after = after.unwrap_or_else(|| nothing_in(&folders[1]));
         let path = format!("{prefix}{name}");
         let is_known = |it: &Entry| it.content.omission().is_none();
-        // That an ignored file is now ignored along with its folder is no change.
+        // It is no change if a file that was ignored by itself is now ignored along with its
+        // folder.
         let is_news = is_known(&before) || is_known(&after) || folders.iter().all(is_known);
         if before.content != after.content && is_news {
             changes.push(Change::new(path.clone(), before.content.clone(), after.content.clone()));
@@ -66,7 +67,8 @@ fn compare(
     Ok(())
 }
 
-/// What stands for a name that a folder does not list. If the folder was not captured, nor was that.
+/// The entry for a name that a folder does not list. It is absent, unless the folder was not
+/// captured, in which case it is unknown.
 fn nothing_in(folder: &Entry) -> Entry {
     Entry::new(String::new(), folder.content.omission().map_or(Content::Absent, Content::unknown))
 }

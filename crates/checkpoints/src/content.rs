@@ -12,26 +12,27 @@ pub enum Content {
     Absent,
     /// A file.
     File {
-        /// Of its raw bytes.
+        /// The hash of its bytes.
         hash: Hash,
         /// Its Unix permissions. On Windows, only whether it is read-only.
         mode: u32,
     },
     /// A symbolic link, which is never followed.
     Link {
-        /// As it is written in the link.
+        /// Its target, as it is written in the link.
         target: String,
     },
     /// A folder. What it holds has paths of its own.
     Folder {
-        /// As for a file, but always with its owner's rights, without which it could not be filled.
+        /// Its permissions, always with full rights for its owner, since a restore could not fill
+        /// it otherwise.
         mode: u32,
     },
     /// Something that was not captured. That is not the same as nothing, so it is never deleted.
     Unknown {
-        /// Why not.
+        /// Why it was not captured.
         reason: Omission,
-        /// Differs when the thing is known to have changed.
+        /// A value that differs when the thing is known to have changed.
         stamp: u64,
     },
 }
@@ -83,7 +84,7 @@ impl Content {
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Change {
-    /// From the captured folder, with `/` between its names.
+    /// The path from the captured folder, with `/` between its names.
     pub path: String,
     /// What was there.
     pub before: Content,
@@ -100,8 +101,7 @@ impl Change {
     }
 
     /// The change that takes it back.
-    #[must_use]
-    pub fn reversed(self) -> Self {
+    pub(crate) fn reversed(self) -> Self {
         Self { before: self.after, after: self.before, ..self }
     }
 }

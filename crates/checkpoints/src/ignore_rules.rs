@@ -12,7 +12,7 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder, gitconfig_excludes_path};
 
 use crate::{Error, git};
 
-/// The later one outranks the earlier.
+/// The names of ignore files. The later one outranks the earlier.
 pub(crate) const IGNORE_FILES: [&str; 2] = [".gitignore", ".ignore"];
 
 /// Compiling a file's patterns takes far longer than reading it, so they are kept by its contents.
@@ -24,7 +24,7 @@ pub(crate) struct Matchers(Mutex<HashMap<Vec<u8>, Arc<Gitignore>>>);
 pub(crate) struct Rules(Vec<(usize, Arc<Gitignore>)>);
 
 impl Rules {
-    /// What a repository above `root` has to say about it.
+    /// The rules that apply to `root` from a repository that it is inside.
     pub(crate) fn above(root: &str, matchers: &Matchers) -> Result<Self, Error> {
         let Some(top) = git::top(Path::new(root)) else { return Ok(Self::default()) };
         let folders = Path::new(root).ancestors().take_while(|it| it.starts_with(top));
@@ -32,7 +32,8 @@ impl Rules {
         let mut rules = Self::of_repository(folders.last().unwrap_or(&root), matchers)?;
         for pair in folders.windows(2).rev() {
             IGNORE_FILES.iter().try_for_each(|name| rules.add(pair[1], name.as_ref(), matchers))?;
-            // Such as a project in a home folder whose repository ignores everything.
+            // If `root` itself is ignored, those rules are not about it. An example is a project in
+            // a home folder whose repository ignores everything.
             if rules.ignore(pair[0], true) {
                 return Ok(Self::default());
             }
@@ -40,7 +41,8 @@ impl Rules {
         Ok(rules)
     }
 
-    /// A repository inside another starts afresh.
+    /// The rules that a repository starts with. One that is inside another inherits none of that
+    /// one's.
     pub(crate) fn of_repository(top: &str, matchers: &Matchers) -> Result<Self, Error> {
         let mut rules = Self::default();
         let own = git::common_folder(Path::new(top)).join("info").join("exclude");

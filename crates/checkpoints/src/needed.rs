@@ -1,4 +1,5 @@
-//! Decides which stored contents stay: those that something recent names, as far as they fit.
+//! Decides which stored contents stay: those that a recent step or restore refers to, as far as
+//! they fit.
 
 use std::cmp::Reverse;
 use std::collections::HashSet;
@@ -14,15 +15,16 @@ use crate::restore::{BEGUN, ENDED, read_journal};
 use crate::stamp::now_ms;
 use crate::{Error, Hash, Store, listing, paths};
 
+/// Something that needs stored contents.
 enum Claim {
     Contents(Vec<Hash>),
     Checkpoint(Hash),
     Step(Step),
 }
 
-/// Under the cap, each kind gives way to those before it.
+/// When not everything fits under the cap, each kind gives way to those before it.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
-enum Rank {
+enum Priority {
     UnderWay,
     /// What a restore replaced may exist nowhere else.
     Restore,
@@ -30,22 +32,22 @@ enum Rank {
 }
 
 impl Store {
-    /// Also removes the histories and journals that have expired.
+    /// The contents to keep. It also removes the histories and journals that have expired.
     pub(crate) fn needed(&self, index: &Index) -> Result<HashSet<Hash>, Error> {
         let oldest = now_ms().saturating_sub(self.limits.age.as_millis() as u64);
         let mut claims = self.claims(oldest)?;
         claims.sort_by(|one, other| (&one.0, Reverse(one.1)).cmp(&(&other.0, Reverse(other.1))));
         // Cutting to below the cap leaves room, so that the next step need not collect again.
         let (mut needed, mut room) = (HashSet::new(), self.limits.store_bytes / 4 * 3);
-        for (rank, time, claim) in claims {
-            if rank != Rank::UnderWay && time < oldest {
+        for (priority, time, claim) in claims {
+            if priority != Priority::UnderWay && time < oldest {
                 continue;
             }
             let mut more = HashSet::new();
             expand(claim, index, &needed, &mut more);
             let size =
                 more.iter().filter_map(|hash| index.places.get(hash)).map(|it| it.size).sum();
-            if rank == Rank::UnderWay || size <= room {
+            if priority == Priority::UnderWay || size <= room {
                 room = room.saturating_sub(size);
                 needed.extend(more);
             }
@@ -53,7 +55,7 @@ impl Store {
         Ok(needed)
     }
 
-    fn claims(&self, oldest: u64) -> Result<Vec<(Rank, u64, Claim)>, Error> {
+    fn claims(&self, oldest: u64) -> Result<Vec<(Priority, u64, Claim)>, Error> {
         let mut claims = Vec::new();
         let activities =
             self.processes()?.into_iter().flat_map(|it| it.activities.branches.into_values());
@@ -61,7 +63,9 @@ impl Store {
             let announced =
                 Claim::Contents(step.announced.values().filter_map(|it| it.hash()).collect());
             let before = step.before.ok().map(|it| Claim::Checkpoint(it.hash));
-            claims.extend(before.into_iter().chain([announced]).map(|it| (Rank::UnderWay, 0, it)));
+            claims.extend(
+                before.into_iter().chain([announced]).map(|it| (Priority::UnderWay, 0, it)),
+            );
         }
         for extension in [BEGUN, ENDED] {
             for path in paths::list(&self.restores(), extension)? {
@@ -74,8 +78,13 @@ impl Store {
                 };
                 let contents =
                     journal.entries.iter().flat_map(|it| [it.file.from.hash(), it.file.to.hash()]);
-                let rank = if extension == BEGUN { Rank::UnderWay } else { Rank::Restore };
-                claims.push((rank, journal.time, Claim::Contents(contents.flatten().collect())));
+                let priority =
+                    if extension == BEGUN { Priority::UnderWay } else { Priority::Restore };
+                claims.push((
+                    priority,
+                    journal.time,
+                    Claim::Contents(contents.flatten().collect()),
+                ));
             }
         }
         for path in paths::list(&self.histories(), "json")? {
@@ -85,12 +94,15 @@ impl Store {
                 }
             }
             let Some(tree) = read_tree(&path)? else { continue };
-            // Just behind its last step, which cannot be captured again as this can.
+            // The latest capture ranks just below the last step, since only the capture can be made
+            // again.
             let time = tree.nodes.last().map_or(tree.since, |node| node.time).saturating_sub(1);
-            claims.extend(tree.latest.map(|it| (Rank::History, time, Claim::Checkpoint(it.hash))));
+            claims.extend(
+                tree.latest.map(|it| (Priority::History, time, Claim::Checkpoint(it.hash))),
+            );
             for node in tree.nodes {
                 if let Kind::Step(step) = node.kind {
-                    claims.push((Rank::History, node.time, Claim::Step(step)));
+                    claims.push((Priority::History, node.time, Claim::Step(step)));
                 }
             }
         }
@@ -98,7 +110,7 @@ impl Store {
     }
 }
 
-/// What can no longer be read names nothing.
+/// Adds the contents that a claim needs to `more`. A list that can no longer be read needs nothing.
 fn expand(claim: Claim, index: &Index, needed: &HashSet<Hash>, more: &mut HashSet<Hash>) {
     let contents = match claim {
         Claim::Contents(contents) => contents,

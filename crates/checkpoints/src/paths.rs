@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use bridle_store::if_found;
 
-/// In any case, since on Windows and macOS `.GIT` is the same folder.
+/// Ignores letter case, since on Windows and macOS `.GIT` is the same folder.
 pub(crate) fn is_git(name: &str) -> bool {
     name.eq_ignore_ascii_case(".git")
 }

@@ -69,7 +69,7 @@ impl Route {
     }
 
     /// Adds a change to make after those that it has.
-    pub fn push(&mut self, root: &Path, change: Change) {
+    pub(crate) fn push(&mut self, root: &Path, change: Change) {
         let Change { path, before, after, is_in_doubt } = change;
         let file = self.files.entry(paths::join(root, &path)).or_insert_with(|| {
             let (root, from, to) = (root.to_owned(), before.clone(), before.clone());
@@ -81,7 +81,7 @@ impl Route {
     }
 
     /// What it would change if the files were as it expects them. That needs no look at them.
-    pub fn expected(self) -> Plan {
+    pub(crate) fn expected(self) -> Plan {
         Plan { files: self.files.into_values().filter(|file| file.from != file.to).collect() }
     }
 }
@@ -105,7 +105,8 @@ impl Store {
             }
             let now = workspaces.look(&file.root, &file.path).content;
             if file.from.omission().is_some() && now != file.to {
-                // Nobody knows what was left there, so it may be overwritten on request, and never deleted.
+                // The step's result was not captured, so we cannot tell whose the file is. It may
+                // be overwritten on request, but is never deleted.
                 if file.to.hash().is_some() {
                     (file.from, file.conflict) = (now, Some(Conflict::InDoubt));
                 }
@@ -160,7 +161,8 @@ impl PlannedFile {
         self.to.omission().or(self.from.omission())
     }
 
-    /// Names it together with both contents, so that a pick does not outlast a change of the file.
+    /// Identifies the path together with both its contents, so that a pick no longer applies if the
+    /// file changes.
     pub fn key(&self) -> String {
         Hash::name_for(&format!("{:?}", (self.whole_path(), &self.from, &self.to)))
     }

@@ -9,14 +9,18 @@ use bridle_store::{Lock, Presence, if_found};
 
 use crate::activity::{Activities, Activity, OpenStep};
 use crate::stamp::{nanos, now_ms};
-use crate::step::Company;
+use crate::step::OtherWriters;
 use crate::store::FORMAT;
 use crate::{Checkpoint, Error, Gap, Limits, Store, paths};
 
 /// A folder that is past a limit is not tried again for this long, since each try can take seconds.
-const REST: Duration = Duration::from_mins(10);
-/// A finished step is remembered for this long, for the sake of longer ones that it overlapped.
+const RETRY_AFTER: Duration = Duration::from_mins(10);
+/// The end of a step is remembered for this long, so that a longer step in the same folder can tell
+/// that they overlapped.
 const REMEMBERED_MS: u64 = 24 * 60 * 60 * 1000;
+
+/// How often [`Recorder::tidy`] looks for what has expired.
+const EXPIRE_EVERY: Duration = Duration::from_hours(24);
 
 /// Records steps in [histories](crate::History). Make one for each process.
 ///
@@ -28,7 +32,9 @@ pub struct Recorder {
     store: Mutex<Store>,
     name: String,
     own: Mutex<(Activities, Option<Presence>)>,
-    resting: Mutex<HashMap<PathBuf, (Instant, Gap)>>,
+    refused: Mutex<HashMap<PathBuf, (Instant, Gap)>>,
+    /// When it last looked for what has expired.
+    expired_at: Mutex<Option<SystemTime>>,
 }
 
 /// Says where a step belongs.
@@ -53,10 +59,11 @@ impl NewStep<'_> {
 }
 
 impl Recorder {
-    /// Touches nothing yet.
+    /// A recorder for `store`. It writes nothing until it is used.
     pub fn new(store: Store) -> Self {
         let name = format!("{}-{}", std::process::id(), nanos(SystemTime::now()));
-        Self { store: Mutex::new(store), name, own: Mutex::default(), resting: Mutex::default() }
+        let (own, refused, expired_at) = Default::default();
+        Self { store: Mutex::new(store), name, own, refused, expired_at }
     }
 
     /// Its store, under the present limits.
@@ -67,7 +74,7 @@ impl Recorder {
     /// Changes the limits for the calls that follow.
     pub fn set_limits(&self, limits: Limits) {
         lock(&self.store).limits = limits;
-        lock(&self.resting).clear();
+        lock(&self.refused).clear();
     }
 
     /// Says whether a branch is at work in a folder, between its steps too. See [`Store::check_free`].
@@ -123,7 +130,7 @@ impl Recorder {
             step.branch,
             step.open(now_ms(), Err(gap.clone())),
             &Err(gap),
-            Company::Nobody,
+            OtherWriters::Nobody,
         )
     }
 
@@ -138,11 +145,35 @@ impl Recorder {
             for (branch, activity) in process.activities.branches {
                 let Some(step) = activity.step else { continue };
                 let after = self.capture(&step.root);
-                store.close_step(&branch, step, &after, Company::Anyone)?;
+                store.close_step(&branch, step, &after, OtherWriters::Anyone)?;
             }
             if_found(fs_err::remove_file(process.file))?;
         }
         store.finish_restores().map(drop)
+    }
+
+    /// Frees space and memory if that is due. Call it after each step, and when work stops.
+    ///
+    /// A store that is over its cap is [collected](Store::collect) at once. Otherwise that happens
+    /// once a day, and only while none of this recorder's branches is at work, since captures have
+    /// to wait for it.
+    pub fn tidy(&self, now: SystemTime) -> Result<(), Error> {
+        let is_idle = lock(&self.own).0.branches.values().all(|it| !it.is_busy());
+        let mut expired_at = lock(&self.expired_at);
+        let is_recent = |last| now.duration_since(last).is_ok_and(|age| age < EXPIRE_EVERY);
+        let expires = is_idle && !expired_at.is_some_and(is_recent);
+        if expires {
+            *expired_at = Some(now);
+        }
+        drop(expired_at);
+        let store = self.store();
+        if expires || store.needs_collecting()? {
+            store.collect()?;
+        }
+        if is_idle {
+            store.release_memory();
+        }
+        Ok(())
     }
 
     fn close(
@@ -152,7 +183,7 @@ impl Recorder {
     ) -> Result<bool, Error> {
         let (Some(step), store) = (self.open_step(branch), self.store()) else { return Ok(false) };
         let record = || {
-            // Nothing may be collected between the capture and the history's naming it.
+            // The lock keeps the new capture from being collected before the history refers to it.
             let _lock = store.share()?;
             let after = step.before.clone().and_then(|_| capture(&step.root));
             let mut others =
@@ -163,7 +194,7 @@ impl Recorder {
                 branch,
                 step,
                 &after,
-                if is_shared { Company::OtherStep } else { Company::Nobody },
+                if is_shared { OtherWriters::OtherStep } else { OtherWriters::Nobody },
             )
         };
         let is_news = record();
@@ -173,13 +204,13 @@ impl Recorder {
 
     fn capture(&self, root: &Path) -> Result<Checkpoint, Gap> {
         if let Some((_, gap)) =
-            lock(&self.resting).get(root).filter(|(since, _)| since.elapsed() < REST)
+            lock(&self.refused).get(root).filter(|(since, _)| since.elapsed() < RETRY_AFTER)
         {
             return Err(gap.clone());
         }
         self.store().capture(root).map_err(|error| {
             if matches!(error, Error::TooManyFiles(_) | Error::TooManyBytes(_) | Error::TooSlow) {
-                lock(&self.resting).insert(root.to_owned(), (Instant::now(), Gap::from(&error)));
+                lock(&self.refused).insert(root.to_owned(), (Instant::now(), Gap::from(&error)));
             }
             Gap::from(&error)
         })
@@ -194,7 +225,7 @@ impl Recorder {
         let (activities, presence) = &mut *own;
         change(activities.branches.entry(branch.into()).or_default());
         let is_recent = |it: &Activity| it.last_step_ended + REMEMBERED_MS > now_ms();
-        activities.branches.retain(|_, it| it.is_working || it.step.is_some() || is_recent(it));
+        activities.branches.retain(|_, it| it.is_busy() || is_recent(it));
         let folder = store.activity_folder();
         // The store may have been deleted since, to free space.
         if presence.is_none() || !folder.exists() {

@@ -151,7 +151,8 @@ impl Store {
             if look.content != file.from {
                 *outcome = Outcome::Conflict(Conflict::ChangedSince);
             } else if let Some(hash) = look.content.hash() {
-                // Even if the store has it, since that copy has not been checked and this may be the last.
+                // Store it even if the store has it already. That copy has not been checked, and
+                // this one is about to be replaced.
                 pack.add(hash, &look.bytes)?;
             }
         }
@@ -196,7 +197,7 @@ pub(crate) fn read_journal(path: &Path) -> Result<Option<Restore>, Error> {
 
 fn select(plan: &Plan, selection: &Selection) -> Vec<Entry> {
     let mut entries = Vec::<Entry>::new();
-    // From the end, so that a folder can follow what it holds.
+    // Go backwards, so that a folder's outcome can follow that of the files in it.
     let mut last_chosen = None;
     for file in plan.files.iter().rev() {
         let is_shown = !file.goes_with(entries.last().map(|next| &next.file));
@@ -287,7 +288,8 @@ impl Work<'_> {
     }
 }
 
-/// A file is replaced in one step, and a folder changes its mode in place.
+/// Whether the path must be removed before it is written. It need not be for a file, which is
+/// replaced in one step, or for a folder, whose mode changes in place.
 fn needs_clearing(file: &PlannedFile) -> bool {
     use Content::{Absent, File, Folder};
     !matches!(

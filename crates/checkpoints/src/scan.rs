@@ -15,7 +15,7 @@ use crate::listing::{self, Entry};
 use crate::stamp::{self, Stamp};
 use crate::{Content, Error, Hash, Limits, Omission, pack, paths};
 
-/// Keeps the walk within its stack.
+/// Deeper folders are not captured, so that the walk cannot overflow its stack.
 const DEEPEST: usize = 256;
 
 pub(crate) enum Found {
@@ -49,7 +49,8 @@ impl Scan<'_> {
         self.folder(root, entries, &Rules::above(root, self.matchers)?, 0)
     }
 
-    /// Sorted by name. It stops just past the limit, for one folder can hold millions.
+    /// Lists a folder by name, with whether each name is Unicode. It stops just past the limit,
+    /// since one folder can hold millions.
     fn list(&self, folder: &str) -> io::Result<Vec<(String, bool, DirEntry)>> {
         let named = |entry: DirEntry| match entry.file_name().into_string() {
             Ok(name) => (name, true, entry),
@@ -186,7 +187,8 @@ pub(crate) fn too_large(stamp: Stamp) -> Content {
     Content::Unknown { reason: Omission::TooLarge, stamp: stamp.digest() }
 }
 
-/// Something may be deleted while its folder is being captured.
+/// The entry for something that could not be read. It may simply have been deleted during the
+/// capture.
 pub(crate) fn unreadable(name: String, error: &io::Error) -> Entry {
     let is_gone = error.kind() == io::ErrorKind::NotFound;
     Entry::new(name, if is_gone { Content::Absent } else { Content::unknown(Omission::Unreadable) })

@@ -23,12 +23,13 @@ impl Stamp {
         Self { size: metadata.len(), modified, changed, inode }
     }
 
-    /// A file that was written during this tick may be written again and keep its stamp.
-    pub(crate) fn is_settled(&self, now: SystemTime) -> bool {
+    /// Whether a later write is sure to change this stamp. A file that was written within the last
+    /// tick may be written again and keep it.
+    pub(crate) fn is_reliable(&self, now: SystemTime) -> bool {
         self.modified.max(self.changed) < nanos(now - TICK)
     }
 
-    /// Tells a change in a file that is not stored.
+    /// A number that changes when the file does, for a file whose contents are not stored.
     pub(crate) fn digest(&self) -> u64 {
         self.modified ^ self.size.rotate_left(32)
     }

@@ -11,7 +11,7 @@ use crate::{Change, Checkpoint, Content, Error, Gap, Omission, Store};
 
 /// Who else may have changed files during a step.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Company {
+pub(crate) enum OtherWriters {
     Nobody,
     /// Another step ran in that folder. What this one announced is still its own.
     OtherStep,
@@ -44,7 +44,7 @@ impl Store {
         branch: &str,
         open: OpenStep,
         after: &Result<Checkpoint, Gap>,
-        company: Company,
+        other_writers: OtherWriters,
     ) -> Result<bool, Error> {
         let OpenStep { history, anchor, root, began, before, announced } = open;
         let compared = match (&before, after) {
@@ -56,12 +56,13 @@ impl Store {
         let gap = compared.as_ref().err().cloned();
         let compared = compared.into_iter().flatten();
         let in_doubt = |it: Change| {
-            (it.path.clone(), Change { is_in_doubt: company != Company::Nobody, ..it })
+            (it.path.clone(), Change { is_in_doubt: other_writers != OtherWriters::Nobody, ..it })
         };
         let mut changes = BTreeMap::from_iter(compared.map(in_doubt));
         for (path, before) in announced {
             let after = match self.capture_file(&root, &path)? {
-                // A file that is never looked at is taken to have changed, so that restores name it.
+                // We never read such a file, so we suppose that it changed. A restore then lists it
+                // as not covered.
                 Content::Unknown {
                     reason: reason @ (Omission::Outside | Omission::Excluded),
                     ..
@@ -70,7 +71,7 @@ impl Store {
             };
             changes.insert(
                 path.clone(),
-                Change { path, before, after, is_in_doubt: company == Company::Anyone },
+                Change { path, before, after, is_in_doubt: other_writers == OtherWriters::Anyone },
             );
         }
         let changes = Vec::from_iter(changes.into_values().filter(|it| it.before != it.after));

@@ -49,7 +49,7 @@ impl Store {
     }
 
     /// Frees the memory that makes the next call quicker.
-    pub fn release_memory(&self) {
+    pub(crate) fn release_memory(&self) {
         *self.index.lock().unwrap_or_else(PoisonError::into_inner) = Arc::default();
         self.matchers.clear();
     }
@@ -74,7 +74,8 @@ impl Store {
         self.folder.join("packs")
     }
 
-    /// While this is held, no pack is removed and no restore is half done.
+    /// Takes the store's lock together with other readers. Meanwhile no pack is removed, and no
+    /// restore is half done.
     pub(crate) fn share(&self) -> Result<Lock, Error> {
         Ok(Lock::acquire_shared(
             &self.create()?.join("store.lock"),
@@ -82,7 +83,7 @@ impl Store {
         )?)
     }
 
-    /// It waits for long enough to outlast a capture.
+    /// Takes the store's lock alone, waiting for long enough to outlast a capture.
     pub(crate) fn exclude_others(&self) -> Result<Lock, Error> {
         let timeout = self.limits.deadline + Lock::DEFAULT_TIMEOUT;
         Ok(Lock::acquire(&self.create()?.join("store.lock"), timeout)?)
@@ -99,7 +100,8 @@ impl Store {
         Ok(&self.folder)
     }
 
-    /// An excluded folder may hold `root` itself, as when worktrees are kept there.
+    /// The excluded folders inside `root`. One that is around `root` does not count, since
+    /// worktrees may be kept in such a folder.
     pub(crate) fn excluded_in(&self, root: &Path) -> Vec<PathBuf> {
         let all = self.limits.excluded.iter().chain([&self.folder]).map(|it| paths::resolve(it));
         all.filter(|folder| folder.starts_with(root)).collect()

@@ -13,13 +13,14 @@ use crate::capture::read_file;
 use crate::stamp::{self, Stamp};
 use crate::{Content, Hash, Omission, Store, paths, scan};
 
-/// The same name each time, so that the next try removes what a crash left.
+/// The name of a file while it is being restored. It is always the same, so that the next try
+/// removes what a crash left.
 const DRAFT: &str = ".bridle-restoring";
 
 /// What is at a path now.
 pub(crate) struct Look {
     pub(crate) content: Content,
-    /// A file's.
+    /// Its bytes, if it is a file.
     pub(crate) bytes: Vec<u8>,
     stamp: Option<Stamp>,
 }
@@ -83,7 +84,7 @@ impl<'a> Workspaces<'a> {
         Ok(Look { content, bytes, stamp: Some(stamp) })
     }
 
-    /// Gives nothing unless the name is spelled just so.
+    /// Gives nothing unless the name on disk has exactly this letter case.
     fn metadata(&mut self, path: &Path) -> io::Result<Option<std::fs::Metadata>> {
         let Some(metadata) = if_found(fs::symlink_metadata(path))? else { return Ok(None) };
         let (folder, name) = (path.parent().unwrap_or(path), path.file_name().unwrap_or_default());
@@ -182,7 +183,8 @@ impl Look {
         Self { content, bytes: Vec::new(), stamp: None }
     }
 
-    /// An absent name may be taken all the same, by one that differs in case.
+    /// Whether the path is still as it was found. A name that was absent may be taken by one that
+    /// differs only in case.
     fn still_holds(&self, path: &Path) -> io::Result<bool> {
         Ok(match (if_found(fs::symlink_metadata(path))?, self.stamp) {
             (None, _) => self.content == Content::Absent,

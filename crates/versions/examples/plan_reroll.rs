@@ -8,7 +8,7 @@ use bridle_versions::{Operation, Present, Transcript};
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     let session = generate::session(1, 4);
     let transcript = Transcript::new(session.header, &session.events);
-    let plan = transcript.plan(&Operation::Reroll, &Present::new(&transcript, "move-1", 0))?;
+    let plan = transcript.plan(&Operation::Reroll, &Present::new(&transcript, "edit-1", 0))?;
 
     let mut out = std::io::stdout();
     writeln!(out, "Keeps {} of {} events", plan.seed.keep, session.events.len())?;

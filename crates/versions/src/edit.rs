@@ -7,12 +7,12 @@ use serde::{Deserialize, Serialize};
 
 use crate::{Change, Operation};
 
-/// A conversation's passage from one visible session to another.
+/// One move of a conversation from its visible session to another.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[non_exhaustive]
 pub struct Edit {
-    /// Names it among all edits: ASCII letters, digits and dashes.
+    /// A unique id, of ASCII letters, digits and dashes.
     pub id: String,
     /// When it began, in epoch milliseconds.
     pub time: i64,
@@ -30,13 +30,15 @@ pub struct Edit {
     /// What held `from` before it was stopped.
     #[serde(default)]
     pub holds: Holds,
-    /// Whether `to` has the goal of `from`, and that was making rounds or would after a hold.
+    /// Whether to start the goal in `to`: it has the goal of `from`, which was running or only
+    /// waiting for a hold to end.
     #[serde(default)]
     pub goal: bool,
     /// Whether `to` starts on its queue at once.
     #[serde(default)]
     pub runs: bool,
-    /// What becomes of the workspace's files. A session that is only reopened has its own already.
+    /// What becomes of the workspace's files. It is `None` when a session is only reopened, since
+    /// that has its own history of files already.
     #[serde(default)]
     pub files: Option<Files>,
 }
@@ -51,7 +53,7 @@ pub struct Files {
     pub choice: FileChoice,
 }
 
-/// See [`Files`].
+/// What a person chose to do with the workspace's files.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 #[serde(tag = "kind", rename_all = "camelCase")]
@@ -59,7 +61,7 @@ pub struct Files {
 pub enum FileChoice {
     /// Put them back as they were where the new version starts.
     Restore {
-        /// The conflicts to put back too.
+        /// The keys of the conflicting files to put back all the same.
         picked: Vec<String>,
         /// The files to leave as they are.
         left: Vec<String>,
@@ -73,15 +75,15 @@ pub enum FileChoice {
     Leave,
 }
 
-/// Which way an edit that is cut off is settled.
+/// How far an edit has got, which decides whether it is undone or completed after a crash.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize, Deserialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(rename = "EditPhase"))]
 #[serde(rename_all = "lowercase")]
 pub enum Phase {
-    /// Nothing of `from` has been touched, and the edit is undone.
+    /// Nothing of `from` has been touched. After a crash, the edit is undone.
     #[default]
     Preparing,
-    /// `to` is whole and on disk, and the edit is completed.
+    /// `to` is whole and on disk. After a crash, the edit is completed.
     Committed,
 }
 
@@ -127,7 +129,8 @@ impl Edit {
         Self { id, time, from, to, destination, messages, phase, holds, goal, runs, files }
     }
 
-    /// The message that it sends in place of an earlier one.
+    /// The message that it sends in place of an earlier one, if any. A plan numbers the messages
+    /// that it sends again, so this is the one whose id ends in the edit's id and `-1`.
     pub fn prompt(&self) -> Option<&Message> {
         let first_copy = format!("{}-1", self.id);
         self.messages.first().filter(|message| message.id.ends_with(&first_copy))

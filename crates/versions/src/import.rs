@@ -9,8 +9,8 @@ use serde::Deserialize;
 use crate::tree::{add_child, position};
 use crate::{Change, Error, Store, Version};
 
-/// Its effect also holds positions in the parent's log. Those are left out, since a migration
-/// renumbers events and keeps turns.
+/// One version as dsh-edit-resend stored it. Its `effect` also has positions in the parent's log,
+/// which we drop, since a migration renumbers events but keeps turns.
 #[derive(Deserialize)]
 #[serde(rename_all = "camelCase")]
 struct Record {

@@ -9,9 +9,11 @@ use fs_err as fs;
 use serde::Serialize;
 
 use crate::files::{self, FORMAT};
+use crate::machine::AfterRestart;
 use crate::tree::{add_child, position};
-use crate::{Action, Change, Destination, Edit, Error, Found, Machine, Operation, Store, Version};
+use crate::{Action, Change, Destination, Edit, Error, Machine, Operation, Store, Version};
 
+/// The folder of the edits that are under way. Its name is part of the stored format.
 const EDITS: &str = "moves";
 const UNSENT: &str = "unsent";
 
@@ -32,11 +34,13 @@ pub struct Unsent {
 }
 
 impl Store {
-    /// Carries out the machine's action if it is about the journal. Gives nothing for a host's action.
+    /// Carries out the machine's action if it is about the journal. Gives nothing if the action is
+    /// one for the host.
     ///
     /// # Errors
     ///
-    /// When the edit's id is unfit, its version is unknown, or the store cannot be written.
+    /// When the edit's id is taken or malformed, its version is unknown, or the store cannot be
+    /// written.
     pub fn carry_out(&self, machine: &Machine) -> Option<Result<(), Error>> {
         let edit = || machine.edit();
         Some(match machine.action()? {
@@ -50,7 +54,7 @@ impl Store {
 
     fn record(&self, edit: &Edit) -> Result<(), Error> {
         let is_plain = edit.id.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'-');
-        if !is_plain || !self.claim(&edit.id)? {
+        if !is_plain || !self.try_lock_edit(&edit.id)? {
             return Err(Error::BadEditId(edit.id.clone()));
         }
         self.write(EDITS, edit)
@@ -62,7 +66,7 @@ impl Store {
     }
 
     fn commit(&self, edit: Edit) -> Result<(), Error> {
-        self.claimed_path(&edit.id)?;
+        self.locked_edit_path(&edit.id)?;
         self.write(EDITS, &edit)?;
         let Edit { time, to, destination, .. } = edit;
         self.update(|all| {
@@ -90,9 +94,9 @@ impl Store {
 
     fn finish(&self, id: &str) -> Result<(), Error> {
         // An edit whose id was refused has no file of ours.
-        let Ok(path) = self.claimed_path(id) else { return Ok(()) };
+        let Ok(path) = self.locked_edit_path(id) else { return Ok(()) };
         if_found(fs::remove_file(path))?;
-        self.release(id);
+        self.unlock_edit(id);
         Ok(())
     }
 
@@ -105,10 +109,10 @@ impl Store {
         let mut edits = Vec::new();
         for path in files::list(&self.folder.join(EDITS), ".json")? {
             let id = path.file_stem().unwrap_or_default().to_string_lossy();
-            if self.claim(&id)? {
+            if self.try_lock_edit(&id)? {
                 match self.read_edit(&path)? {
                     Some(edit) => edits.push(edit),
-                    None => self.release(&id),
+                    None => self.unlock_edit(&id),
                 }
             }
         }
@@ -116,7 +120,7 @@ impl Store {
         let versions = if edits.is_empty() { Vec::new() } else { self.read()? };
         let recover = |edit: Edit| {
             let arrived = |it: &Version| it.holds(&edit.to) && it.shown_at >= edit.time;
-            let found = Found {
+            let found = AfterRestart {
                 is_in_tree: versions.iter().any(arrived),
                 is_from_archived: is_archived(&edit.from),
                 is_to_archived: is_archived(&edit.to),
@@ -170,13 +174,13 @@ impl Store {
     }
 
     /// Takes an edit's lock, unless some store holds it.
-    fn claim(&self, id: &str) -> Result<bool, Error> {
+    fn try_lock_edit(&self, id: &str) -> Result<bool, Error> {
         let lock = Lock::try_acquire(&self.lock_path(id))?;
-        Ok(lock.is_some_and(|lock| self.claims().insert(id.into(), lock).is_none()))
+        Ok(lock.is_some_and(|lock| self.edit_locks().insert(id.into(), lock).is_none()))
     }
 
-    fn release(&self, id: &str) {
-        self.claims().remove(id);
+    fn unlock_edit(&self, id: &str) {
+        self.edit_locks().remove(id);
         // A lock file that stays behind is empty and harmless.
         let _ = fs::remove_file(self.lock_path(id));
     }
@@ -185,13 +189,13 @@ impl Store {
         self.folder.join(EDITS).join(format!("{id}.lock"))
     }
 
-    fn claims(&self) -> MutexGuard<'_, HashMap<String, Lock>> {
-        self.claims.lock().unwrap_or_else(PoisonError::into_inner)
+    fn edit_locks(&self) -> MutexGuard<'_, HashMap<String, Lock>> {
+        self.edit_locks.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
-    fn claimed_path(&self, id: &str) -> Result<PathBuf, Error> {
+    fn locked_edit_path(&self, id: &str) -> Result<PathBuf, Error> {
         let path = self.folder.join(EDITS).join(format!("{id}.json"));
-        self.claims().contains_key(id).then_some(path).ok_or(Error::UnknownEdit(id.into()))
+        self.edit_locks().contains_key(id).then_some(path).ok_or(Error::UnknownEdit(id.into()))
     }
 
     /// Reads an edit, or gives `None` if its file is gone or had to be set aside.

@@ -16,20 +16,21 @@ const TRIES: u8 = 3;
 pub struct Machine {
     edit: Edit,
     action: Option<Action>,
-    course: Course,
+    mode: Mode,
     failures: u8,
-    /// A restore has failed, so the prompt waits instead of running on files that nobody chose.
-    are_files_wrong: bool,
+    /// After a failed restore the prompt waits, instead of running on files that nobody chose.
+    has_restore_failed: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
-enum Course {
-    /// A person waits for the answer, and still has the text if it is a failure.
+enum Mode {
+    /// A person is waiting for the result. If the edit fails, their text is still in the editor.
     Live,
-    /// The host has restarted, so nothing may start, and nobody has the text but the journal.
+    /// The host has restarted. No work may start by itself, and only the journal has the person's
+    /// text.
     Recovery,
     /// As `Recovery`, with the old session archived already.
-    LateRecovery,
+    RecoveryAfterArchive,
 }
 
 /// One step of an edit. [`Store::carry_out`](crate::Store::carry_out) takes those that are about
@@ -47,7 +48,7 @@ pub enum Action {
     Verify,
     /// Queue those of the messages that it lacks, wake nothing, and get it on disk.
     Queue,
-    /// Write the phase and the version. From here on, the edit is completed.
+    /// Write the phase and the new version. From here on, a failure no longer undoes the edit.
     Commit,
     /// Stop the old session's task and goal.
     Stop,
@@ -55,7 +56,8 @@ pub enum Action {
     Files,
     /// Give the new session the old one's holds as they are now, and its goal.
     Carry,
-    /// Give it the holds in the journal too, since the old session may have lost them.
+    /// As `Carry`, and also give it the holds in the journal, since the old session may have lost
+    /// them.
     CarryRecorded,
     /// Wake the new session.
     Start,
@@ -87,40 +89,40 @@ pub enum Event {
     PromptDropped,
 }
 
-/// What is found after a restart, of an edit that was cut off.
+/// The state in which a restart finds an edit that was cut off.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq)]
-pub struct Found {
-    /// Whether the tree of versions has its arrival.
-    pub is_in_tree: bool,
+pub(crate) struct AfterRestart {
+    /// Whether the tree of versions already shows its new session.
+    pub(crate) is_in_tree: bool,
     /// Whether its old session is archived.
-    pub is_from_archived: bool,
-    /// Whether its new session is.
-    pub is_to_archived: bool,
+    pub(crate) is_from_archived: bool,
+    /// Whether its new session is archived.
+    pub(crate) is_to_archived: bool,
 }
 
 impl Machine {
     /// Starts an edit.
     pub fn new(edit: Edit) -> Self {
-        let (action, course) = (Some(Action::Record), Course::Live);
-        Self { edit, action, course, failures: 0, are_files_wrong: false }
+        let (action, mode) = (Some(Action::Record), Mode::Live);
+        Self { edit, action, mode, failures: 0, has_restore_failed: false }
     }
 
     /// Takes up an edit from its journal.
-    pub fn recover(edit: Edit, found: Found) -> Self {
+    pub(crate) fn recover(edit: Edit, found: AfterRestart) -> Self {
         // With the old session archived, undoing would leave nothing visible.
         let is_committed =
             edit.phase == Phase::Committed || found.is_in_tree || found.is_from_archived;
         let action = match found {
             // The conversation has moved on since.
-            Found { is_in_tree: true, is_to_archived: true, .. } => Action::Finish,
-            Found { is_to_archived: false, .. } if is_committed => Action::Commit,
+            AfterRestart { is_in_tree: true, is_to_archived: true, .. } => Action::Finish,
+            AfterRestart { is_to_archived: false, .. } if is_committed => Action::Commit,
             _ => Action::Undo,
         };
-        let course = if found.is_from_archived { Course::LateRecovery } else { Course::Recovery };
-        Self { edit, action: Some(action), course, failures: 0, are_files_wrong: false }
+        let mode = if found.is_from_archived { Mode::RecoveryAfterArchive } else { Mode::Recovery };
+        Self { edit, action: Some(action), mode, failures: 0, has_restore_failed: false }
     }
 
-    /// The edit, as the journal should have it once the action in hand is done.
+    /// The edit, as the journal should have it once the current action is done.
     pub fn edit(&self) -> Edit {
         let is_committing = self.action == Some(Action::Commit);
         let phase = if is_committing { Phase::Committed } else { self.edit.phase };
@@ -137,13 +139,13 @@ impl Machine {
         self.edit.phase == Phase::Committed
     }
 
-    /// Takes the result of the action in hand.
+    /// Takes in the result of the current action.
     pub fn handle(&mut self, event: Event) {
         let Some(action) = self.action else { return };
         if action == Action::Files {
             let choice = self.edit.files.as_ref().map(|files| &files.choice);
             let restores = matches!(choice, Some(FileChoice::Restore { .. }));
-            self.are_files_wrong = restores && event == Event::Failed;
+            self.has_restore_failed = restores && event == Event::Failed;
         }
         let next = match event {
             Event::Failed => self.after_failure(action),
@@ -158,8 +160,8 @@ impl Machine {
     }
 
     fn after(&self, action: Action) -> Option<Action> {
-        use {Action::*, Course::*};
-        Some(match (action, self.course) {
+        use {Action::*, Mode::*};
+        Some(match (action, self.mode) {
             (Record, _) => Fork,
             (Fork, _) => Verify,
             (Verify, _) | (Commit, Recovery) => Queue,
@@ -168,11 +170,11 @@ impl Machine {
             (Stop | Queue | Commit, _) if self.edit.files.is_some() => Files,
             (Stop, _) | (Files, Live) => Carry,
             (Queue, _) | (Files, Recovery) => CarryRecorded,
-            (Carry, _) if self.edit.runs && !self.are_files_wrong => Start,
+            (Carry, _) if self.edit.runs && !self.has_restore_failed => Start,
             (Carry | CarryRecorded | Start, _) => Archive,
             (Archive, Live) if self.edit.prompt().is_some() => Watch,
-            (Commit | Files, LateRecovery) => Watch,
-            (Undo, Recovery | LateRecovery) if self.edit.typed_text().is_some() => Offer,
+            (Commit | Files, RecoveryAfterArchive) => Watch,
+            (Undo, Recovery | RecoveryAfterArchive) if self.edit.typed_text().is_some() => Offer,
             (Archive | Watch | Undo | Offer, _) => Finish,
             (Finish, _) => return None,
         })
@@ -182,10 +184,11 @@ impl Machine {
         use Action::*;
         match action {
             Record => Some(Finish),
-            Fork | Verify | Queue | Commit if self.course == Course::Live => Some(Undo),
+            Fork | Verify | Queue | Commit if self.mode == Mode::Live => Some(Undo),
             _ if self.failures + 1 < TRIES => Some(action),
-            // Archiving stops the old session too, and a prompt that is not started still waits.
-            // A restore has a journal of its own, and one that never began has touched nothing.
+            // It is safe to go on without these. Archiving stops the old session too, and a prompt
+            // that is not started stays in the queue. A restore has a journal of its own, and one
+            // that never began has touched nothing.
             Stop | Files | Start | Watch => self.after(action),
             // Going on could start paused work, or lose the text. The next start tries again.
             _ => None,

@@ -68,7 +68,7 @@ pub enum Cascade {
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Change {
-    /// Names this change among all others.
+    /// A unique id for this change.
     pub id: String,
     /// The operation that made it.
     pub operation: ChangeKind,

@@ -9,7 +9,8 @@ use crate::seed::SeedBuilder;
 use crate::transcript::{Entry, Exchange};
 use crate::{Cascade, Change, ChangeKind, Error, Operation, Seed, Transcript};
 
-/// Begins the id of a message that an edit sends again, unless another plugin sent the original.
+/// The prefix of the id of a message that an edit sends again, unless another plugin sent the
+/// original.
 const SENDER: &str = "dsh-bridle-edit-resend:";
 
 /// The version that the person is leaving, whose settings and queue go with them.
@@ -71,7 +72,7 @@ pub struct Impact {
     pub drops_tool_calls: bool,
     /// Whether it has a compaction, so that the model reads the whole history again.
     pub undoes_compaction: bool,
-    /// How many later messages of the person only [`Cascade::Preserve`] sends again.
+    /// How many later messages of the person it drops. Only [`Cascade::Preserve`] sends them again.
     pub later_prompts: usize,
 }
 
@@ -173,8 +174,8 @@ impl Transcript {
         let mut resend = |said: &Message| {
             let mut copy = if said.id == target.message.id { &replacement } else { said }.clone();
             count += 1;
-            // A plugin knows its messages by the start of their ids, and must know a copy too, or
-            // it could not say that one was never delivered.
+            // A plugin recognises its own messages by the prefix of their ids. A copy keeps that
+            // prefix, so that the plugin can still tell whether it was delivered.
             let sender = said.id.rfind(':').map_or(SENDER, |at| &said.id[..=at]);
             copy.id = format!("{sender}{}-{count}", present.id);
             copy
@@ -187,7 +188,7 @@ impl Transcript {
             })
             .collect();
 
-        let mut plan = self.carry(seed, prompts, present);
+        let mut plan = self.plan_with_queue(seed, prompts, present);
         plan.runs = plan.resent > 0 || (present.working && !plan.prompts.is_empty());
         (plan.change, plan.impact) = (Some(change), self.impact(exchange, target));
         Ok(plan)
@@ -241,8 +242,14 @@ impl Transcript {
         Ok((kind, cascade, exchange, exchange.prompt().ok_or(Error::NoPrompt)?))
     }
 
-    /// Adds what goes with the person to a new version.
-    fn carry(&self, seed: SeedBuilder, mut prompts: Vec<Prompt>, present: &Present) -> Plan {
+    /// Makes a new version's plan, with the settings and the waiting messages of the present
+    /// version.
+    fn plan_with_queue(
+        &self,
+        seed: SeedBuilder,
+        mut prompts: Vec<Prompt>,
+        present: &Present,
+    ) -> Plan {
         let left = present.transcript;
         let seed = seed.finish_with_settings_of(left);
         let resent = prompts.len();
@@ -260,11 +267,16 @@ impl Transcript {
             left.undelivered.inbox().next_turn().iter().filter(|message| message.is_human());
         prompts.extend(claimed.chain(queued).map(Prompt::alone));
 
-        Plan { resent, ..self.arrive(seed, prompts, present) }
+        Plan { resent, ..self.plan_with_endings(seed, prompts, present) }
     }
 
-    /// The plan with what leaving the present version ends.
-    pub(crate) fn arrive(&self, seed: Seed, prompts: Vec<Prompt>, present: &Present) -> Plan {
+    /// Makes a plan that lists the work that leaving the present version would end.
+    pub(crate) fn plan_with_endings(
+        &self,
+        seed: Seed,
+        prompts: Vec<Prompt>,
+        present: &Present,
+    ) -> Plan {
         let left = present.transcript;
         let goal = left.settings.open_goal(left.length);
         let keeps_goal = goal.is_some() && goal == self.settings.open_goal(seed.keep);

@@ -45,7 +45,8 @@ impl<'a> SeedBuilder<'a> {
         self.push(Body::turn_completed(turn));
     }
 
-    /// A prompt is queued before its turn starts, so a prefix leaves it waiting to run again.
+    /// Empties the queue. A prompt is queued before its turn starts, so the kept events would leave
+    /// it waiting to run again.
     pub(crate) fn empty_inbox(&mut self) {
         for target in [InboxTarget::NextTurn, InboxTarget::NextStep] {
             let count = self.history.pending_count(target, self.seed.keep);
@@ -55,10 +56,11 @@ impl<'a> SeedBuilder<'a> {
         }
     }
 
-    /// Being part of the seed, the permission mode holds from the session's first moment.
+    /// Adds the present version's settings. They go in the seed so that the permission mode applies
+    /// from the session's first moment.
     ///
-    /// The place goes along because a host may delete a worktree, with the files in it, once every
-    /// session that names it is archived.
+    /// The session's place, its worktree, is among them, because a host may delete a worktree and
+    /// its files once every session that names it is archived.
     pub(crate) fn finish_with_settings_of(mut self, present: &Transcript) -> Seed {
         use Setting::{Permission, Place, PlanMode, Team};
         // The approval of a plan may be among the dropped turns, and then the plan is to be made again.

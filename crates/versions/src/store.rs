@@ -28,13 +28,14 @@ const DAMAGED: &str = ".damaged";
 #[derive(Debug)]
 pub struct Store {
     pub(crate) folder: PathBuf,
-    /// The lock of each edit that this store is making, which tells others that it is alive.
-    pub(crate) claims: Mutex<HashMap<String, Lock>>,
+    /// The lock of each edit that this store is making. It tells other processes not to recover
+    /// that edit.
+    pub(crate) edit_locks: Mutex<HashMap<String, Lock>>,
 }
 
 #[derive(Serialize, Deserialize)]
 struct FileHeader {
-    /// Shows a file that was cut at the end of a line to be damaged.
+    /// The number of versions, which reveals a file that was cut short at the end of a line.
     #[serde(default)]
     count: usize,
 }
@@ -42,7 +43,7 @@ struct FileHeader {
 impl Store {
     /// A store in `folder`, which is created at the first write.
     pub fn new(folder: impl Into<PathBuf>) -> Self {
-        Self { folder: folder.into(), claims: Mutex::default() }
+        Self { folder: folder.into(), edit_locks: Mutex::default() }
     }
 
     /// The conversation that a session belongs to, or `None` if it has no other version.
@@ -54,9 +55,10 @@ impl Store {
         Ok(Tree::of(session, self.read()?))
     }
 
-    /// The two sessions that a request made of `session` is about: the one that holds `version`,
-    /// or else its own history, and the one that stands for the conversation in a list of
-    /// sessions. They differ for a switch, and for an edit of an archived version.
+    /// Finds the two sessions that a request about `session` involves. The first has the log to
+    /// read: that of `version`, or else of `session`'s own version. The second is the
+    /// conversation's visible session. They differ for a switch, and for an edit of an archived
+    /// version.
     ///
     /// # Errors
     ///
@@ -141,7 +143,7 @@ impl Store {
         let mut versions: Vec<Version> = Vec::new();
         for version in lines.iter().filter_map(|line| serde_json::from_slice::<Version>(line).ok())
         {
-            // Rising ids, each above its parent's, are what rules out a cycle.
+            // Ids must rise, and each must be above its parent's. That rules out a cycle.
             let floor = versions.last().map(|last| last.id).max(version.parent);
             if Some(version.id) > floor {
                 versions.push(version);

@@ -1,4 +1,5 @@
-//! Plans a switch to another version. That only shows it: its settings and its queue stay its own.
+//! Plans a switch to another version. Unlike a new version, that one keeps its own settings and
+//! queue.
 
 use crate::seed::SeedBuilder;
 use crate::{Ending, EndingKind, Plan, Present, Prompt, Transcript};
@@ -15,7 +16,8 @@ impl Transcript {
         let mut seed = SeedBuilder::new(self, self.length, present.time);
         seed.empty_inbox();
         let (inbox, cleared) = (self.undelivered.inbox(), self.undelivered.cleared());
-        // A person removes one message at a time, so more than one went when the host unloaded it.
+        // A person removes one message at a time. If several went at once, the host emptied the
+        // queue as it unloaded the session, and they still wait.
         let swept = cleared.iter().filter(|_| cleared.len() > 1).map(|taken| &taken.message);
         let waiting = swept.chain(inbox.next_step()).chain(inbox.next_turn());
         let prompts = waiting.filter(|message| message.is_human()).map(Prompt::alone).collect();
@@ -23,8 +25,10 @@ impl Transcript {
     }
 
     fn plan_switch(&self, seed: SeedBuilder, prompts: Vec<Prompt>, present: &Present) -> Plan {
-        let mut plan = self.arrive(seed.finish_with_title_of(present.transcript), prompts, present);
-        // The other version's goal is not lost by looking away from it, though its rounds stop.
+        let mut plan =
+            self.plan_with_endings(seed.finish_with_title_of(present.transcript), prompts, present);
+        // The version that is left keeps its goal, though its rounds stop, so there is no loss to
+        // warn of.
         plan.ends.retain(|ending| ending.kind != EndingKind::Goal);
         plan.keeps_goal = false;
         if present.working {

@@ -1,4 +1,5 @@
-//! A host's list of sessions to mention has the archived ones too, so each old version says that it is one.
+//! Marks the titles of old versions. DSH offers archived sessions too when a person mentions one,
+//! and all the versions would otherwise have the same title.
 
 /// The title for the version `number` while another is shown.
 pub fn old_title(title: &str, number: usize) -> String {

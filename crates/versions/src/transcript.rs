@@ -35,7 +35,8 @@ pub struct Transcript {
 /// paused, or went on by itself. A goal's round or a scheduled task is an exchange with no prompt.
 #[derive(Debug, Clone)]
 pub struct Exchange {
-    /// Where it starts, counting the turns without a step that a held prompt leaves before it.
+    /// Where it starts. A held prompt leaves turns with no step before its own, and those count as
+    /// part of it.
     pub(crate) start: TurnStart,
     pub(crate) last_turn: u32,
     /// How its last turn ended, or `None` while that runs.
@@ -79,7 +80,7 @@ struct Cursor {
     turn: u32,
     step: u32,
     step_seq: u64,
-    /// The earliest turn since the last message.
+    /// The first turn that has started since the last message.
     silent_since: Option<TurnStart>,
     /// A goal or a schedule started this turn.
     is_unprompted: bool,
@@ -182,7 +183,8 @@ impl Transcript {
         };
         (exchange.last_turn, exchange.end) = (turn, None);
         let Event { seq, time, .. } = *event;
-        // An edit names blocks as they were shown, so both must have the same ones.
+        // An edit names blocks by their index in the shown message, so the typed form is of use
+        // only if it has as many.
         let is_reworded = |it: &Message| {
             it.content != message.content && it.content.len() == message.content.len()
         };
@@ -219,11 +221,13 @@ impl Transcript {
         }
     }
 
-    pub(crate) fn entries(&self) -> impl Iterator<Item = (&Exchange, &Entry)> {
+    /// Every message, oldest first, with the exchange that it is in.
+    pub fn entries(&self) -> impl Iterator<Item = (&Exchange, &Entry)> {
         self.exchanges.iter().flat_map(|it| it.entries.iter().map(move |entry| (it, entry)))
     }
 
-    pub(crate) fn exchange_at(&self, turn: u32) -> Option<&Exchange> {
+    /// The exchange that a turn is part of.
+    pub fn exchange_at(&self, turn: u32) -> Option<&Exchange> {
         self.exchanges.iter().find(|it| (it.start.turn..=it.last_turn).contains(&turn))
     }
 
@@ -239,6 +243,11 @@ impl Exchange {
     /// The number of its first turn.
     pub fn turn(&self) -> u32 {
         self.start.turn
+    }
+
+    /// Why its last turn ended, as the log gives it, such as `completed`. It has none while that runs.
+    pub fn end_reason(&self) -> Option<&str> {
+        self.end.as_deref()
     }
 
     /// What a person and the model said in it.
@@ -262,6 +271,21 @@ impl Entry {
     /// The message, as the model was shown it.
     pub fn message(&self) -> &Message {
         &self.message
+    }
+
+    /// The position of its event in the log. A migration of the log may change it.
+    pub fn seq(&self) -> u64 {
+        self.seq
+    }
+
+    /// When it was logged, in epoch milliseconds.
+    pub fn time(&self) -> i64 {
+        self.time
+    }
+
+    /// The number of its turn.
+    pub fn turn(&self) -> u32 {
+        self.turn
     }
 
     pub(crate) fn as_typed(&self) -> &Message {

@@ -1,10 +1,10 @@
-//! The versions of one conversation, and the ways to page between them.
+//! The versions of one conversation, and which of them are alternatives to each other.
 
 use std::collections::{BTreeSet, HashMap};
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Change, Error, TextKind, Transcript};
+use crate::{Change, Error, TextKind};
 
 /// One version of a conversation.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
@@ -37,20 +37,19 @@ pub struct Tree {
     deleted: BTreeSet<u32>,
 }
 
-/// The alternatives at one message.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-#[cfg_attr(feature = "ts", derive(ts_rs::TS))]
-#[serde(rename_all = "camelCase")]
+/// The versions of a conversation that share every turn before one turn, and differ in that one.
+#[derive(Debug, Clone, PartialEq, Eq)]
 #[non_exhaustive]
-pub struct Pager {
-    /// The reply, if that is all that differs, or else the prompt.
-    pub message_id: String,
-    /// The turn at which they differ.
+pub struct Alternatives {
+    /// The turn in which they differ.
     pub turn: u32,
-    /// The index of the alternative in view.
-    pub at: usize,
-    /// For each alternative, oldest first, the version that was last seen with it.
+    /// One version for each form of that turn, oldest form first. Where several versions have the
+    /// same form, it is the one that was shown last.
     pub versions: Vec<u32>,
+    /// The index in `versions` of the form that the current version has.
+    pub current: usize,
+    /// Whether no edit has changed the turn's prompt, so that only the replies differ.
+    pub have_same_prompt: bool,
 }
 
 impl Version {
@@ -93,7 +92,7 @@ impl Tree {
         trees
     }
 
-    /// Keeps the versions whose sessions are gone out of the pagers.
+    /// Marks the versions whose sessions are gone, so that they are not offered as alternatives.
     pub fn mark_deleted(&mut self, is_deleted: impl Fn(&str) -> bool) {
         let deleted = self.versions.iter().filter(|version| is_deleted(&version.session));
         self.deleted = deleted.map(|version| version.id).collect();
@@ -130,14 +129,13 @@ impl Tree {
         self.versions.iter().find(|version| version.id == id).ok_or(Error::UnknownVersion(id))
     }
 
-    /// A pager for each message that has alternatives. `transcript` is the current version's.
-    pub fn pagers(&self, transcript: &Transcript) -> Vec<Pager> {
+    /// The alternatives to the current version, for each turn that has any, in order.
+    pub fn alternatives(&self) -> Vec<Alternatives> {
         let turns: BTreeSet<u32> = self.versions.iter().map(Version::first_own_turn).collect();
-        turns.into_iter().filter_map(|turn| self.pager(turn, transcript)).collect()
+        turns.into_iter().filter_map(|turn| self.alternatives_at(turn)).collect()
     }
 
-    fn pager(&self, turn: u32, transcript: &Transcript) -> Option<Pager> {
-        let exchange = transcript.exchange_at(turn)?;
+    fn alternatives_at(&self, turn: u32) -> Option<Alternatives> {
         // Versions are alternatives when they share the turns before this one, but not this one.
         let earlier = self.authors(|first_own| first_own < turn);
         let authors = self.authors(|first_own| first_own <= turn);
@@ -155,19 +153,17 @@ impl Tree {
             return None;
         }
         let mut changes = alternatives[1..].iter().flat_map(|&it| &self.versions[it].change);
-        let same_prompt = changes.all(|change| change.block_kind != Some(TextKind::User));
-        let reply = exchange.entries.last().filter(|last| {
-            same_prompt && exchange.end.as_deref() == Some("completed") && last.is_editable()
-        });
-        Some(Pager {
-            message_id: reply.or(exchange.entries.first())?.message.id.clone(),
+        Some(Alternatives {
             turn,
-            at: alternatives.iter().position(|&index| index == authors[self.current])?,
             versions: alternatives.iter().filter_map(last_seen).collect(),
+            current: alternatives.iter().position(|&index| index == authors[self.current])?,
+            have_same_prompt: changes.all(|change| change.block_kind != Some(TextKind::User)),
         })
     }
 
-    /// For each version, the nearest of itself and its ancestors whose first own turn `qualifies`.
+    /// For each version, finds the *author* of its turns up to some point: the nearest of itself
+    /// and its ancestors whose first own turn `qualifies`. Versions with the same author share
+    /// those turns.
     fn authors(&self, qualifies: impl Fn(u32) -> bool) -> Vec<usize> {
         let mut authors = Vec::with_capacity(self.versions.len());
         for (index, version) in self.versions.iter().enumerate() {
@@ -183,7 +179,7 @@ impl Tree {
     }
 
     /// The current version's ancestors, nearest first.
-    pub(crate) fn ancestors(&self) -> impl Iterator<Item = &Version> {
+    pub fn ancestors(&self) -> impl Iterator<Item = &Version> {
         std::iter::successors(self.parents[self.current], |&index| self.parents[index])
             .map(|index| &self.versions[index])
     }

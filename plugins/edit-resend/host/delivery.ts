@@ -14,9 +14,9 @@ import type { Plan } from '../addon.d.ts'
 export class Delivery {
   readonly #plugin: Plugin
   readonly #agent: Agent
-  /** By the id of each prompt that has not been delivered. */
+  /** The steers of each prompt that has not been delivered, by the prompt's id. */
   readonly #steers: Map<string, UserMessage[]>
-  readonly #firstNews = Promise.withResolvers<void>()
+  readonly #firstDelivery = Promise.withResolvers<void>()
   #wasStopped = false
 
   constructor(plugin: Plugin, agent: Agent, { prompts }: Plan) {
@@ -37,10 +37,13 @@ export class Delivery {
     ]
   }
 
-  /** Waits until the prompt has been read or waits. If the person stopped it on its way, it leaves the queue. */
+  /**
+   * Waits until the model has read the prompt, or the agent is idle. If the person stopped the prompt on its way, this
+   * takes it out of the queue and gives `true`.
+   */
   async isStopped(promptId: string): Promise<boolean> {
     const agent = this.#agent
-    await Promise.race([this.#firstNews.promise, whenIdle(agent)])
+    await Promise.race([this.#firstDelivery.promise, whenIdle(agent)])
     const isStopped = this.#steers.has(promptId) && this.#wasStopped && agent.status === 'idle'
     if (isStopped) removeMessage(agent, promptId)
     await flush(this.#plugin.ctx, agent.session)
@@ -51,13 +54,15 @@ export class Delivery {
     const steers = this.#steers.get(id)
     if (!steers) return
     this.#steers.delete(id)
-    this.#firstNews.resolve()
-    // A log takes no event while it announces one.
+    this.#firstDelivery.resolve()
+    // Do it a moment later, since a log accepts no event from inside one of its own listeners.
     queueMicrotask(() => this.#plugin.attempt('replay a steer', () => promote(this.#agent, steers)))
   }
 }
 
-/** Takes each from the queue as it is now, since a person may have edited or removed it there. */
+/**
+ * Moves steers into the running turn. Each is read from the queue, since a person may have edited or removed it there.
+ */
 function promote(agent: Agent, steers: UserMessage[]): void {
   for (const { id } of steers) {
     const queued = waitingIn(agent, 'next-turn').find((message) => message.id === id)

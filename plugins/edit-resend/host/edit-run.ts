@@ -20,14 +20,14 @@ import type { OldVersions } from './old-versions.ts'
 import type { PageStates } from './page-states.ts'
 import type { Versions } from './versions.ts'
 
-export interface Surroundings {
+export interface Parts {
   versions: Versions
   old: OldVersions
   pages: PageStates
   files: Files
 }
 
-/** What an edit has while its person waits, and lacks when it is taken up from the journal. */
+/** What is known only while the person waits for the edit. One that is recovered from the journal lacks it. */
 interface Live extends PlannedEdit {
   /** The log that the seed is cut from. */
   history: WholeLog
@@ -39,75 +39,75 @@ export class EditRun {
   /** What came of its restore, if it had one. */
   files: Moved['files']
 
-  readonly #around: Surroundings
+  readonly #parts: Parts
   readonly #edit: Edit
   readonly #live: Live | undefined
   readonly #answered = Promise.withResolvers<void>()
-  readonly #settled = Promise.withResolvers<void>()
+  readonly #handedOver = Promise.withResolvers<void>()
   #delivery: Delivery | undefined
   #failure: unknown
-  #isSettling = true
+  #isHandingOver = true
 
-  constructor(around: Surroundings, edit: Edit, live?: Live) {
-    this.#around = around
+  constructor(parts: Parts, edit: Edit, live?: Live) {
+    this.#parts = parts
     this.#edit = edit
     this.#live = live
   }
 
-  /** Settles once the old session has been put away, or the edit has ended. */
-  get settled(): Promise<void> {
-    return this.#settled.promise
+  /** Resolves once the old session has been archived, or the edit has ended in some other way. */
+  get handedOver(): Promise<void> {
+    return this.#handedOver.promise
   }
 
-  /** Settles when the person can be answered, and throws if the edit was refused. The rest goes on by itself. */
+  /** Resolves when the person can be answered, and rejects if the edit was refused. The rest goes on by itself. */
   begin(): Promise<void> {
-    const { versions, old } = this.#around
+    const { versions, old } = this.#parts
     old.prepareToLeave(this.#edit.from)
     const ended = versions.store.begin(this.#edit).then((step) => this.run(step))
     const fail = (error: unknown) => this.#answered.reject(this.#failure ?? error)
     ended.then((isCommitted) => (isCommitted ? this.#answered.resolve() : fail(undefined)), fail)
-    void Promise.allSettled([ended]).then(() => this.#settle())
+    void Promise.allSettled([ended]).then(() => this.#finishHandover())
     return this.#answered.promise
   }
 
   /** Gives whether the conversation has gone to the new session. */
   async run(first: EditStep): Promise<boolean> {
-    const { plugin, store } = this.#around.versions
+    const { plugin, store } = this.#parts.versions
     for (let step = first; ; ) {
       if (step.failure) this.#failed('write the journal of', new Failure('store-io', step.failure, 500), step)
       if (!step.action) {
-        this.#around.pages.versionsChanged()
+        this.#parts.pages.versionsChanged()
         return step.isCommitted
       }
       const { action } = step
       const event = await this.#act(action, step).catch((error) => this.#failed(action, error, step))
       step = await store.advance({ id: this.#edit.id, event: event ?? 'done' })
-      if (action === 'archive' && step.action !== action) this.#settle()
-      if (action === 'undo') plugin.attempt('unload a version', () => this.#around.old.unload(this.#edit.to))
+      if (action === 'archive' && step.action !== action) this.#finishHandover()
+      if (action === 'undo') plugin.attempt('unload a version', () => this.#parts.old.unload(this.#edit.to))
     }
   }
 
   #failed(what: string, error: unknown, { isCommitted }: EditStep): EditEvent {
     const isNews = this.#failure === undefined
     this.#failure ??= error
-    // The person is told of an edit that is refused.
+    // A refused edit needs no warning in the terminal, since the person gets its error.
     if (isNews && (isCommitted || !this.#live)) {
-      this.#around.versions.plugin.warn(`could not ${what} the edit of ${this.#edit.from}: ${messageOf(error)}`)
+      this.#parts.versions.plugin.warn(`could not ${what} the edit of ${this.#edit.from}: ${messageOf(error)}`)
     }
     return 'failed'
   }
 
-  #settle(): void {
-    if (this.#live && this.#isSettling) {
-      this.#isSettling = false
-      this.#around.old.stopLeaving(this.#edit.from)
-      this.#around.pages.stopLeading(this.#edit.from)
+  #finishHandover(): void {
+    if (this.#live && this.#isHandingOver) {
+      this.#isHandingOver = false
+      this.#parts.old.stopLeaving(this.#edit.from)
+      this.#parts.pages.stopRedirecting(this.#edit.from)
     }
-    this.#settled.resolve()
+    this.#handedOver.resolve()
   }
 
   async #act(action: EditAction, { promptId }: EditStep): Promise<EditEvent | undefined> {
-    const { versions, old } = this.#around
+    const { versions, old } = this.#parts
     const { ctx } = versions.plugin
     const edit = this.#edit
     const newAgent = () => openSession(ctx, edit.to)
@@ -121,7 +121,7 @@ export class EditRun {
       case 'stop':
         return void (await old.stop(edit.from))
       case 'files':
-        return void (await this.#settleFiles())
+        return void (await this.#applyFileChoice())
       case 'carry':
       case 'carryRecorded':
         return void (await this.#carry(await newAgent(), action === 'carryRecorded'))
@@ -153,7 +153,7 @@ export class EditRun {
   }
 
   async #fork(live: Live): Promise<void> {
-    const { versions, old } = this.#around
+    const { versions, old } = this.#parts
     const { ctx } = versions.plugin
     const { from, to } = this.#edit
     const { history, plan, model } = live
@@ -169,7 +169,7 @@ export class EditRun {
   }
 
   async #queue(agent: Agent): Promise<void> {
-    const { plugin } = this.#around.versions
+    const { plugin } = this.#parts.versions
     if (this.#live) {
       for (const message of this.#edit.messages) send(agent, 'next-turn', message as UserMessage, false)
       this.#delivery = new Delivery(plugin, agent, this.#live.plan)
@@ -178,18 +178,18 @@ export class EditRun {
   }
 
   async #missing(): Promise<UserMessage[]> {
-    const { versions } = this.#around
+    const { versions } = this.#parts
     const { to, messages } = this.#edit
     return (await versions.store.missing({ log: await versions.readLog(to), messages })) as UserMessage[]
   }
 
-  async #settleFiles(): Promise<void> {
-    const { files, old } = this.#around
+  async #applyFileChoice(): Promise<void> {
+    const { files, old } = this.#parts
     const edit = this.#edit
     const restores = edit.files?.choice.kind === 'restore'
     if (restores) await old.stopBackgroundWork(edit.from)
     try {
-      this.files = (await files.settle(edit)) ?? undefined
+      this.files = (await files.applyChoice(edit)) ?? undefined
       files.failures.delete(edit.to)
     } catch (error) {
       if (restores) {
@@ -201,7 +201,7 @@ export class EditRun {
   }
 
   async #carry(to: Agent, usesRecord: boolean): Promise<void> {
-    const { versions, old } = this.#around
+    const { versions, old } = this.#parts
     const { plugin } = versions
     const edit = this.#edit
     const from = await old.open(edit.from)
@@ -214,20 +214,20 @@ export class EditRun {
   }
 
   #start(agent: Agent): void {
-    const { ctx, attempt } = this.#around.versions.plugin
+    const { ctx, attempt } = this.#parts.versions.plugin
     wakeForQueue(agent)
     if (this.#edit.goal) attempt('resume the goal', () => resumeGoal(ctx, agent))
   }
 
   async #archive(to: Agent): Promise<void> {
-    const { versions, old, pages } = this.#around
+    const { versions, old, pages } = this.#parts
     const { ctx, attempt } = versions.plugin
     const live = this.#live
     pages.versionsChanged()
     if (live?.follows) {
       this.#answered.resolve()
       // A page whose session is archived shows the start page, so it gets a moment to leave first.
-      await pages.lead(this.#edit.from, to.id)
+      await pages.redirect(this.#edit.from, to.id)
     }
     await old.archive(this.#edit, to)
     await saveListing(ctx, to.session)
@@ -242,7 +242,7 @@ export class EditRun {
       'next-turn',
       missing.filter(({ id }) => id !== promptId),
     )
-    await flush(this.#around.versions.plugin.ctx, agent.session)
+    await flush(this.#parts.versions.plugin.ctx, agent.session)
     return missing.some(({ id }) => id === promptId)
   }
 }

@@ -5,14 +5,14 @@ import { Failure } from '../../kit/failure.ts'
 import { findSession } from '../../kit/host/adapter/agents.ts'
 import { spokenId } from '../../kit/host/adapter/event-shapes.ts'
 import { folderOf } from '../../kit/host/adapter/tool-calls.ts'
-import type { Edit, FilesQuery, FilesTarget, Picks, Place, SettledFiles } from '../addon.d.ts'
+import type { Edit, FilesQuery, FilesTarget, Picks, Place, RestoredFiles } from '../addon.d.ts'
 import type { SessionState } from '../page-state.ts'
 import type { Recording } from './recording.ts'
 import type { Versions } from './versions.ts'
 
 export class Files {
   readonly recording: Recording
-  /** Why an edit's restore failed, by its new session, until the files have been seen to. */
+  /** Why an edit's restore failed, by the edit's new session. It is kept until the files have been put right. */
   readonly failures = new Map<string, string>()
   readonly #versions: Versions
 
@@ -26,7 +26,7 @@ export class Files {
     const state = await this.place(sessionId)
       .then(this.#versions.store.filesState)
       .catch(() => ({ elsewhere: 0, lastRestore: null }))
-    // It is no news once the files have been seen to in some other way.
+    // The failure no longer matters if the files have been put right in some other way.
     if (state.elsewhere === 0 && state.lastRestore?.hasEnded !== false) this.failures.delete(sessionId)
     return { ...state, failure: this.failures.get(sessionId) ?? null }
   }
@@ -47,18 +47,18 @@ export class Files {
       await this.query(sessionId, target),
       await this.#versions.latestMessageId(sessionId),
     ]
-    await this.recording.settled()
+    await this.recording.whenStopsRecorded()
     this.failures.delete(sessionId)
     return store.restoreFiles({ query, id: randomUUID(), picks, anchor }).finally(plugin.changed)
   }
 
-  /** The edit's own action. The old session has been stopped by now. */
-  async settle(edit: Edit): Promise<SettledFiles | null> {
+  /** Carries out an edit's `files` action. The old session has been stopped by now. */
+  async applyChoice(edit: Edit): Promise<RestoredFiles | null> {
     await this.recording.catchUp(edit.from, { ends: true })
-    if (edit.files?.choice.kind === 'restore') await this.recording.settled()
+    if (edit.files?.choice.kind === 'restore') await this.recording.whenStopsRecorded()
     const { events } = await this.#versions.readWholeLog(edit.to)
     const kept = events.flatMap((event) => spokenId(event) ?? [])
-    return this.#versions.store.settleFiles({ edit, kept, folder: (await this.place(edit.to)).folder })
+    return this.#versions.store.applyFileChoice({ edit, kept, folder: (await this.place(edit.to)).folder })
   }
 
   async place(sessionId: string): Promise<Place> {
@@ -69,7 +69,7 @@ export class Files {
   }
 }
 
-/** The addon says what is wrong with its fields. */
+/** Checks only that it is JSON. The addon checks its fields. */
 export function readTarget(json: string): FilesTarget {
   try {
     return JSON.parse(json)

@@ -34,9 +34,9 @@ export function apply(ctx: Context, config: unknown): void {
     const { store } = versions
     const files = new Files(versions, new Recording(versions, settings))
     const pages = new PageStates(versions, files)
-    const around = { versions, pages, files, old: new OldVersions(versions) }
-    const edits = new Edits(around)
-    const lookForDeleted = () => plugin.attempt('look for deleted versions', () => findDeleted(around, edits))
+    const parts = { versions, pages, files, old: new OldVersions(versions) }
+    const edits = new Edits(parts)
+    const lookForDeleted = () => plugin.attempt('look for deleted versions', () => findDeleted(parts, edits))
 
     // Without `DSH_HOME`, dsh-edit-resend wrote under the folder that DSH was started in.
     async function importPredecessor(): Promise<void> {
@@ -49,7 +49,7 @@ export function apply(ctx: Context, config: unknown): void {
     }
     const ready = Promise.all([importPredecessor(), files.recording.ready])
       .then(() => edits.recover())
-      .catch((error) => plugin.warn(`could not settle interrupted edits: ${messageOf(error)}`))
+      .catch((error) => plugin.warn(`could not recover interrupted edits: ${messageOf(error)}`))
       .then(plugin.changed)
     void ready.then(lookForDeleted)
 

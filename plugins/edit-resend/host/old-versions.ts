@@ -1,4 +1,4 @@
-// Puts a version away, and keeps it from running out of sight.
+// Stops and archives the version that an edit leaves, and keeps it from running out of sight.
 
 import { once } from 'node:events'
 import { messageOf } from '../../kit/failure.ts'
@@ -16,20 +16,20 @@ import type { Agent, PreStep, SessionHeader } from '../../kit/host/dsh.ts'
 import type { Edit } from '../addon.d.ts'
 import type { Versions } from './versions.ts'
 
-/** A turn that ends in these words gets back what it had claimed, as one that a hold parks does. */
+/** With this cause, holding puts the messages that the turn had claimed back in the queue. */
 const STOPPED = { kind: 'hook', reason: 'held by dsh-bridle-edit-resend' } as const
 
 export class OldVersions {
   readonly #versions: Versions
-  /** For each session that an edit may leave: whether it does. */
+  /** For each session that an edit may leave, a promise of whether it does. */
   readonly #leaving = new Map<string, PromiseWithResolvers<boolean>>()
-  /** Each holds a whole log in memory, so it is dropped when its version is left. */
+  /** The sessions that we forked. Each keeps a whole log in memory, so it is unloaded when its version is left. */
   readonly #forks = new Map<string, ForkedAgent>()
 
   constructor(versions: Versions) {
     this.#versions = versions
     versions.plugin.ctx.on('agent/pre-step', async (step, next) => {
-      if (!(await this.#isAsleep(step))) return next()
+      if (!(await this.#mustNotRun(step))) return next()
       const waiting = new Set(waitingIn(step.agent).map(({ id }) => id))
       const typed = step.messages.filter((message) => senderOf(message) === 'person' && !waiting.has(message.id))
       putFirst(step.agent, 'next-turn', typed)
@@ -112,7 +112,9 @@ export class OldVersions {
       .catch((error) => this.#versions.plugin.warn(`could not unload ${sessionId}: ${messageOf(error)}`))
   }
 
-  /** Paging on a host that can't reopen a session would otherwise leave a log behind at each click. */
+  /**
+   * Deletes a spare copy. A host that can't reopen a session makes one at each switch, which would otherwise pile up.
+   */
   async removeCopy(header: SessionHeader): Promise<void> {
     const { ctx } = this.#versions.plugin
     if (isArchived(ctx, header.id) && !findAgent(ctx, header.id)) await removeStoredCopy(ctx, header)
@@ -126,7 +128,7 @@ export class OldVersions {
   }
 
   /** Not every host stops an archived agent, which a late notice from a subagent would wake. */
-  async #isAsleep({ agent, signal }: PreStep): Promise<boolean> {
+  async #mustNotRun({ agent, signal }: PreStep): Promise<boolean> {
     const { plugin, store } = this.#versions
     const leaves = this.#leaving.get(agent.id)?.promise
     if (leaves && (signal.aborted || (await Promise.race([leaves, once(signal, 'abort')])))) return true

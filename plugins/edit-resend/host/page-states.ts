@@ -10,8 +10,8 @@ import type { SessionState } from '../page-state.ts'
 import type { Files } from './files.ts'
 import type { Versions } from './versions.ts'
 
-/** A page that has not arrived by then follows once the old session is archived. */
-const LEAD_MS = 2000
+/** How long to wait for a page to move to the new session. A slower one follows once the old session is archived. */
+const REDIRECT_MS = 2000
 
 type FromLog = Pick<SessionState, 'pagers' | 'isSubagent' | 'hasReply'>
 
@@ -20,10 +20,10 @@ export class PageStates {
 
   readonly #versions: Versions
   readonly #files: Files
-  /** For the sessions that a page has asked about since they last changed. */
+  /** What was read from each session's log, until that session changes. */
   readonly #known = new Map<string, Promise<FromLog>>()
-  /** By the session that a conversation is leaving. */
-  readonly #leads = new Map<string, { to: string; arrive(): void }>()
+  /** Where to send a page, by the session that its conversation is leaving. */
+  readonly #redirects = new Map<string, { to: string; arrive(): void }>()
 
   constructor(versions: Versions, files: Files) {
     const { ctx, changed } = versions.plugin
@@ -37,9 +37,9 @@ export class PageStates {
 
   async of(sessionId: string): Promise<SessionState> {
     const { plugin } = this.#versions
-    for (const { to, arrive } of this.#leads.values()) if (to === sessionId) arrive()
+    for (const { to, arrive } of this.#redirects.values()) if (to === sessionId) arrive()
     const { hasVersions, ...status } = await this.#versions.status(sessionId)
-    const movedTo = this.#leads.get(sessionId)?.to ?? (hasVersions ? await this.#visibleInstead(sessionId) : null)
+    const movedTo = this.#redirects.get(sessionId)?.to ?? (hasVersions ? await this.#visibleInstead(sessionId) : null)
     const fromLog = movedTo
       ? { pagers: [], isSubagent: false, hasReply: false }
       : await this.#fromLog(sessionId, hasVersions)
@@ -54,26 +54,23 @@ export class PageStates {
     this.#versions.plugin.changed()
   }
 
-  /** Sends the pages that show `from` to `to`, and settles when one is there. */
-  async lead(from: string, to: string): Promise<void> {
+  /** Sends the pages that show `from` to `to`, and resolves when one is there. */
+  async redirect(from: string, to: string): Promise<void> {
     const arrived = Promise.withResolvers<void>()
-    this.#leads.set(from, { to, arrive: arrived.resolve })
+    this.#redirects.set(from, { to, arrive: arrived.resolve })
     this.#versions.plugin.changed()
-    await Promise.race([arrived.promise, sleep(LEAD_MS, undefined, { ref: false })])
+    await Promise.race([arrived.promise, sleep(REDIRECT_MS, undefined, { ref: false })])
   }
 
-  stopLeading(from: string): void {
-    this.#leads.delete(from)
+  stopRedirecting(from: string): void {
+    this.#redirects.delete(from)
     this.#versions.plugin.changed()
   }
 
   async #visibleInstead(sessionId: string): Promise<string | null> {
     const { plugin, store } = this.#versions
     if (!isArchived(plugin.ctx, sessionId)) return null
-    const request = store.readRequest({ sessionId, intent: { kind: 'apply', operation: { action: 'reroll' } } })
-    const located = store.locate({ request, archived: [...archivedSessions(plugin.ctx)] })
-    // It is refused if the person has archived the whole conversation.
-    return located.then(({ present }) => present).catch(() => null)
+    return store.visibleSession({ sessionId, archived: [...archivedSessions(plugin.ctx)] })
   }
 
   #fromLog(sessionId: string, hasVersions: boolean): Promise<FromLog> {

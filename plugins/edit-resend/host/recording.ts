@@ -1,6 +1,6 @@
-// Has the workspace captured around each tool call that may change it. Nothing here may fail a turn.
+// Captures the workspace around each tool call that may change it. Nothing here may fail a turn.
 
-import { join, sep } from 'node:path'
+import { resolve } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { messageOf } from '../../kit/failure.ts'
 import { isHoldNotice } from '../../kit/holding/registry.ts'
@@ -16,17 +16,16 @@ import type { Settings } from '../../kit/settings/settings.ts'
 import type { SkippedStep, ToolStep } from '../addon.d.ts'
 import type { Versions } from './versions.ts'
 
-/** A capture gives up after ten seconds, unless the disk itself hangs. */
-const PATIENCE_MS = 15_000
-const DAY_MS = 24 * 60 * 60 * 1000
+/** A capture gives up by itself after ten seconds. This limit is for a disk that hangs. */
+const LONGEST_WAIT_MS = 15_000
 
 /** One root session, together with its subagents. */
 interface Work {
-  /** Its calls to the addon, which must not overlap. */
+  /** The end of the chain of its calls to the addon, which must not overlap. */
   queue: Promise<unknown>
   runningTools: number
   step?: ToolStep | undefined
-  /** The steps that could not be recorded, until the store has taken note of that. */
+  /** The steps that could not be recorded. Each stays here until the store has noted its gap. */
   missed: SkippedStep[]
   isWorking: boolean
   /** The id of its latest prompt or reply. */
@@ -35,25 +34,22 @@ interface Work {
 
 export class Recording {
   readonly #versions: Versions
-  readonly #settings: Settings
   readonly #ready: Promise<unknown>
   readonly #work = new Map<string, Work>()
-  #isOn = false
-  #expiredAt = 0
   #lastWarning = ''
 
   constructor(versions: Versions, settings: Settings) {
     const { plugin, store } = versions
     const { ctx } = plugin
     this.#versions = versions
-    this.#settings = settings
-    const configure = () => {
-      this.#isOn = settings.config !== null && store.configure({ config: settings.config, home: dshHome() })
-    }
+    const configure = () => store.configure({ config: settings.config, home: dshHome() })
     configure()
     settings.onChange(configure)
     this.#ready = store.recoverFiles().catch((error) => this.#warn('finish with the files of the last run', error))
-    void this.#ready.then(() => this.#tidy())
+    // Sessions that resume at the start come first, so that their captures do not wait for the tidying.
+    void this.#ready
+      .then(() => Promise.all([...this.#work.values()].map(({ queue }) => queue)))
+      .then(() => this.#tidy())
 
     ctx.on('session/event', ({ id }, event) => {
       const work = this.#work.get(id)
@@ -73,7 +69,7 @@ export class Recording {
     })
   }
 
-  /** Settles once what a crash left half done has been dealt with. */
+  /** Resolves once the steps and restores that a crash cut off have been completed. */
   get ready(): Promise<unknown> {
     return this.#ready
   }
@@ -85,7 +81,7 @@ export class Recording {
     if (!work) return
     const { step } = work
     if (ends) work.step = undefined
-    await this.#inTurn(
+    await this.#enqueue(
       sessionId,
       async () => step && (ends ? store.endStep(sessionId) : work.step && store.beginStep(work.step)),
     )
@@ -94,18 +90,16 @@ export class Recording {
   async #around(agent: Agent, run: () => Promise<unknown>): Promise<unknown> {
     const { plugin, store } = this.#versions
     const root = rootOf(plugin.ctx, agent)
-    const work = this.#of(root.id)
+    const work = this.#workOf(root.id)
     const [folder, anchor] = [folderOf(plugin.ctx, root.session), await this.#anchorOf(root.id)]
     if (!folder || !anchor) return run()
     const step = { sessionId: root.id, anchor, folder }
-    if (!this.#isOn) {
-      work.missed.push({ step, code: 'off', cause: 'checkpoints were off' })
-      await this.#inTurn(root.id, async () => {})
+    const agentFolder = resolve(folderOf(plugin.ctx, agent.session) ?? folder)
+    const { isCaptured, gap } = store.coverage({ folder: resolve(folder), agentFolder })
+    if (gap) work.missed.push({ step, ...gap })
+    if (!isCaptured) {
+      await this.#enqueue(root.id, async () => {})
       return run()
-    }
-    const own = folderOf(plugin.ctx, agent.session) ?? folder
-    if (!join(own, sep).startsWith(join(folder, sep))) {
-      work.missed.push({ step, code: 'other-folder', cause: `a subagent worked in ${own}` })
     }
     // Calls that run side by side share one step.
     const isNew = work.step?.anchor !== anchor || work.step.folder !== folder
@@ -125,8 +119,8 @@ export class Recording {
 
   async #record(sessionId: string, step: ToolStep | undefined, call: () => Promise<unknown>): Promise<void> {
     if (!step) return
-    const missed = (code: string, cause: string) => this.#of(sessionId).missed.push({ step, code, cause })
-    const isInTime = await this.#inTurn(sessionId, async () => {
+    const missed = (code: string, cause: string) => this.#workOf(sessionId).missed.push({ step, code, cause })
+    const isInTime = await this.#enqueue(sessionId, async () => {
       const isNews = await call().catch((error) => {
         missed(error?.code ?? 'internal', messageOf(error))
         this.#warn('record the files of a step', error)
@@ -136,11 +130,11 @@ export class Recording {
     if (!isInTime) missed('too-slow', 'the disk did not answer in time')
   }
 
-  /** Gives whether `call` has ended. It is not waited for beyond that. */
-  async #inTurn(sessionId: string, call: () => Promise<unknown>): Promise<boolean> {
-    const work = this.#of(sessionId)
+  /** Runs `call` after the session's earlier calls. Gives `false`, and stops waiting, if that takes too long. */
+  async #enqueue(sessionId: string, call: () => Promise<unknown>): Promise<boolean> {
+    const work = this.#workOf(sessionId)
     const noteMissed = async () => {
-      // One that fails is kept for the next call.
+      // If the store cannot note a gap, it stays in the list for the next call.
       for (; work.missed[0]; work.missed.shift()) await this.#versions.store.skipStep(work.missed[0])
     }
     work.queue = work.queue
@@ -149,7 +143,7 @@ export class Recording {
       .then(noteMissed)
       .catch(() => {})
     const waiting = new AbortController()
-    const overdue = sleep(PATIENCE_MS, false, { signal: waiting.signal, ref: false }).catch(() => false)
+    const overdue = sleep(LONGEST_WAIT_MS, false, { signal: waiting.signal, ref: false }).catch(() => false)
     return Promise.race([work.queue.then(() => true), overdue]).finally(() => waiting.abort())
   }
 
@@ -160,8 +154,8 @@ export class Recording {
     if (!prompt) return decision
     const turn = { sessionId: agent.id, anchor: (await this.#anchorOf(agent.id)) ?? null, promptId: prompt.id }
     let notice: string | null | undefined
-    await this.#inTurn(agent.id, async () => {
-      notice = await this.#versions.store.beginTurn({ ...turn, isCaptured: this.#isOn })
+    await this.#enqueue(agent.id, async () => {
+      notice = await this.#versions.store.beginTurn(turn)
     })
     if (!notice) return decision
     this.#versions.plugin.changed()
@@ -174,40 +168,35 @@ export class Recording {
     const isWorking = running.some((agent) => rootOf(plugin.ctx, agent) === root)
     const folder = folderOf(plugin.ctx, root.session)
     if (!folder || isWorking === (this.#work.get(root.id)?.isWorking ?? false)) return
-    this.#of(root.id).isWorking = isWorking
-    const told = this.#inTurn(root.id, () => store.setWorking({ sessionId: root.id, folder, isWorking }))
+    this.#workOf(root.id).isWorking = isWorking
+    const told = this.#enqueue(root.id, () => store.setWorking({ sessionId: root.id, folder, isWorking }))
     if (running.length === 0) void told.then(() => this.#tidy())
   }
 
-  /** Settles once the store knows who is at work, as a restore must. */
-  async settled(): Promise<void> {
-    await Promise.all([...this.#work].map(([id, { isWorking }]) => isWorking || this.#inTurn(id, async () => {})))
+  /** Resolves once the store knows which sessions have stopped, since it refuses a restore while one is at work. */
+  async whenStopsRecorded(): Promise<void> {
+    await Promise.all([...this.#work].map(([id, { isWorking }]) => isWorking || this.#enqueue(id, async () => {})))
   }
 
   #tidy(): void {
-    // Under a config with a mistake, the limits may be lower than the person meant.
-    if (this.#settings.config === null) return
-    const isIdle = [...this.#work.values()].every(({ isWorking }) => !isWorking)
-    const expires = isIdle && Date.now() - this.#expiredAt > DAY_MS
-    if (expires) this.#expiredAt = Date.now()
-    this.#versions.store.tidy({ expires, isIdle }).catch((error) => this.#warn('tidy the checkpoints', error))
+    this.#versions.store.tidy().catch((error) => this.#warn('tidy the checkpoints', error))
   }
 
   async #anchorOf(sessionId: string): Promise<string | undefined> {
-    const work = this.#of(sessionId)
+    const work = this.#workOf(sessionId)
     if (work.anchor) return work.anchor
     const stored = await this.#versions.latestMessageId(sessionId)
     work.anchor ??= stored
     return work.anchor
   }
 
-  #of(sessionId: string): Work {
+  #workOf(sessionId: string): Work {
     const work = this.#work.get(sessionId) ?? { queue: this.#ready, runningTools: 0, missed: [], isWorking: false }
     this.#work.set(sessionId, work)
     return work
   }
 
-  /** A full disk fails every step in the same words. */
+  /** Says nothing if the last warning was of the same kind, since a full disk fails every step. */
   #warn(what: string, error: unknown): void {
     if (what !== this.#lastWarning) this.#versions.plugin.warn(`could not ${what}: ${messageOf(error)}`)
     this.#lastWarning = what

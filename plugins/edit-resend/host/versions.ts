@@ -1,4 +1,4 @@
-// The addon's service, and the slimmed logs that it is given.
+// The addon's service, and the logs that it is given, cut down to the events that it needs.
 
 import { Failure, messageOf } from '../../kit/failure.ts'
 import { spokenId, withoutStream } from '../../kit/host/adapter/event-shapes.ts'
@@ -12,7 +12,7 @@ export class Versions {
   /** The sessions of versions that are known to be gone. */
   readonly deleted = new Set<string>()
   readonly #eventTypes: Set<string>
-  /** Of sessions that are not loaded, which a page may ask about at every change. */
+  /** Caches the workspace of each session that is not in memory, since a page may ask for it at every change. */
   readonly #folders = new Map<string, string | undefined>()
   readonly #reportedFiles = new Set<string>()
 

@@ -74,8 +74,7 @@ export class Gate {
   tell(sessionId: string, event: GateEvent): void {
     if (this.#state === 'off') return
     this.window.handle({ sessionId, event, now: Date.now() })
-    // Poll a moment later. Most events come from inside holding or the agent's loop, which an action would call back
-    // into.
+    // Poll later, since most events come from inside holding or the agent's loop, which an action calls back into.
     this.#pollIn(0)
   }
 
@@ -181,10 +180,7 @@ export class Gate {
     await this.#setFirstTitle(root)
   }
 
-  /**
-   * Names a session after its held prompt. DSH names one only once that has run, so the sidebar would show several as
-   * untitled.
-   */
+  /** DSH names a session only once its first prompt has run, so the sidebar would show held ones as untitled. */
   async #setFirstTitle(root: Agent): Promise<void> {
     const { ctx } = this.#plugin
     const { waiting, parkedTask } = holds.view(root)

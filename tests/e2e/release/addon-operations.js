@@ -47,9 +47,9 @@ async function restoreFiles(store, sessionId) {
   const choice = { kind: 'restore', picked: [], left: [] }
   const [id, to, destination] = [`restore-${sessionId}`, `${sessionId}-2`, { kind: 'existing', version: 1 }]
   const edit = { id, time: 1, from: sessionId, to, destination, messages: [], files: { source: sessionId, choice } }
-  const { skipped, gaps } = await store.settleFiles({ edit, kept: [], folder: place.folder })
+  const { skipped, gaps } = await store.applyFileChoice({ edit, kept: [], folder: place.folder })
   assert.deepEqual([skipped, gaps, contents()], [[], [], before])
-  await store.tidy({ expires: true, isIdle: true })
+  await store.tidy()
   await store.restoreFiles({ query: { place, target: { kind: 'undo', id } }, id: `undo-${id}` })
   assert.deepEqual(contents(), after)
 }
@@ -114,7 +114,7 @@ const OPERATIONS = {
     })
     assert.equal(JSON.parse(readFileSync(heldList)).sessions.length, 2 * WRITES)
 
-    const statusOf = (it) => it.status({ at: null, reader: { language: 'en' }, running: [], now })
+    const statusOf = (it) => it.status({ at: null, reader: { language: 'en' }, now })
     assert.equal(statusOf(reopen()).costs.today.cost, `${2 * WRITES}`)
     assert.equal(statusOf(window).nextChangeAt, '2026-03-02T04:00:00Z')
     const body = JSON.stringify({ code: 0, holiday: { '03-02': { holiday: true, name: '测试' } } })

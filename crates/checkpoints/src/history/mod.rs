@@ -1,13 +1,13 @@
 //! Ties changes of files to the steps of a piece of work that can branch.
 
-mod moving;
+mod restoring;
 pub(crate) mod tree;
 
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
 use bridle_store::{JsonFile, Lock};
-pub use moving::{Past, Preview};
+pub use restoring::{PastRestore, Preview};
 pub use tree::Gap;
 use tree::{Kind, Position, Step, Tree};
 
@@ -77,14 +77,16 @@ impl History<'_> {
         self.change(|tree| tree.fork(branch, &point))
     }
 
-    /// Has a branch go on with the files as they are, if they belong elsewhere. From `anchor` on
-    /// they count as its own. With `tells`, [`take_untold`](Self::take_untold) will give the difference.
+    /// Lets a branch go on with the files as they are, even though they belong to another branch.
+    /// From `anchor` on they count as its own. With `tells`, [`take_untold`](Self::take_untold)
+    /// will give the difference.
     pub fn keep_files(&self, branch: &str, anchor: Option<&str>, tells: bool) -> Result<(), Error> {
         self.change(|tree| tree.keep_files(branch, anchor, tells))
     }
 
-    /// How the files that a branch kept differ from what its own steps made. It is given once, and
-    /// again to a later branch that does not keep `anchor`.
+    /// How the files that a branch [kept](Self::keep_files) differ from what its own steps made,
+    /// for you to tell whoever works there. Each difference is given once, and is noted as told at
+    /// `anchor`. A later branch that does not keep that anchor gets it again.
     pub fn take_untold(&self, branch: &str, anchor: &str) -> Result<Plan, Error> {
         let mut steps = Vec::new();
         self.change(|tree| {
@@ -104,9 +106,9 @@ impl History<'_> {
         Ok(self.follow(steps.iter().map(|(step, is_back)| (step, *is_back)))?.0.expected())
     }
 
-    /// What bringing a branch's own files would change, with no look at the disk. It has no files
-    /// while they are that branch's.
-    pub fn distance_to(&self, branch: &str) -> Result<Plan, Error> {
+    /// What a restore to the end of a branch would change, without looking at the disk. The plan is
+    /// empty while the files are that branch's own.
+    pub fn changes_to_reach(&self, branch: &str) -> Result<Plan, Error> {
         let tree = self.read()?;
         Ok(self.route(&tree, tree.position, tree.head(branch))?.0.expected())
     }
@@ -118,7 +120,7 @@ impl History<'_> {
     }
 
     /// For each anchor of a branch, how many times its steps changed a file.
-    pub fn counts(&self, branch: &str) -> Result<HashMap<String, usize>, Error> {
+    pub fn file_counts(&self, branch: &str) -> Result<HashMap<String, usize>, Error> {
         let (tree, mut counts) = (self.read()?, HashMap::new());
         for node in tree.line(tree.head(branch)).map(|at| &tree.nodes[at]) {
             if let (Some(anchor), Kind::Step(step)) = (&node.anchor, &node.kind) {
@@ -129,7 +131,7 @@ impl History<'_> {
     }
 
     /// Whether it has begun, and has not expired.
-    pub fn exists(&self) -> bool {
+    pub(crate) fn exists(&self) -> bool {
         self.path.exists()
     }
 
@@ -164,10 +166,11 @@ impl History<'_> {
     }
 
     fn read(&self) -> Result<Tree, Error> {
-        self.settled(read_tree(&self.path)?.unwrap_or_default())
+        self.with_pending_restore(read_tree(&self.path)?.unwrap_or_default())
     }
 
-    fn settled(&self, mut tree: Tree) -> Result<Tree, Error> {
+    /// Applies the pending restore to the tree if it has begun, and drops it if it has not.
+    fn with_pending_restore(&self, mut tree: Tree) -> Result<Tree, Error> {
         if let Some(pending) = tree.pending.take()
             && self.store.report(&pending.id)?.is_some()
         {
@@ -176,7 +179,7 @@ impl History<'_> {
         Ok(tree)
     }
 
-    /// Does nothing to a history with no steps.
+    /// As [`update`](Self::update), but does nothing to a history with no steps.
     fn change(&self, change: impl FnOnce(&mut Tree)) -> Result<(), Error> {
         if self.read()?.nodes.is_empty() { Ok(()) } else { self.update(change) }
     }
@@ -206,7 +209,7 @@ fn file(path: &Path) -> JsonFile {
     JsonFile::new(path, FORMAT)
 }
 
-/// A damaged history reads as none, so its steps are said not to be covered.
+/// A damaged history reads as none, so a preview reports that its steps were not recorded.
 pub(crate) fn read_tree(path: &Path) -> Result<Option<Tree>, Error> {
     match file(path).read_without_lock::<Tree>() {
         Err(bridle_store::Error::Damaged { .. }) => Ok(None),

@@ -17,16 +17,16 @@ pub(crate) type Position = Option<usize>;
 pub(crate) struct Tree {
     /// From when its steps were recorded, in epoch milliseconds.
     pub(crate) since: u64,
-    /// Each comes after those that it names.
+    /// The nodes, each after every node that it refers to.
     pub(crate) nodes: Vec<Node>,
     pub(crate) branches: BTreeMap<String, Branch>,
     /// The node that the files on disk belong to.
     pub(crate) position: Position,
-    /// Kept from collection, so that the next capture has little to read.
+    /// The latest capture. It is never collected, so that the next capture has little to read.
     pub(crate) latest: Option<Checkpoint>,
-    pub(crate) moves: Vec<Move>,
-    /// It counts if its restore has a journal, and is dropped otherwise.
-    pub(crate) pending: Option<Move>,
+    pub(crate) moves: Vec<RestoreRecord>,
+    /// A restore that was about to begin. It counts if it has a journal, and is dropped otherwise.
+    pub(crate) pending: Option<RestoreRecord>,
 }
 
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
@@ -48,7 +48,7 @@ pub(crate) enum Kind {
     Kept {
         /// Where its own steps led.
         previous: Position,
-        /// The anchors at which the difference was told, or `None` if it is not to be.
+        /// The anchors at which the difference was reported, or `None` if it is never to be.
         told_at: Option<Vec<String>>,
     },
 }
@@ -57,11 +57,12 @@ pub(crate) enum Kind {
 #[serde(rename_all = "camelCase")]
 pub(crate) struct Step {
     pub(crate) root: PathBuf,
-    /// Names its changes, which are stored as JSON. One step can have many thousands.
+    /// The hash of its list of changes, which is stored apart, since one step can have many
+    /// thousands.
     pub(crate) changes: Option<Hash>,
-    /// How many of them are more than a folder.
+    /// How many of those changes are to files or links, and not to folders.
     pub(crate) files: usize,
-    /// Before and after.
+    /// The commit that was checked out before the step, and after it.
     pub(crate) git_heads: [Option<String>; 2],
     pub(crate) gap: Option<Gap>,
 }
@@ -78,7 +79,7 @@ pub struct Gap {
 }
 
 impl Gap {
-    /// For a cause of the caller's own.
+    /// A gap with a cause of the caller's own.
     pub fn new(code: &str, cause: impl ToString) -> Self {
         Self { code: code.into(), cause: cause.to_string() }
     }
@@ -93,15 +94,15 @@ impl From<&crate::Error> for Gap {
 #[derive(Debug, Clone, Default, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Branch {
     pub(crate) head: Position,
-    /// Its `Kept` nodes whose difference has yet to be told, oldest first.
+    /// Its `Kept` nodes whose difference has yet to be reported, oldest first.
     pub(crate) untold: Vec<usize>,
 }
 
 /// What a restore does to the history.
 #[derive(Debug, Clone, PartialEq, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct Move {
-    /// That of the restore.
+pub(crate) struct RestoreRecord {
+    /// The id of the restore.
     pub(crate) id: String,
     pub(crate) from: Position,
     pub(crate) to: Position,
@@ -193,12 +194,12 @@ impl Tree {
         self.push(branch, Some(anchor), Kind::Step(step));
     }
 
-    pub(crate) fn apply(&mut self, done: Move) {
+    pub(crate) fn apply(&mut self, done: RestoreRecord) {
         self.position = done.to;
         if let Some(branch) = &done.kept_by {
             self.keep_files(branch, done.anchor.as_deref(), true);
         }
-        self.moves.push(Move { to: self.position, ..done });
+        self.moves.push(RestoreRecord { to: self.position, ..done });
     }
 
     fn push(&mut self, branch: &str, anchor: Option<&str>, kind: Kind) -> usize {

@@ -6,7 +6,12 @@ use bridle_checkpoints::{Content, Error, Omission, Store};
 use crate::fixture::{Fixture, limits, paths};
 
 fn omissions(it: &Fixture, work: impl FnOnce()) -> Vec<(String, Option<Omission>)> {
-    it.undoing(work).expected().files().map(|file| (file.path.clone(), file.omission())).collect()
+    it.store
+        .plan(it.undoing(work))
+        .unwrap()
+        .files()
+        .map(|file| (file.path.clone(), file.omission()))
+        .collect()
 }
 
 #[test]
@@ -68,7 +73,7 @@ fn a_repository_that_ignores_the_whole_folder_does_not_hide_it() {
 fn a_nested_repository_is_walked_and_its_git_folder_is_not() {
     let it = Fixture::new(&[(".gitignore", "*.txt\n"), ("inner/.git/HEAD", "SECRET")]);
     let route = it.undoing(|| it.write(&[("inner/a.txt", "a"), ("inner/.git/index", "SECRET")]));
-    assert_eq!(paths(&route.expected()), ["inner/a.txt"]);
+    assert_eq!(paths(&it.store.plan(route).unwrap()), ["inner/a.txt"]);
     assert!(!it.has_stored("SECRET"));
 }
 
@@ -121,11 +126,11 @@ fn a_rewrite_that_keeps_the_size_and_the_time_is_seen() {
         it.write(&[("a", "two")]);
         set_time();
     });
-    assert_eq!(paths(&route.expected()), ["a"]);
+    assert_eq!(paths(&it.store.plan(route).unwrap()), ["a"]);
 }
 
 #[test]
-fn a_settled_file_is_remembered_and_a_later_change_stores_little_more_than_itself() {
+fn an_old_file_is_remembered_and_a_later_change_stores_little_more_than_itself() {
     let large = "x".repeat(100_000);
     let it = Fixture::new(&[("a/large", &large), ("b/small", "one")]);
     std::thread::sleep(Duration::from_millis(2100));

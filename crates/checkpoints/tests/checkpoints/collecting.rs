@@ -1,5 +1,5 @@
 use std::fs;
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
 use bridle_checkpoints::{Point, Selection};
 
@@ -34,8 +34,39 @@ fn everything_expires() {
 
     std::thread::sleep(Duration::from_millis(20));
     it.files.store.clone().with_limits(limits(|it| it.age = Duration::ZERO)).collect().unwrap();
-    assert!(it.files.stored_bytes().is_empty() && !it.history().exists());
+    assert!(it.files.stored_bytes().is_empty());
+    assert_eq!(it.history().preview(Point::end_of("v1")).unwrap().since, None);
     assert_eq!(it.files.store.report("r1").unwrap(), None);
+}
+
+#[test]
+fn tidying_expires_once_a_day_and_only_while_nothing_is_at_work() {
+    let it = Work::new(Fixture::new(&[]));
+    it.recorder.set_limits(limits(|it| it.age = Duration::ZERO));
+    let start = SystemTime::now();
+    let expires_at = |hours: u64| {
+        it.step("v1", "m1", &[("a", &hours.to_string())]);
+        // A step expires only once it is older than the limit, by a clock that counts milliseconds.
+        std::thread::sleep(Duration::from_millis(20));
+        it.recorder.tidy(start + Duration::from_hours(hours)).unwrap();
+        it.files.stored_bytes().is_empty()
+    };
+    it.recorder.set_working("v2", &it.files.root, true).unwrap();
+    assert!(!expires_at(100));
+    it.recorder.set_working("v2", &it.files.root, false).unwrap();
+    // The last is a clock that was set back.
+    assert_eq!([101, 124, 125, 0].map(expires_at), [true, false, true, true]);
+}
+
+#[test]
+fn tidying_cuts_a_store_down_to_its_cap_even_during_work() {
+    let it = Work::new(Fixture::with_limits(&[], |limits| limits.store_bytes = 50_000));
+    it.recorder.set_working("v1", &it.files.root, true).unwrap();
+    for number in 0..9 {
+        it.step("v1", "m1", &[("a", &number.to_string().repeat(10_000))]);
+    }
+    it.recorder.tidy(SystemTime::now()).unwrap();
+    assert!(it.files.stored_bytes().len() < 50_000);
 }
 
 #[test]

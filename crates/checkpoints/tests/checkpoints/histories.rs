@@ -55,7 +55,7 @@ fn files_follow_the_branches_in_both_directions() {
     it.step("v1", "m1", &[("a", "1")]);
     it.step("v1", "m2", &[("a", "2"), ("b", "2")]);
     it.history().fork("v2", Point::within("v1", &kept(&["m1"]))).unwrap();
-    assert_eq!(paths(&it.history().distance_to("v2").unwrap()), ["a", "b"]);
+    assert_eq!(paths(&it.history().changes_to_reach("v2").unwrap()), ["a", "b"]);
     it.bring("r1", "v2");
     it.step("v2", "m3", &[("c", "3")]);
     assert_eq!(it.texts(["a", "b", "c"]), ["1", "", "3"]);
@@ -65,7 +65,7 @@ fn files_follow_the_branches_in_both_directions() {
 
     it.history().undo("r3", "r2", &Selection::default()).unwrap();
     assert_eq!(it.texts(["a", "b", "c"]), ["1", "", "3"]);
-    assert!(paths(&it.history().distance_to("v2").unwrap()).is_empty());
+    assert!(paths(&it.history().changes_to_reach("v2").unwrap()).is_empty());
     let past = it.history().restores(2).unwrap();
     assert_eq!(
         Vec::from_iter(past.iter().map(|it| (it.is_undo, it.is_undone))),
@@ -98,8 +98,8 @@ fn rewinding_the_files_alone_keeps_the_steps_and_its_undo_leaves_nothing_to_tell
     it.step("v1", "m1", &[("a", "1")]);
     let (history, all) = (it.history(), Selection::default());
     history.rewind_files("r1", Point::within("v1", &[]), Some("m1"), &all).unwrap();
-    assert_eq!((it.files.read("a"), history.counts("v1").unwrap()["m1"]), (None, 1));
-    assert!(paths(&history.distance_to("v1").unwrap()).is_empty());
+    assert_eq!((it.files.read("a"), history.file_counts("v1").unwrap()["m1"]), (None, 1));
+    assert!(paths(&history.changes_to_reach("v1").unwrap()).is_empty());
     history.undo("r2", "r1", &all).unwrap();
     assert_eq!(it.texts(["a"]), ["1"]);
     assert!(paths(&history.take_untold("v1", "m2").unwrap()).is_empty());
@@ -240,6 +240,6 @@ fn the_stored_sample_opens_whole() {
         Vec::from_iter(texts),
         [("a", ["0".into(), "1".into()]), ("目录/b", ["".into(), "2".into()])]
     );
-    assert_eq!(paths(&history.distance_to("v2").unwrap()), ["目录/b"]);
+    assert_eq!(paths(&history.changes_to_reach("v2").unwrap()), ["目录/b"]);
     assert_eq!(outcomes(&history.restores(1).unwrap()[0].restore), [("目录/b", Outcome::Restored)]);
 }

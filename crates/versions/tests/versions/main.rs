@@ -1,9 +1,9 @@
 //! The crate's tests, in one binary.
 
+mod import;
 mod log;
 mod machine;
 mod planning;
-mod predecessor;
 mod seeds;
 mod store;
 mod tree;

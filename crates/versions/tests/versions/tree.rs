@@ -9,9 +9,10 @@ use crate::log::{Log, branch, carry_out};
 
 const PROMPTS: [&str; 4] = ["A", "B", "C", "D"];
 
-fn pagers(store: &Store, session: &str) -> Vec<(String, usize, Vec<u32>)> {
-    let pagers = store.tree(session).unwrap().unwrap().pagers(&Log::chat(&PROMPTS).transcript());
-    pagers.into_iter().map(|pager| (pager.message_id, pager.at, pager.versions)).collect()
+/// For each turn that has alternatives: the turn, the current one's index, and the versions.
+fn alternatives(store: &Store, session: &str) -> Vec<(u32, usize, Vec<u32>)> {
+    let all = store.tree(session).unwrap().unwrap().alternatives();
+    all.into_iter().map(|it| (it.turn, it.current, it.versions)).collect()
 }
 
 fn edit(store: &Store, from: &str, to: &str, time: i64, prompt: &str) {
@@ -19,40 +20,41 @@ fn edit(store: &Store, from: &str, to: &str, time: i64, prompt: &str) {
 }
 
 #[test]
-fn rerolls_of_rerolls_share_one_pager_on_the_reply() {
+fn rerolls_of_rerolls_are_alternatives_of_one_turn() {
     let folder = tempdir().unwrap();
     let store = Store::new(folder.path());
     for (time, from, to) in [(1, "v1", "v2"), (2, "v2", "v3")] {
         carry_out(&store, &branch(&Log::chat(&PROMPTS), from, to, time, Operation::Reroll));
     }
-    assert_eq!(pagers(&store, "v2"), [("re D".into(), 1, vec![1, 2, 3])]);
+    assert_eq!(alternatives(&store, "v2"), [(4, 1, vec![1, 2, 3])]);
+    assert!(store.tree("v2").unwrap().unwrap().alternatives()[0].have_same_prompt);
 }
 
 #[test]
-fn paging_leads_to_the_version_last_seen_on_that_side() {
+fn an_alternative_is_the_version_last_seen_on_that_side() {
     let folder = tempdir().unwrap();
     let store = Store::new(folder.path());
     edit(&store, "v1", "v2", 1, "C");
     edit(&store, "v2", "v3", 2, "A");
-    assert_eq!(pagers(&store, "v3"), [("A".into(), 1, vec![2, 3])]);
-    assert_eq!(pagers(&store, "v2"), [("A".into(), 0, vec![2, 3]), ("C".into(), 1, vec![1, 2])]);
+    assert_eq!(alternatives(&store, "v3"), [(1, 1, vec![2, 3])]);
+    assert_eq!(alternatives(&store, "v2"), [(1, 0, vec![2, 3]), (3, 1, vec![1, 2])]);
 
     carry_out(&store, &Edit::new("back", 0, "v3", "copy", Destination::Existing { version: 1 }));
-    assert_eq!(pagers(&store, "v3"), [("A".into(), 1, vec![1, 3])]);
+    assert_eq!(alternatives(&store, "v3"), [(1, 1, vec![1, 3])]);
     let tree = store.tree("v1").unwrap().unwrap();
     assert_eq!((tree.versions().len(), tree.current().session.as_str()), (3, "copy"));
 }
 
 #[test]
-fn a_deleted_version_leaves_the_pager_and_strands_no_other() {
+fn a_deleted_version_is_no_alternative_and_strands_no_other() {
     let folder = tempdir().unwrap();
     let store = Store::new(folder.path());
     edit(&store, "v1", "v2", 1, "C");
     edit(&store, "v2", "v3", 2, "C");
     let mut tree = store.tree("v3").unwrap().unwrap();
     tree.mark_deleted(|session| session == "v2");
-    let pager = tree.pagers(&Log::chat(&PROMPTS).transcript()).remove(0);
-    assert_eq!((pager.at, pager.versions), (1, vec![1, 3]));
+    let left = tree.alternatives().remove(0);
+    assert_eq!((left.current, left.versions, left.have_same_prompt), (1, vec![1, 3], false));
 
     let mut tree = store.trees().unwrap().remove(0);
     assert_eq!(tree.successor(|_| true), None, "the person archived it");
@@ -69,7 +71,7 @@ proptest! {
         ..ProptestConfig::default()
     })]
 
-    /// The pagers alone, followed as a person would, reach every version from anywhere.
+    /// The alternatives alone, followed as a person would, reach every version from anywhere.
     #[test]
     fn no_sequence_of_operations_strands_a_version(
         steps in prop::collection::vec((0..4u8, 0..PROMPTS.len(), 0..12usize), 1..12),
@@ -100,8 +102,8 @@ proptest! {
         let (mut reached, mut frontier) = (BTreeSet::new(), vec![tree.current().id]);
         while let Some(id) = frontier.pop() {
             if reached.insert(id) {
-                let pagers = pagers(&store, &tree.version(id).unwrap().session);
-                frontier.extend(pagers.into_iter().flat_map(|(.., versions)| versions));
+                let next = alternatives(&store, &tree.version(id).unwrap().session);
+                frontier.extend(next.into_iter().flat_map(|(.., versions)| versions));
             }
         }
         prop_assert_eq!(reached.len(), made);

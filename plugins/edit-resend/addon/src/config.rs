@@ -4,11 +4,10 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use bridle_checkpoints::Limits;
-use bridle_config::{Key, Kind, Table, Text, text};
+use bridle_config::{Key, Kind, Map, Table, Text, text};
 use bridle_kit::{Addon, Failure};
 use bridle_settings::Configured;
 use serde::Deserialize;
-use serde_json::Value;
 use ts_rs::TS;
 
 use crate::Versions;
@@ -19,9 +18,22 @@ pub(crate) fn register(addon: &mut impl Addon) {
 
 #[derive(Deserialize, TS)]
 pub(crate) struct Config {
-    config: Value,
+    /// Null if the config has a mistake and there is no earlier one.
+    config: Option<Map>,
     /// DSH's own folder, which holds keys and is never captured.
     home: PathBuf,
+}
+
+/// What the config says about checkpoints.
+#[derive(Clone, Copy, Default, PartialEq, Eq)]
+pub(crate) enum Capturing {
+    #[default]
+    On,
+    /// Nothing new is captured, and old checkpoints still expire.
+    Off,
+    /// There is no good config. Nothing is captured, and nothing expires either, since the person
+    /// may have meant higher limits than the defaults.
+    Suspended,
 }
 
 impl Configured for Config {
@@ -62,10 +74,15 @@ impl Configured for Config {
 
 const DAY: Duration = Duration::from_hours(24);
 
-/// Gives whether to capture.
-fn configure(it: &Versions, Config { config, home }: Config) -> Result<bool, Failure> {
-    let values =
-        Config::table().read(&config).map_err(|error| Failure::new(error.code(), error))?.all;
+fn configure(it: &Versions, Config { config, home }: Config) -> Result<(), Failure> {
+    let Some(config) = config else {
+        *it.capturing.lock()? = Capturing::Suspended;
+        return Ok(());
+    };
+    let values = Config::table()
+        .read(&config.into())
+        .map_err(|error| Failure::new(error.code(), error))?
+        .all;
     let number = |key: &str| values[key].as_u64().unwrap_or_default();
     let mut limits = Limits::default();
     limits.store_bytes = number("checkpointsMaxMb") << 20;
@@ -73,7 +90,9 @@ fn configure(it: &Versions, Config { config, home }: Config) -> Result<bool, Fai
     limits.age = DAY * number("checkpointsDays") as u32;
     limits.excluded.push(home);
     it.recorder.set_limits(limits);
-    Ok(values["checkpoints"] == true)
+    *it.capturing.lock()? =
+        if values["checkpoints"] == true { Capturing::On } else { Capturing::Off };
+    Ok(())
 }
 
 #[test]

@@ -3,10 +3,12 @@
 use std::path::Path;
 
 use bridle_checkpoints::{
-    Conflict, Content, Gap, LineDiff, Omission, Outcome, Past, PlannedFile, Preview, Restore, Store,
+    Conflict, Content, Gap, Omission, Outcome, PastRestore, PlannedFile, Preview, Restore, Store,
 };
 use serde::Serialize;
 use ts_rs::TS;
+
+use crate::line_diff::LineDiff;
 
 /// Each row reads two files, and nobody reads a longer list.
 const MOST_ROWS: usize = 300;
@@ -16,11 +18,11 @@ const MOST_LINE_CHARS: usize = 1000;
 #[derive(Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 pub(crate) struct FileList {
-    /// Conflicts come first.
+    /// The files, with conflicts first.
     rows: Vec<FileRow>,
-    /// How many more there are.
+    /// How many more files there are than rows.
     unlisted: usize,
-    /// How many of all are restored by default.
+    /// How many files, listed or not, are restored by default.
     restorable: usize,
     gaps: Vec<Gap>,
     has_git_head_moved: bool,
@@ -34,7 +36,7 @@ struct FileRow {
     /// What to send to pick it.
     key: String,
     change: FileChange,
-    /// Added and removed, if it is text.
+    /// The numbers of added and removed lines, if it is text.
     lines: Option<[u32; 2]>,
     conflict: Option<Conflict>,
     omission: Option<Omission>,
@@ -96,7 +98,7 @@ pub(crate) struct RestoreRow {
     id: String,
     time: u64,
     restored: usize,
-    /// The first of them.
+    /// The first of the files that were skipped.
     skipped: Vec<SkippedFile>,
     skipped_count: usize,
     has_ended: bool,
@@ -106,10 +108,10 @@ pub(crate) struct RestoreRow {
     is_news: bool,
 }
 
-/// How to draw a plan.
+/// Turns a plan into rows and diffs for the page.
 pub(crate) struct Viewer<'a> {
     pub(crate) store: &'a Store,
-    /// Paths in it are shown from there.
+    /// The session's workspace. Paths inside it are shown relative to it.
     pub(crate) folder: &'a Path,
     /// Whether to show the work that the plan takes back, in place of what it does.
     pub(crate) is_reversed: bool,
@@ -188,7 +190,7 @@ pub(crate) fn report(restore: &Restore, folder: &Path) -> FilesReport {
 }
 
 /// Gives nothing for a restore that had no files.
-pub(crate) fn restore_row(past: &Past, folder: &Path) -> Option<RestoreRow> {
+pub(crate) fn restore_row(past: &PastRestore, folder: &Path) -> Option<RestoreRow> {
     let FilesReport { restored, mut skipped } = report(&past.restore, folder);
     let (has_ended, skipped_count) = (past.restore.has_ended(), skipped.len());
     let went_wrong = |(_, outcome)| matches!(outcome, &(Outcome::Failed(_) | Outcome::Blocked));

@@ -2,13 +2,20 @@
 //! its versions to the files that `bridle-checkpoints` keeps.
 
 mod config;
+mod draft;
+mod edit_files;
 mod file_list;
+mod line_diff;
 mod outline;
+mod pagers;
 mod planning;
+mod predecessor;
 mod reading;
 mod recording;
 mod restoring;
 mod running;
+#[cfg(test)]
+mod test_log;
 
 use std::collections::HashMap;
 use std::path::Path;
@@ -29,8 +36,8 @@ fn register(addon: &mut impl Addon) {
     addon.service("versions", |folder: String| {
         let checkpoints = Path::new(&folder).join("checkpoints");
         let recorder = Recorder::new(bridle_checkpoints::Store::new(checkpoints));
-        let (machines, histories) = Default::default();
-        Ok(Versions { store: Store::new(folder), machines, recorder, histories })
+        let (machines, histories, capturing) = Default::default();
+        Ok(Versions { store: Store::new(folder), machines, recorder, histories, capturing })
     });
     addon.quick("eventTypes", |_: &Versions, ()| {
         Ok(Vec::from_iter(bridle_versions::event_types().map(String::from)))
@@ -47,6 +54,7 @@ fn register(addon: &mut impl Addon) {
     config::register(addon);
     recording::register(addon);
     restoring::register(addon);
+    edit_files::register(addon);
 }
 
 struct Versions {
@@ -54,7 +62,8 @@ struct Versions {
     /// The edits that wait for the host half to carry out an action, by id.
     machines: Mutex<HashMap<String, Machine>>,
     recorder: Recorder,
-    /// See [`history_name`](Self::history_name).
+    capturing: Mutex<config::Capturing>,
+    /// Caches [`history_name`](Self::history_name), by session.
     histories: Mutex<HashMap<String, String>>,
 }
 

@@ -1,37 +1,13 @@
-//! What a page shows of a transcript and a tree: an editor's contents, and lists of excerpts.
+//! The lists of turns and of versions that the page shows.
 
 use std::collections::HashMap;
 
 use bridle_session_log::Block;
-use bridle_versions::{Change, Entry, Error, Impact, TextKind, Transcript, Tree, is_attachment};
+use bridle_versions::{Change, Entry, TextKind, Transcript, Tree};
 use serde::Serialize;
-use serde_json::json;
 use ts_rs::TS;
 
 const EXCERPT_CHARS: usize = 160;
-
-/// What an editor starts with, and what it should say before the edit is sent.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
-#[serde(rename_all = "camelCase")]
-pub(crate) struct Draft {
-    /// Whose text it is.
-    kind: TextKind,
-    /// The text as it stands.
-    text: String,
-    /// The message's attachments.
-    attachments: Vec<Attachment>,
-    #[serde(flatten)]
-    impact: Impact,
-}
-
-/// An image or a file in a message.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
-pub(crate) struct Attachment {
-    /// Its index among the message's blocks.
-    block: usize,
-    /// Its file name, if it has one.
-    name: Option<String>,
-}
 
 /// A prompt and what followed it.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, TS)]
@@ -93,24 +69,7 @@ pub(crate) struct OutlineVersion {
     change: Option<Change>,
 }
 
-/// What an editor of one block, or of all a message's text, starts with.
-pub(crate) fn draft(
-    transcript: &Transcript,
-    message_id: &str,
-    block: Option<usize>,
-) -> Result<Draft, Error> {
-    let (exchange, target) = transcript.find(message_id)?;
-    let (kind, text) = target.text(block)?;
-    let blocks = target.message().content.iter().enumerate();
-    let attachments = blocks.filter(|(_, it)| is_attachment(it)).map(|(block, it)| Attachment {
-        block,
-        name: json!(it)["attachment"]["name"].as_str().map(String::from),
-    });
-    let impact = transcript.impact(exchange, target);
-    Ok(Draft { kind, text, attachments: attachments.collect(), impact })
-}
-
-/// Oldest first.
+/// A row for each exchange, oldest first.
 pub(crate) fn turns(
     transcript: &Transcript,
     file_counts: &HashMap<String, usize>,
@@ -124,7 +83,7 @@ pub(crate) fn turns(
     turns.collect()
 }
 
-/// Depth first from the original.
+/// A row for each version, depth first from the original.
 pub(crate) fn versions(tree: &Tree) -> Vec<OutlineVersion> {
     let rows = tree.depth_first().into_iter().map(|(index, depth)| {
         let version = &tree.versions()[index];
@@ -200,7 +159,7 @@ fn excerpt(text: &str, skip: usize) -> String {
 #[test]
 fn a_change_shows_where_long_texts_differ() {
     let (before, after) = ("长".repeat(300) + "old", "长".repeat(300) + "new");
-    let change = json!({
+    let change = serde_json::json!({
         "id": "c", "operation": "edit", "cascade": "truncate", "targetTurn": 1,
         "before": before, "after": after,
     });

@@ -1,15 +1,15 @@
-//! From what a person asks for to an edit that is ready to begin.
+//! Turns what a person asks for into an edit that is ready to begin.
 
 use bridle_kit::{Addon, Failure};
 use bridle_versions::{
-    Destination, Edit, Ending, FileChoice, Files, Holds, Operation, Plan, Present, predecessor,
+    Destination, Edit, Ending, FileChoice, Files, Holds, Impact, Operation, Plan, Present,
 };
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 use ts_rs::TS;
 
-use crate::restoring::Picks;
-use crate::{Log, Versions, failure, is_among};
+use crate::restoring::{FilesTarget, Picks};
+use crate::{Log, Versions, failure, is_among, predecessor};
 
 pub(crate) fn register(addon: &mut impl Addon) {
     addon.quick("readRequest", |_: &Versions, body: Value| read::<EditRequest>(&body));
@@ -27,13 +27,15 @@ struct EditRequest {
     /// Whether they have been told what it ends or repeats, and go ahead.
     #[serde(default)]
     confirmed: bool,
-    /// Whether to ask before tools are run again or a compaction is undone. An editor says that itself.
+    /// Whether to ask first if tools would be run again or a compaction undone. The editor leaves
+    /// this off, since it shows that warning itself.
     #[serde(default)]
     warns: bool,
     /// Whether a page is showing the session, and will go to the new one.
     #[serde(default)]
     follows: bool,
-    /// Without it, a page is asked if there are any, and a script keeps them untold.
+    /// What to do with the files that the dropped turns changed. If this is missing, a page is
+    /// asked. For a script the files are kept, and the model is not told.
     #[ts(optional = nullable)]
     files: Option<FilesWanted>,
     #[ts(optional = nullable)]
@@ -71,9 +73,9 @@ struct Locate {
 /// The sessions that a request is about.
 #[derive(Serialize, TS)]
 struct Sessions {
-    /// The one to edit, or to switch to.
+    /// The session to edit, or to switch to.
     history: String,
-    /// The one in the sidebar now.
+    /// The conversation's visible session.
     present: String,
 }
 
@@ -81,7 +83,7 @@ struct Sessions {
 struct Situation {
     request: EditRequest,
     present: Log,
-    /// Left out when it is the present session.
+    /// The log to edit or to switch to. It is left out when it is `present`.
     #[ts(optional)]
     history: Option<Log>,
     id: String,
@@ -102,12 +104,32 @@ struct Situation {
 struct PlannedEdit {
     plan: Plan,
     edit: Edit,
-    /// Whether the person must go ahead first.
-    asks: bool,
-    /// The first message that a new version drops.
-    first_dropped: Option<String>,
-    /// Whether `history` is a copy that was only looked at, so that the new copy has all of it.
+    /// If there is one, the edit must not begin until the person has confirmed it.
+    question: Option<EditQuestion>,
+    /// Whether `history` is a copy that has had no turn of its own. The new copy then has all of
+    /// it, and it can be removed.
     replaces_copy: bool,
+}
+
+/// What a person is asked before an edit. The same request, confirmed, goes ahead.
+#[derive(Serialize, TS)]
+#[ts(optional_fields)]
+struct EditQuestion {
+    /// The work that the edit would end.
+    ends: Vec<Ending>,
+    /// What the edit would drop, if the request asked to be warned.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    impact: Option<Impact>,
+    /// Where a page finds the files to offer, unless the request has said what to do with them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    files: Option<DroppedFiles>,
+}
+
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+struct DroppedFiles {
+    session_id: String,
+    target: FilesTarget,
 }
 
 fn read<'a, T: Deserialize<'a>>(body: &'a Value) -> Result<T, Failure> {
@@ -179,7 +201,10 @@ fn plan(it: &Versions, situation: Situation) -> Result<PlannedEdit, Failure> {
             && request.files.is_none()
             && it.has_files_to_restore(&parent.id, &kept()).unwrap_or(false);
     }
-    let first_dropped = target.map(|target| target.message().id.clone());
+    let files = target.filter(|_| request.follows && request.files.is_none()).map(|target| {
+        let target = FilesTarget::Before { message_id: target.message().id.clone() };
+        DroppedFiles { session_id: parent.id.clone(), target }
+    });
 
     let mut edit = Edit::new(&id, time, &from, &to, destination);
     edit.files = (to != parent.id).then(|| Files { source: parent.id.clone(), choice });
@@ -187,7 +212,11 @@ fn plan(it: &Versions, situation: Situation) -> Result<PlannedEdit, Failure> {
     (edit.holds, edit.runs) = (situation.holds, plan.runs);
     edit.goal = situation.goal && plan.keeps_goal && plan.runs;
     let repeats = plan.impact.drops_tool_calls || plan.impact.undoes_compaction;
-    let is_weighty = !plan.ends.is_empty() || asks_of_files || (request.warns && repeats);
-    let asks = is_weighty && !request.confirmed;
-    Ok(PlannedEdit { plan, edit, asks, first_dropped, replaces_copy })
+    let needs_asking = !plan.ends.is_empty() || asks_of_files || (request.warns && repeats);
+    let question = (needs_asking && !request.confirmed).then(|| EditQuestion {
+        ends: plan.ends.clone(),
+        impact: request.warns.then_some(plan.impact),
+        files,
+    });
+    Ok(PlannedEdit { plan, edit, question, replaces_copy })
 }

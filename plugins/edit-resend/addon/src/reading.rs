@@ -1,37 +1,41 @@
 //! What the page and the scripts ask about a conversation.
 
 use bridle_kit::{Addon, Failure};
-use bridle_versions::{Pager, Tree, Unsent, predecessor};
+use bridle_versions::{Tree, Unsent};
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
 use crate::outline::{self, OutlineTurn, OutlineVersion};
-use crate::{Log, Versions, failure, is_among};
+use crate::{Log, Versions, draft, failure, is_among, pagers, predecessor};
 
 pub(crate) fn register(addon: &mut impl Addon) {
     addon.background("status", status);
     addon.background("pagers", |it: &Versions, Conversation { log, deleted }| {
         let tree = it.tree(&log, &deleted)?;
-        Ok::<Vec<Pager>, _>(tree.map(|tree| tree.pagers(&log.fold())).unwrap_or_default())
+        Ok(tree.map(|tree| pagers::pagers(&tree, &log.fold())).unwrap_or_default())
     });
     addon.background("outline", |it: &Versions, Conversation { log, deleted }| {
         let versions = it.tree(&log, &deleted)?.as_ref().map(outline::versions).unwrap_or_default();
         let session = &log.header.id;
-        let counts = it.recorder.store().history(&it.history_name(session)?).counts(session);
+        let counts = it.recorder.store().history(&it.history_name(session)?).file_counts(session);
         Ok(Outline { turns: outline::turns(&log.fold(), &counts.unwrap_or_default()), versions })
     });
     addon.background("draft", |_: &Versions, OpenDraft { log, message_id, block }| {
-        outline::draft(&log.fold(), &message_id, block).map_err(failure)
+        draft::draft(&log.fold(), &message_id, block).map_err(failure)
     });
     addon.background("timeline", |it: &Versions, log: Log| {
         let tree = it.tree(&log, &[])?;
-        Ok(predecessor::timeline(&log.fold(), tree.as_ref()))
+        Ok(predecessor::timeline(&log.header.clone(), &log.fold(), tree.as_ref()))
     });
     addon.background("sessions", |it: &Versions, ()| {
         let trees = it.store.trees().map_err(failure)?;
         Ok(Vec::from_iter(trees.iter().flat_map(Tree::versions).map(|it| it.session.clone())))
     });
     addon.background("successors", successors);
+    // It gives nothing if a person has archived the whole conversation.
+    addon.background("visibleSession", |it: &Versions, FindVisible { session_id, archived }| {
+        Ok(it.store.locate(&session_id, None, is_among(&archived)).ok().map(|(_, visible)| visible))
+    });
 }
 
 #[derive(Deserialize, TS)]
@@ -62,6 +66,13 @@ struct Status {
 struct Outline {
     turns: Vec<OutlineTurn>,
     versions: Vec<OutlineVersion>,
+}
+
+#[derive(Deserialize, TS)]
+#[serde(rename_all = "camelCase")]
+struct FindVisible {
+    session_id: String,
+    archived: Vec<String>,
 }
 
 #[derive(Deserialize, TS)]

@@ -1,15 +1,17 @@
 //! Records what each step of a session does to its workspace.
 
 use std::path::PathBuf;
+use std::time::SystemTime;
 
 use bridle_checkpoints::{Gap, NewStep, Plan};
 use bridle_kit::{Addon, Failure};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
+use crate::config::Capturing;
 use crate::{Versions, files_failure};
 
-/// More names than this would crowd the model's context, and tell it no more.
+/// The most files that the model's notice names. More would crowd its context, and tell it no more.
 const MOST_NAMED: usize = 30;
 
 pub(crate) fn register(addon: &mut impl Addon) {
@@ -19,6 +21,7 @@ pub(crate) fn register(addon: &mut impl Addon) {
     addon.background("setWorking", |it: &Versions, Working { session_id, folder, is_working }| {
         it.recorder.set_working(&session_id, &folder, is_working).map_err(files_failure)
     });
+    addon.quick("coverage", |it: &Versions, folders| Ok(coverage(*it.capturing.lock()?, folders)));
     addon.background("beginTurn", begin_turn);
     addon.background("beginStep", |it: &Versions, step: Step| {
         it.recorder.begin_step(step.of(&it.history_name(&step.session_id)?)).map_err(files_failure)
@@ -76,16 +79,25 @@ struct NewTurn {
     /// The id of the last message before it.
     anchor: Option<String>,
     prompt_id: String,
-    /// Whether its steps will be.
-    is_captured: bool,
 }
 
 #[derive(Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
-struct Tidying {
-    /// Whether to look for what has expired, even if the store is small.
-    expires: bool,
-    is_idle: bool,
+struct ToolFolders {
+    /// The root session's workspace.
+    folder: PathBuf,
+    /// Where the agent that calls the tool works, which for a subagent may be elsewhere.
+    agent_folder: PathBuf,
+}
+
+/// How far a tool call's changes can be restored.
+#[derive(Serialize, TS)]
+#[serde(rename_all = "camelCase")]
+struct Coverage {
+    /// Whether to capture the workspace around the call.
+    is_captured: bool,
+    /// What a restore must warn of, for `skipStep`.
+    gap: Option<Gap>,
 }
 
 impl Step {
@@ -94,11 +106,12 @@ impl Step {
     }
 }
 
-/// A turn works on the files as they are. Gives the line that tells the model, if they are not its own.
+/// Lets a turn go on with the files as they are. If they belong to another version, gives the
+/// notice that tells the model so.
 fn begin_turn(it: &Versions, turn: NewTurn) -> Result<Option<String>, Failure> {
     let store = it.recorder.store();
     let history = store.history(&it.history_name(&turn.session_id)?);
-    if turn.is_captured {
+    if *it.capturing.lock()? == Capturing::On {
         history.begin().map_err(files_failure)?;
     }
     history.keep_files(&turn.session_id, turn.anchor.as_deref(), true).map_err(files_failure)?;
@@ -117,13 +130,33 @@ fn notice(differences: &Plan) -> Option<String> {
     (!names.is_empty()).then(|| format!("{opening}: {}.", names.join(", ")))
 }
 
-fn tidy(it: &Versions, Tidying { expires, is_idle }: Tidying) -> Result<(), Failure> {
-    let store = it.recorder.store();
-    if expires || store.needs_collecting().map_err(files_failure)? {
-        store.collect().map_err(files_failure)?;
+fn coverage(capturing: Capturing, ToolFolders { folder, agent_folder }: ToolFolders) -> Coverage {
+    if capturing != Capturing::On {
+        return Coverage { is_captured: false, gap: Some(Gap::new("off", "checkpoints were off")) };
     }
-    if is_idle {
-        store.release_memory();
+    let gap = (!agent_folder.starts_with(folder)).then(|| {
+        Gap::new("other-folder", format!("a subagent worked in {}", agent_folder.display()))
+    });
+    Coverage { is_captured: true, gap }
+}
+
+fn tidy(it: &Versions, (): ()) -> Result<(), Failure> {
+    if *it.capturing.lock()? == Capturing::Suspended {
+        return Ok(());
     }
-    Ok(())
+    it.recorder.tidy(SystemTime::now()).map_err(files_failure)
+}
+
+#[test]
+fn a_call_is_covered_only_in_the_workspace_and_while_checkpoints_are_on() {
+    let covered = |capturing, agent_folder: &str| {
+        let folders = ToolFolders { folder: "/work".into(), agent_folder: agent_folder.into() };
+        let Coverage { is_captured, gap } = coverage(capturing, folders);
+        (is_captured, gap.map(|gap| gap.code))
+    };
+    assert_eq!(covered(Capturing::On, "/work/inner"), (true, None));
+    assert_eq!(covered(Capturing::On, "/work-2"), (true, Some("other-folder".into())));
+    for capturing in [Capturing::Off, Capturing::Suspended] {
+        assert_eq!(covered(capturing, "/work"), (false, Some("off".into())));
+    }
 }

@@ -1,11 +1,11 @@
-//! Previews and carries out restores: an edit's, and those that a person asks for by themselves.
+//! Previews restores, and carries out those that a person asks for apart from an edit.
 
 use std::collections::BTreeSet;
 use std::path::PathBuf;
 
 use bridle_checkpoints::{Gap, History, Plan, Point, Preview, Selection, Store};
 use bridle_kit::{Addon, Failure};
-use bridle_versions::{Cut, Edit, FileChoice};
+use bridle_versions::Cut;
 use serde::{Deserialize, Serialize};
 use ts_rs::TS;
 
@@ -23,13 +23,12 @@ pub(crate) fn register(addon: &mut impl Addon) {
     });
     addon.background("fileDiff", file_diff);
     addon.background("restoreFiles", restore_files);
-    addon.background("settleFiles", settle_files);
     addon.background("finishRestores", |it: &Versions, ()| {
         it.recorder.store().finish_restores().map(drop).map_err(files_failure)
     });
 }
 
-/// How a person's ticks differ from the default.
+/// How the files that a person ticked differ from the default.
 #[derive(Default, Serialize, Deserialize, TS)]
 pub(crate) struct Picks {
     /// The keys of conflicts to restore.
@@ -40,15 +39,15 @@ pub(crate) struct Picks {
 
 #[derive(Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
-struct Place {
-    session_id: String,
-    folder: Option<PathBuf>,
+pub(crate) struct Place {
+    pub(crate) session_id: String,
+    pub(crate) folder: Option<PathBuf>,
 }
 
 /// Where the files are to go.
-#[derive(Deserialize, TS)]
+#[derive(Serialize, Deserialize, TS)]
 #[serde(tag = "kind", rename_all = "camelCase", rename_all_fields = "camelCase")]
-enum FilesTarget {
+pub(crate) enum FilesTarget {
     /// To where they were before a message.
     Before { message_id: String },
     /// To where the session's own work left them.
@@ -71,7 +70,7 @@ struct FilesQuery {
 #[derive(Deserialize, TS)]
 struct DiffQuery {
     query: FilesQuery,
-    /// That of a row.
+    /// The id of a row in the list of files.
     id: String,
 }
 
@@ -84,14 +83,6 @@ struct RestoreRequest {
     anchor: Option<String>,
 }
 
-#[derive(Deserialize, TS)]
-struct EditedFiles {
-    edit: Edit,
-    /// The ids of the messages that the new session starts with.
-    kept: Vec<String>,
-    folder: Option<PathBuf>,
-}
-
 #[derive(Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 struct FilesState {
@@ -100,16 +91,9 @@ struct FilesState {
     last_restore: Option<RestoreRow>,
 }
 
-#[derive(Serialize, TS)]
-struct SettledFiles {
-    #[serde(flatten)]
-    report: FilesReport,
-    gaps: Vec<Gap>,
-}
-
 impl Place {
-    /// As a checkpoint names it.
-    fn folder(&self) -> PathBuf {
+    /// The folder with its links resolved, which is how a checkpoint names it.
+    pub(crate) fn folder(&self) -> PathBuf {
         self.folder.as_ref().and_then(|it| dunce::canonicalize(it).ok()).unwrap_or_default()
     }
 }
@@ -128,7 +112,7 @@ impl FilesQuery {
 }
 
 impl Picks {
-    fn selection(self) -> Selection {
+    pub(crate) fn selection(self) -> Selection {
         let mut selection = Selection::default();
         selection.picked.extend(self.picked);
         selection.left.extend(self.left.into_iter().map(PathBuf::from));
@@ -137,29 +121,11 @@ impl Picks {
 }
 
 impl Versions {
-    /// Refuses while an agent but that of `leaving` works where a restore would change files.
-    pub(crate) fn check_restorable(
+    pub(crate) fn history<'a>(
         &self,
+        store: &'a Store,
         session: &str,
-        kept: &[String],
-        leaving: &str,
-    ) -> Result<(), Failure> {
-        let store = self.recorder.store();
-        let preview = self.history(&store, session)?.preview(Point::within(session, kept));
-        check_free(&store, &preview.map_err(files_failure)?.plan, &[leaving.into()])
-    }
-
-    pub(crate) fn has_files_to_restore(
-        &self,
-        session: &str,
-        kept: &[String],
-    ) -> Result<bool, Failure> {
-        let store = self.recorder.store();
-        let preview = self.history(&store, session)?.preview(Point::within(session, kept));
-        Ok(count_restorable(&preview.map_err(files_failure)?.plan) > 0)
-    }
-
-    fn history<'a>(&self, store: &'a Store, session: &str) -> Result<History<'a>, Failure> {
+    ) -> Result<History<'a>, Failure> {
         Ok(store.history(&self.history_name(session)?))
     }
 
@@ -201,8 +167,8 @@ impl Versions {
 
 fn files_state(it: &Versions, place: Place) -> Result<FilesState, Failure> {
     let store = it.recorder.store();
-    let distance = it.history(&store, &place.session_id)?.distance_to(&place.session_id);
-    let elsewhere = count_restorable(&distance.map_err(files_failure)?);
+    let changes = it.history(&store, &place.session_id)?.changes_to_reach(&place.session_id);
+    let elsewhere = count_restorable(&changes.map_err(files_failure)?);
     Ok(FilesState { elsewhere, last_restore: it.restores(&place, 1)?.pop() })
 }
 
@@ -235,44 +201,12 @@ fn restore_files(it: &Versions, request: RestoreRequest) -> Result<FilesReport, 
     Ok(file_list::report(&restore.map_err(files_failure)?, &query.place.folder()))
 }
 
-/// An edit's own action. It may be repeated after a crash.
-fn settle_files(
-    it: &Versions,
-    EditedFiles { edit, kept, folder }: EditedFiles,
-) -> Result<Option<SettledFiles>, Failure> {
-    let Some(files) = edit.files else { return Ok(None) };
-    let (store, name) = (it.recorder.store(), it.history_name(&files.source)?);
-    it.histories.lock()?.insert(edit.to.clone(), name.clone());
-    let history = store.history(&name);
-    history.fork(&edit.to, Point::within(&files.source, &kept)).map_err(files_failure)?;
-    match files.choice {
-        FileChoice::Restore { picked, left } => {
-            let point = Point::end_of(&edit.to);
-            let Preview { plan, gaps, .. } = history.preview(point).map_err(files_failure)?;
-            check_free(&store, &plan, &[edit.from, edit.to.clone()])?;
-            let restore = history.restore(&edit.id, point, &Picks { picked, left }.selection());
-            let folder = Place { session_id: edit.to, folder }.folder();
-            return Ok(Some(SettledFiles {
-                report: file_list::report(&restore.map_err(files_failure)?, &folder),
-                gaps,
-            }));
-        }
-        FileChoice::Keep { tells } => {
-            history
-                .keep_files(&edit.to, kept.last().map(String::as_str), tells)
-                .map_err(files_failure)?;
-        }
-        _ => {}
-    }
-    Ok(None)
-}
-
-fn check_free(store: &Store, plan: &Plan, own: &[String]) -> Result<(), Failure> {
+pub(crate) fn check_free(store: &Store, plan: &Plan, own: &[String]) -> Result<(), Failure> {
     let changed = plan.files().filter(|file| file.omission().is_none());
     let roots = BTreeSet::from_iter(changed.map(|file| &file.root));
     roots.into_iter().try_for_each(|root| store.check_free(root, own)).map_err(files_failure)
 }
 
-fn count_restorable(plan: &Plan) -> usize {
+pub(crate) fn count_restorable(plan: &Plan) -> usize {
     plan.files().filter(|file| file.omission().is_none()).count()
 }

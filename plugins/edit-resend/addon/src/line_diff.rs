@@ -3,25 +3,18 @@
 use imara_diff::{Algorithm, BasicLineDiffPrinter, Diff, InternedInput, UnifiedDiffConfig};
 
 /// How two texts differ.
-#[derive(Debug, Clone, PartialEq, Eq)]
-#[non_exhaustive]
-pub struct LineDiff {
+pub(crate) struct LineDiff {
     /// The number of lines that only the second has.
-    pub added: u32,
-    /// The number that only the first has.
-    pub removed: u32,
+    pub(crate) added: u32,
+    /// The number of lines that only the first has.
+    pub(crate) removed: u32,
     /// The hunks of a unified diff, with no file names.
-    pub unified: String,
+    pub(crate) unified: String,
 }
 
 impl LineDiff {
     /// Gives nothing unless both are text in UTF-8.
-    ///
-    /// ```
-    /// let diff = bridle_checkpoints::LineDiff::between(b"a\nb\n", b"a\nc\nd\n").unwrap();
-    /// assert_eq!((diff.added, diff.removed), (2, 1));
-    /// ```
-    pub fn between(before: &[u8], after: &[u8]) -> Option<Self> {
+    pub(crate) fn between(before: &[u8], after: &[u8]) -> Option<Self> {
         let text = |bytes| str::from_utf8(bytes).ok().filter(|text| !text.contains('\0'));
         let input = InternedInput::new(text(before)?, text(after)?);
         let mut diff = Diff::compute(Algorithm::Histogram, &input);
@@ -30,4 +23,11 @@ impl LineDiff {
         let unified = diff.unified_diff(&printer, UnifiedDiffConfig::default(), &input).to_string();
         Some(Self { added: diff.count_additions(), removed: diff.count_removals(), unified })
     }
+}
+
+#[test]
+fn lines_are_counted_only_in_text() {
+    let diff = LineDiff::between(b"a\nb\n", b"a\nc\nd\n").unwrap();
+    assert_eq!((diff.added, diff.removed), (2, 1));
+    assert!(LineDiff::between(b"a\n", b"a\0").is_none());
 }

@@ -1,6 +1,6 @@
 //! Takes the files to another point of a history, and back.
 
-use super::tree::{Move, Tree};
+use super::tree::{RestoreRecord, Tree};
 use crate::{Error, Gap, History, Plan, Point, Restore, Route, Selection, git};
 
 /// What taking the files to a point would do, and what it would not cover.
@@ -17,10 +17,10 @@ pub struct Preview {
     pub since: Option<u64>,
 }
 
-/// A restore that a history has been through.
+/// An earlier restore of a history's files.
 #[derive(Debug, Clone)]
 #[non_exhaustive]
-pub struct Past {
+pub struct PastRestore {
     /// Its report.
     pub restore: Restore,
     /// Whether it took another back.
@@ -63,7 +63,7 @@ impl History<'_> {
             let (route, planned) = self.towards(tree, id, &point)?;
             Ok((
                 route,
-                Move {
+                RestoreRecord {
                     kept_by: Some(point.branch.into()),
                     anchor: anchor.map(Into::into),
                     ..planned
@@ -82,22 +82,23 @@ impl History<'_> {
         self.carry_out(id, selection, |tree| {
             let past = tree.moves.iter().find(|it| it.id == undone);
             let past = past.ok_or_else(|| Error::UnknownRestore(undone.into()))?;
-            // After later steps the files stay with those, and this counts as a person's change.
+            // If steps have run since that restore, the history stays at those steps, and the undo
+            // counts as a person's own change.
             let to = if tree.position == past.to { past.from } else { tree.position };
             let (id, undoes) = (id.into(), Some(undone.into()));
             Ok((
                 self.undoing(undone)?,
-                Move { id, from: tree.position, to, undoes, ..past.clone() },
+                RestoreRecord { id, from: tree.position, to, undoes, ..past.clone() },
             ))
         })
     }
 
     /// Its latest restores, newest first.
-    pub fn restores(&self, most: usize) -> Result<Vec<Past>, Error> {
+    pub fn restores(&self, most: usize) -> Result<Vec<PastRestore>, Error> {
         let (tree, mut found) = (self.read()?, Vec::new());
         for past in tree.moves.iter().rev().take(most) {
             let Some(restore) = self.store.report(&past.id)? else { break };
-            found.push(Past {
+            found.push(PastRestore {
                 restore,
                 is_undo: past.undoes.is_some(),
                 is_undone: tree.moves.iter().any(|it| it.undoes.as_ref() == Some(&past.id)),
@@ -111,9 +112,15 @@ impl History<'_> {
         Ok(self.store.report(id)?.ok_or_else(|| Error::UnknownRestore(id.into()))?.undoing())
     }
 
-    fn towards(&self, tree: &Tree, id: &str, point: &Point) -> Result<(Route, Move), Error> {
+    fn towards(
+        &self,
+        tree: &Tree,
+        id: &str,
+        point: &Point,
+    ) -> Result<(Route, RestoreRecord), Error> {
         let (from, to) = (tree.position, tree.resolve(point));
-        let planned = Move { id: id.into(), from, to, kept_by: None, anchor: None, undoes: None };
+        let planned =
+            RestoreRecord { id: id.into(), from, to, kept_by: None, anchor: None, undoes: None };
         Ok((self.route(tree, from, to)?.0, planned))
     }
 
@@ -121,7 +128,7 @@ impl History<'_> {
         &self,
         id: &str,
         selection: &Selection,
-        decide: impl FnOnce(&Tree) -> Result<(Route, Move), Error>,
+        decide: impl FnOnce(&Tree) -> Result<(Route, RestoreRecord), Error>,
     ) -> Result<Restore, Error> {
         if !self.exists() {
             return Ok(Restore::of_nothing(id));
@@ -134,7 +141,8 @@ impl History<'_> {
                 return Ok(Restore::of_nothing(id));
             }
             let plan = self.store.plan(route)?;
-            // The journal's being there is what makes the move count, so the two cannot disagree.
+            // The history moves only once the restore's journal exists, so the two cannot disagree
+            // after a crash.
             tree.pending = Some(planned);
             self.write(&tree)?;
             self.store.begin_restore(id, &plan, selection)?;
