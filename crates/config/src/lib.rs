@@ -1,7 +1,6 @@
 //! Reads a config as people type it, from one table of keys.
 //!
 //! - A [`Table`] of [`Key`]s reads JSON into [`Values`], or names the [`Mistake`] in English and Chinese.
-//! - A [`Draft`] is a config with a form's changes made to it.
 //! - [`Row`] finds the mistakes that keep a config from reaching its plugin at all.
 //! - [`LastGood`] keeps the config to use while there is a mistake.
 //!
@@ -17,7 +16,6 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
-mod draft;
 mod key;
 mod kind;
 mod last_good;
@@ -26,7 +24,6 @@ mod row;
 mod spelling;
 mod table;
 
-pub use draft::Draft;
 pub use key::Key;
 pub use kind::{Choice, Kind, Reader};
 pub use last_good::LastGood;

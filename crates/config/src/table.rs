@@ -81,7 +81,8 @@ impl Table {
         (values, mistakes)
     }
 
-    pub(crate) fn key(&self, typed: &str) -> Option<&Key> {
+    /// The key that `typed` names, in any of its spellings.
+    pub fn key(&self, typed: &str) -> Option<&Key> {
         self.keys.iter().find(|key| plain(key.name) == plain(typed))
     }
 

@@ -1,6 +1,6 @@
 //! Tests of the public interface.
 
-use bridle_config::{Choice, Draft, Key, Kind, LastGood, Row, Table, Text};
+use bridle_config::{Choice, Key, Kind, LastGood, Row, Table, Text};
 use serde_json::{Value, json};
 
 fn table() -> Table {
@@ -51,33 +51,6 @@ fn a_mistake_names_its_cause() {
     assert!(mistake(json!({ "x".repeat(1 << 20): 1 })).len() < 200);
     let chinese = table().read(&json!({ "holidaySync": 2 })).unwrap_err().text.zh;
     assert_eq!(chinese, "holidaySync 不能是 2：应为 true 或 false");
-}
-
-fn draft(typed: Value, last_good: Value, changes: Value) -> Draft {
-    Draft::new(&table(), &typed, &last_good, changes.as_object().unwrap())
-}
-
-#[test]
-fn a_draft_changes_only_what_the_form_did() {
-    let typed = json!({ "holiday_sync": "no", "timezone": "a", "timeoutMs": 9 });
-    let draft = draft(typed, Value::Null, json!({ "timeZone": "b: \"c\"", "timeoutMs": null }));
-    assert_eq!(
-        draft.to_yaml("mine"),
-        "- id: mine\n  config:\n    holiday_sync: \"no\"\n    timeZone: \"b: \\\"c\\\"\"\n"
-    );
-    assert_eq!(draft.mistakes, []);
-}
-
-#[test]
-fn a_draft_mends_the_file_from_the_last_good_config_and_names_the_forms_mistakes() {
-    let last_good = json!({ "timeZone": "good", "timeoutMs": 7, "holidaySync": false });
-    let typed = json!({ "timeZon": "new", "timeoutMs": 0, "preset": "none" });
-    assert_eq!(
-        Value::from(draft(typed.clone(), last_good.clone(), json!({})).config),
-        json!({ "preset": "none", "timeZone": "good", "timeoutMs": 7 })
-    );
-    let mistakes = draft(typed, last_good, json!({ "timeoutMs": "soon" })).mistakes;
-    assert_eq!(Vec::from_iter(mistakes.iter().map(|it| it.key)), [Some("timeoutMs")]);
 }
 
 fn row(keys: Value) -> Row {
@@ -143,8 +116,7 @@ fn each_profile_has_its_own_last_good_config() {
     of("web").write(&json!({ "a": 1 })).unwrap();
     of("headless").write(&json!({ "a": 2 })).unwrap();
     assert_eq!(of("web").read().unwrap(), json!({ "a": 1 }));
-    assert_eq!(
-        std::fs::read_to_string(&path).unwrap(),
-        "{\"version\":1,\"profiles\":{\"web\":{\"a\":1},\"headless\":{\"a\":2}}}\n"
-    );
+    let stored: Value = serde_json::from_slice(&std::fs::read(&path).unwrap()).unwrap();
+    let profiles = json!({ "web": { "a": 1 }, "headless": { "a": 2 } });
+    assert_eq!(stored, json!({ "version": 1, "profiles": profiles }));
 }

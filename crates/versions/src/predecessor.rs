@@ -106,7 +106,7 @@ fn versions(tree: &Tree) -> Vec<Value> {
         let version = &tree.versions()[index];
         let current = version.id == tree.current().id;
         let mut row = version.change.as_ref().map_or_else(|| json!({}), |change| json!(change));
-        if let Some(id) = row.as_object_mut().and_then(|row| row.shift_remove("id")) {
+        if let Some(id) = row.as_object_mut().and_then(|row| row.remove("id")) {
             row["effectId"] = id;
         }
         if let Some(parent) = tree.parent_of(index) {

@@ -44,7 +44,7 @@ pub(crate) fn rewrite(
     let mut message = original.clone();
     message.content = content;
     // A provider's record of the reply as streamed would be replayed instead of the edit.
-    message.source.extra.shift_remove("replayState");
+    message.source.extra.retain(|key, _| key != "replayState");
     Ok(message)
 }
 

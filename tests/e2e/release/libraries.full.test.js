@@ -20,7 +20,7 @@ const HEADER = '{"type":"session","version":4,"id":"s","createdAt":0}'
 /** Each crate's example, its arguments, and what it prints. */
 const EXAMPLES = {
   checkpoints: ['capture', ['src', 'checkpoints'], /^[0-9a-f]{64}\n$/],
-  config: ['read_config', ['{"RETRIES":"5"}'], /^\{"retries":5,/],
+  config: ['read_config', ['{"RETRIES":"5"}'], /^\{"quiet":false,"retries":5\}/],
   pause: ['is_paused', [], /^Off, 0 waiting/],
   'session-log': ['write_sessions', ['home', '/project', '4', '2'], /^$/],
   snippets: ['save_and_search', ['snippets.jsonl'], /^review: Check/],
@@ -31,13 +31,37 @@ const EXAMPLES = {
   'work-window': ['peak_hours', ['2026-03-02T10:00:00+08:00'], /^Paused/],
 }
 
+const PACKAGES = Object.keys(EXAMPLES).map((name) => `--package=bridle-${name}`)
+
 after(() => rmSync(folder, { recursive: true }))
+
+/** Whether serde_json keeps the order of keys in a build with these arguments. */
+function preservesOrder(...args) {
+  const tree = run('cargo', ['tree', '--locked', '--prefix=none', '--format={p} {f}', ...args])
+  const serdeJson = tree.split('\n').find((line) => line.startsWith('serde_json '))
+  return serdeJson.includes('preserve_order')
+}
+
+test("only the command switches on serde_json's preserve_order", () => {
+  const { packages } = JSON.parse(run('cargo', ['metadata', '--no-deps', '--format-version=1']))
+  for (const { name, features } of packages.filter(({ name }) => PACKAGES.includes(`--package=${name}`))) {
+    const ofLibrary = Object.keys(features).filter((feature) => feature !== 'cli')
+    assert.ok(!preservesOrder(`--package=${name}`, '--edges=normal', `--features=${ofLibrary}`), name)
+  }
+  assert.ok(preservesOrder('--package=bridle-session-log', '--edges=normal', '--features=cli'))
+})
+
+// A run of the whole workspace has the feature on, since the addons ask for it.
+test("the crates' tests pass without preserve_order", () => {
+  assert.ok(!preservesOrder(...PACKAGES))
+  run('cargo', ['test', '--locked', '--quiet', ...PACKAGES])
+})
 
 test('each crate is packaged, and its example runs in a new project', () => {
   const names = Object.keys(EXAMPLES)
   rmSync(join(target, 'package'), { recursive: true, force: true })
   // Cargo's own check would take an earlier package of the same version from its cache. The new project builds them.
-  run('cargo', ['package', '--allow-dirty', '--no-verify', ...names.map((name) => `--package=bridle-${name}`)])
+  run('cargo', ['package', '--allow-dirty', '--no-verify', ...PACKAGES])
 
   const packaged = readdirSync(join(target, 'package'))
   const paths = names.map((name) => {

@@ -1,9 +1,13 @@
 //! Shapes from the first builds of format 0, which the host brings up to date as it reads.
+//!
+//! A new row is put together from the JSON text of the old one. A repair stores that row, and must
+//! not reorder or respell what it keeps.
 
 use std::collections::HashMap;
 
-use serde_json::{Value, json};
+use serde_json::Value;
 
+use crate::json::Node;
 use crate::row::Row;
 
 #[derive(Debug, Default)]
@@ -17,49 +21,47 @@ impl Legacy {
     pub(super) fn modernize(&mut self, row: &Row, session: &str) -> Option<String> {
         let old = row.data;
         let has = |key| old.get(key).exists();
-        let value = |key| old.get(key).to_value();
-        let id = |seq: u64| format!("legacy-message:{session}:{seq}");
-        let prompt = || json!({ "id": id(row.seq), "role": "user", "content": value("content"), "source": value("source") });
-        let replacing = |retired: &[&str], key: &str, modern: Value| -> Value {
-            let kept = old.members().filter(|(name, _)| !retired.iter().any(|key| name.is(key)));
-            kept.map(|(name, member)| (name.text(), member.to_value()))
-                .chain([(key.into(), modern)])
-                .collect()
+        let json = |key| if has(key) { old.get(key).raw() } else { "null" };
+        let (content, source) = (json("content"), json("source"));
+        let id = |seq: u64| Value::from(format!("legacy-message:{session}:{seq}")).to_string();
+        let message = |seq, role, content: &str, source: &str| {
+            format!(r#"{{"id":{},"role":"{role}","content":{content},"source":{source}}}"#, id(seq))
         };
         let data = match &*row.kind {
-            "turn/start" if has("trigger") => json!({ "turn": value("turn") }),
-            "turn/end" => replacing(&["reason"], "reason", end_reason(row)?),
-            "steering/message" if has("message") => value("message"),
-            "steering/message" if has("content") && has("source") => prompt(),
+            "turn/start" if has("trigger") => format!(r#"{{"turn":{}}}"#, json("turn")),
+            "turn/end" => edited(old, &[], &[("reason", &end_reason(row)?)]),
+            "steering/message" if has("message") => json("message").to_owned(),
+            "steering/message" if has("content") && has("source") => {
+                message(row.seq, "user", content, source)
+            }
             "user/message" if !has("id") && !has("role") && has("content") && has("source") => {
-                let mut data = replacing(&[], "role", "user".into());
-                data["id"] = id(row.seq).into();
-                data
+                edited(old, &[], &[("role", r#""user""#), ("id", &id(row.seq))])
             }
             "assistant/message"
                 if !has("message") && has("content") && old.get("provenance").is_object() =>
             {
-                let mut source = value("provenance");
-                source["kind"] = "model".into();
-                let message = json!({ "id": id(row.seq), "role": "assistant", "content": value("content"), "source": source });
-                replacing(&["content", "provenance"], "message", message)
+                let source = edited(old.get("provenance"), &[], &[("kind", r#""model""#)]);
+                let message = message(row.seq, "assistant", content, &source);
+                edited(old, &["content", "provenance"], &[("message", &message)])
             }
             "tool/result"
                 if !has("message") && has("callId") && has("content") && has("isError") =>
             {
-                let block = json!({ "type": "tool-result", "toolCallId": value("callId"), "content": value("content"), "isError": value("isError") });
-                let source = json!({ "kind": "tool", "callId": value("callId") });
-                let message = json!({ "id": id(self.first_seq(row)), "role": "user", "content": [block], "source": source });
-                replacing(&["callId", "content", "isError"], "message", message)
+                let (call_id, is_error) = (json("callId"), json("isError"));
+                let blocks = format!(
+                    r#"[{{"type":"tool-result","toolCallId":{call_id},"content":{content},"isError":{is_error}}}]"#
+                );
+                let source = format!(r#"{{"kind":"tool","callId":{call_id}}}"#);
+                let message = message(self.first_seq(row), "user", &blocks, &source);
+                edited(old, &["callId", "content", "isError"], &[("message", &message)])
             }
             _ => return None,
         };
-        let mut event = row.node.to_value();
-        event["data"] = data;
-        if row.kind == "steering/message" {
-            event["type"] = "user/message".into();
-        }
-        Some(event.to_string())
+        let kind = match &*row.kind {
+            "steering/message" => r#""user/message""#,
+            _ => row.node.get("type").raw(),
+        };
+        Some(edited(row.node, &[], &[("type", kind), ("data", &data)]))
     }
 
     fn first_seq(&mut self, row: &Row) -> u64 {
@@ -70,23 +72,33 @@ impl Legacy {
     }
 }
 
-fn end_reason(row: &Row) -> Option<Value> {
+/// The JSON of `object` without the members `removed`, and with those of `set`. A member that is set
+/// keeps its place, and a new one goes at the end.
+fn edited(object: Node, removed: &[&str], set: &[(&str, &str)]) -> String {
+    let kept = object.members().filter(|(key, _)| !removed.iter().any(|name| key.is(name)));
+    let kept = kept.map(|(key, value)| {
+        let replaced = set.iter().find(|(name, _)| key.is(name));
+        format!("{}:{}", key.raw(), replaced.map_or(value.raw(), |(_, json)| json))
+    });
+    let added = set.iter().filter(|(name, _)| !object.get(name).exists());
+    let added = added.map(|(name, json)| format!(r#""{name}":{json}"#));
+    format!("{{{}}}", kept.chain(added).collect::<Vec<_>>().join(","))
+}
+
+/// The JSON of a turn's reason for ending, if the row has it in an old shape.
+fn end_reason(row: &Row) -> Option<String> {
     let reason = row.data.get("reason");
-    let aborted = |cause| json!({ "kind": "aborted", "reason": { "kind": cause } });
+    let aborted = |cause| format!(r#"{{"kind":"aborted","reason":{{"kind":"{cause}"}}}}"#);
+    let failed = |error: &str| format!(r#"{{"kind":"error","error":{error}}}"#);
     Some(match &*reason.get("kind").text() {
         "aborted" if !reason.get("reason").exists() => aborted("legacy"),
         "disposed" => aborted("disposed"),
         "error" if reason.get("error").exists() => return None,
-        "error" if reason.get("failure").is_object() => {
-            json!({ "kind": "error", "error": reason.get("failure").to_value() })
-        }
+        "error" if reason.get("failure").is_object() => failed(reason.get("failure").raw()),
         "error" if reason.get("message").is_string() => {
-            let code = if reason.get("code").exists() {
-                reason.get("code").text()
-            } else {
-                "UNKNOWN".into()
-            };
-            json!({ "kind": "error", "error": { "message": reason.get("message").text(), "code": code } })
+            let (message, code) = (reason.get("message").raw(), reason.get("code"));
+            let code = Value::from(if code.exists() { code.text() } else { "UNKNOWN".into() });
+            failed(&format!(r#"{{"message":{message},"code":{code}}}"#))
         }
         _ => return None,
     })

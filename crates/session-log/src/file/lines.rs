@@ -321,7 +321,7 @@ pub(super) fn read_header(
     }
     let mut header = Header::deserialize(node.to_value());
     if let Ok(header) = &mut header {
-        header.extra.shift_remove("type");
+        header.extra.retain(|key, _| key != "type");
     }
     Ok(header.map_err(|error| format!("the header is malformed: {error}")))
 }

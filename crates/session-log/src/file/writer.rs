@@ -148,7 +148,18 @@ impl<'a> Delta<'a> {
     }
 }
 
-fn pack(run: &[Event]) -> Option<Value> {
+/// A run of streamed pieces in one row. As in the host's rows, the type comes first, which lets a
+/// search pass over the row without parsing it.
+#[derive(serde::Serialize)]
+struct PackedRow {
+    #[serde(rename = "type")]
+    kind: String,
+    seq0: u64,
+    time0: i64,
+    data: Value,
+}
+
+fn pack(run: &[Event]) -> Option<PackedRow> {
     let deltas: Vec<_> = run.iter().map(Delta::of).collect::<Option<_>>()?;
     let Delta { kind, data: first, .. } = deltas[0];
     let mut data = json!({ "turn": first["turn"], "step": first["step"] });
@@ -161,7 +172,5 @@ fn pack(run: &[Event]) -> Option<Value> {
         run.windows(2).map(|pair| pair[1].time.checked_sub(pair[0].time)).collect::<Option<_>>()?;
     data[if kind == "tool-call" { "args" } else { "texts" }] =
         deltas.iter().map(|delta| delta.text.clone()).collect();
-    Some(
-        json!({ "type": format!("{kind}-chunks"), "seq0": run[0].seq, "time0": run[0].time, "data": data }),
-    )
+    Some(PackedRow { kind: format!("{kind}-chunks"), seq0: run[0].seq, time0: run[0].time, data })
 }

@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use crate::{Block, Body, EndReason, Event, Message, Role};
+use crate::json::{Node, Tape};
+use crate::{Block, Body, EndReason, Event, Limits, Message, Role};
 
 /// Turns each event into the [`Entry`]s that a person would read.
 #[derive(Debug, Clone, Default)]
@@ -84,11 +85,17 @@ pub struct FileEdit {
 }
 
 impl Entry {
-    /// Its text, with a call's arguments as lines of `name: value` and nothing escaped.
+    /// Its text. A call's arguments become lines of `name: value`, in the order in which the model
+    /// wrote them, with nothing escaped.
     pub fn readable_text(&self) -> std::borrow::Cow<'_, str> {
-        let Some(arguments) = self.arguments() else { return self.text.as_str().into() };
+        let mut tape = Tape::default();
+        let parsed =
+            (self.kind == EntryKind::ToolCall).then(|| tape.parse(&self.text, &Limits::default()));
+        let Some(arguments) = parsed.and_then(Result::ok).filter(|json| json.is_object()) else {
+            return self.text.as_str().into();
+        };
         let mut text = String::new();
-        write_readably(&arguments, 0, false, &mut text);
+        write_readably(arguments, 0, false, &mut text);
         text.trim_start_matches('\n').to_owned().into()
     }
 
@@ -112,12 +119,14 @@ impl Entry {
 }
 
 /// As in YAML, the first member of a list's item stays on the line of its dash.
-fn write_readably(value: &Value, depth: usize, follows_dash: bool, out: &mut String) {
-    let members: Vec<_> = match value {
-        Value::Object(members) => members.iter().map(|(key, it)| (format!("{key}:"), it)).collect(),
-        Value::Array(items) => items.iter().map(|item| ("-".into(), item)).collect(),
-        Value::String(text) => return out.extend([" ", text]),
-        other => return out.extend([" ", &other.to_string()]),
+fn write_readably(value: Node, depth: usize, follows_dash: bool, out: &mut String) {
+    let members: Vec<_> = if value.is_object() {
+        value.members().map(|(key, member)| (format!("{}:", key.text()), member)).collect()
+    } else if value.is_array() {
+        value.items().map(|item| ("-".into(), item)).collect()
+    } else {
+        let text = if value.is_string() { value.text() } else { value.raw().into() };
+        return out.extend([" ", &text]);
     };
     let new_line = format!("\n{}", "  ".repeat(depth));
     for (index, (label, member)) in members.into_iter().enumerate() {

@@ -157,7 +157,7 @@ impl From<Envelope> for Event {
         let Envelope { kind, seq, time, data, surface_op, source_event_seqs, mut extra } = envelope;
         let ignorable = extra.get("ignorable") == Some(&Value::Bool(true));
         if ignorable {
-            extra.shift_remove("ignorable");
+            extra.retain(|key, _| key != "ignorable");
         }
         let body = Body::new(&kind, data);
         Self { seq, time, body, surface_op, source_event_seqs, ignorable, extra }

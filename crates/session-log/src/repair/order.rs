@@ -373,7 +373,7 @@ impl<'a> Order<'a> {
                 "answer a call with \"no result was saved\"",
                 None,
             );
-            self.output.add_row(json!(result).to_string())?;
+            self.output.add_row(serde_json::to_string(&result)?)?;
         }
         self.release_deferred()
     }

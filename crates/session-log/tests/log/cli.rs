@@ -8,7 +8,8 @@ use serde_json::json;
 use tempfile::TempDir;
 
 use crate::damage::{Damage, Rows, Storage};
-use crate::{dsh_log, dsh_log_command, store, write};
+use crate::run::{dsh_log, dsh_log_command};
+use crate::{store, write};
 
 /// A sound session, one that can be mended, one that can't, and one in a newer format.
 fn home() -> TempDir {

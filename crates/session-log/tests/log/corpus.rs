@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use serde_json::Value;
 
-use crate::dsh_log;
+use crate::run::dsh_log;
 
 #[expect(clippy::print_stderr, reason = "a skipped corpus must be said aloud")]
 fn logs_in(folder: &str) -> Option<Vec<PathBuf>> {

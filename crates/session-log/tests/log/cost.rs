@@ -6,8 +6,8 @@ use bridle_session_log::Encoding;
 use serde_json::{Value, json};
 use tempfile::{TempDir, tempdir};
 
+use crate::run::{dsh_log, dsh_log_with};
 use crate::story::{NIGHT, PEAK, Story};
-use crate::{dsh_log, dsh_log_with};
 
 fn cost(home: &TempDir, arguments: &[&str]) -> Value {
     dsh_log(home.path(), &[&["cost", "--json"], arguments].concat()).json()

@@ -5,7 +5,7 @@ use pulldown_cmark::{Event, Parser, Tag};
 use serde_json::json;
 use tempfile::{TempDir, tempdir};
 
-use crate::dsh_log;
+use crate::run::dsh_log;
 use crate::story::{PEAK, Story};
 
 const KEY: &str = "sk-00112233445566778899aabbccddeeff";

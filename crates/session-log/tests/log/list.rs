@@ -5,8 +5,8 @@ use serde_json::{Value, json};
 use tempfile::tempdir;
 use unicode_width::UnicodeWidthStr;
 
+use crate::run::{dsh_log, dsh_log_with};
 use crate::story::{NIGHT, PEAK, Story};
-use crate::{dsh_log, dsh_log_with};
 
 fn ids(listed: &Value) -> Vec<&str> {
     listed.as_array().unwrap().iter().map(|it| it["id"].as_str().unwrap_or("?")).collect()

@@ -1,23 +1,34 @@
-//! The library and `dsh-log`, through their public interfaces.
+//! The library and `dsh-log`, through their public interfaces. The tests that run the command need
+//! `--features cli`.
 
+#[cfg(feature = "cli")]
 mod cli;
+#[cfg(feature = "cli")]
 mod corpus;
+#[cfg(feature = "cli")]
 mod cost;
 mod damage;
+#[cfg(feature = "cli")]
 mod export;
+mod key_order;
 mod limits;
+#[cfg(feature = "cli")]
 mod list;
 mod mask;
 mod model;
+#[cfg(feature = "cli")]
 mod newer_hosts;
 mod properties;
 mod repair;
+#[cfg(feature = "cli")]
+mod run;
+#[cfg(feature = "cli")]
 mod search;
+#[cfg(feature = "cli")]
 mod story;
 mod two_writers;
 
 use std::path::Path;
-use std::process::Command;
 
 use bridle_session_log::{Encoding, Event, Header, Home, Log, Writer};
 use proptest::test_runner::{Config, RngSeed};
@@ -42,34 +53,4 @@ fn store(home: &Path, header: &Header, encoding: Encoding, bytes: &[u8]) -> Stri
     std::fs::create_dir_all(path.parent().unwrap()).unwrap();
     std::fs::write(&path, bytes).unwrap();
     path.to_str().unwrap().into()
-}
-
-struct Run {
-    code: i32,
-    out: String,
-    err: String,
-}
-
-impl Run {
-    fn json(&self) -> serde_json::Value {
-        serde_json::from_str(&self.out).unwrap()
-    }
-}
-
-fn dsh_log_command(home: &Path, arguments: &[&str]) -> Command {
-    let mut command = Command::new(env!("CARGO_BIN_EXE_dsh-log"));
-    command.args(arguments).env("DSH_HOME", home).env("TZ", "UTC");
-    command.env_remove("CLICOLOR_FORCE").env_remove("COLUMNS");
-    command
-}
-
-/// Runs `dsh-log`. What it prints has `HOME` in place of the home.
-fn dsh_log(home: &Path, arguments: &[&str]) -> Run {
-    dsh_log_with(home, &[], arguments)
-}
-
-fn dsh_log_with(home: &Path, variables: &[(&str, &str)], arguments: &[&str]) -> Run {
-    let output = dsh_log_command(home, arguments).envs(variables.iter().copied()).output().unwrap();
-    let text = |bytes| String::from_utf8(bytes).unwrap().replace(home.to_str().unwrap(), "HOME");
-    Run { code: output.status.code().unwrap(), out: text(output.stdout), err: text(output.stderr) }
 }

@@ -4,7 +4,8 @@ use bridle_session_log::{Effect, Encoding, Header, Log, Outcome, Verdict, genera
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::{dsh_log, read, store, write};
+use crate::run::dsh_log;
+use crate::{read, store, write};
 
 /// A log of `format` in which `events` follow a finished session. They get their seqs here.
 fn log_with(format: u32, edit_header: impl FnOnce(&mut Header), events: &[Value]) -> Stored {
@@ -28,7 +29,7 @@ struct Stored {
 }
 
 impl Stored {
-    fn run(&self, command: &str, flags: &[&str]) -> crate::Run {
+    fn run(&self, command: &str, flags: &[&str]) -> crate::run::Run {
         dsh_log(self.home.path(), &[&[command, "generated-1"], flags].concat())
     }
 

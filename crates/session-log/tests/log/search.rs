@@ -4,8 +4,8 @@ use bridle_session_log::{Block, Encoding, Log, Message, Query, Sessions};
 use serde_json::json;
 use tempfile::{TempDir, tempdir};
 
+use crate::run::{dsh_log, dsh_log_with};
 use crate::story::{NIGHT, PEAK, Story};
-use crate::{dsh_log, dsh_log_with};
 
 /// Each hit as `id turn kind`.
 fn search(home: &TempDir, call: &str) -> Vec<String> {

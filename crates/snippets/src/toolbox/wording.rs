@@ -1,7 +1,7 @@
 //! The sentences that answers are made of. A model gets the English, and a person either language.
 
 use bridle_config::{Text, text};
-use serde_json::json;
+use serde_json::Value;
 
 use crate::{DamagedLine, Matches, Restored, Snippet, error::shortened};
 
@@ -115,5 +115,6 @@ fn heading(name: &str, tags: &[String]) -> String {
 }
 
 fn as_arguments(Snippet { name, text, tags, .. }: &Snippet) -> String {
-    json!({ "name": name, "text": text, "tags": tags }).to_string()
+    let [name, text] = [name, text].map(|field| Value::from(field.as_str()));
+    format!(r#"{{"name":{name},"text":{text},"tags":{}}}"#, Value::from(tags.as_slice()))
 }

@@ -1,5 +1,6 @@
 //! A plugin's config and its form, as a service for every addon.
 
+mod draft;
 mod manual;
 mod settings;
 

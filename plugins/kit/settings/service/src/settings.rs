@@ -3,13 +3,14 @@
 use std::path::{Path, PathBuf};
 use std::sync::Mutex;
 
-use bridle_config::{Draft, Key, LastGood, Map, Mistake, Row, Table, Text, read_patches, text};
+use bridle_config::{Key, LastGood, Map, Mistake, Row, Table, Text, read_patches, text};
 use bridle_kit::Failure;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
 
 use crate::Configured;
+use crate::draft::Draft;
 
 pub(crate) struct Settings {
     table: Table,
