@@ -65,8 +65,8 @@ proptest! {
                 Step::Save(name, text) => {
                     let replaced = file.store.save(name, &text, &[], at(0)).unwrap();
                     prop_assert_eq!(replaced.map(|old| old.text), map.remove(name));
-                    let written = json!({"name": name, "text": text, "tags": [], "updatedAt": "1970-01-01T00:00:00.000Z"});
-                    let line = Line { text: written.to_string(), snippet: Some((name, text)) };
+                    let written = format!(r#"{{"name":{},"text":{},"tags":[],"updatedAt":"1970-01-01T00:00:00.000Z"}}"#, json!(name), json!(text));
+                    let line = Line { text: written, snippet: Some((name, text)) };
                     let is_damaged_namesake = |line: &Line| line.snippet.is_none() && line.text.contains(&format!("\"{name}\""));
                     match lines.iter().rposition(|line| is_named(line, name)) {
                         Some(index) if !lines[index..].iter().any(is_damaged_namesake) => lines[index] = line,

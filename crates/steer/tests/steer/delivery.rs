@@ -160,9 +160,9 @@ fn refusals_name_their_cause() {
 fn the_shapes_that_logs_and_scripts_keep_are_pinned() {
     let mut host = Host::working();
     let request = Request::new("a:1", Steer, "Use tabs.").unwrap();
-    insta::assert_snapshot!(json!(host.session.send(&request).unwrap()), @r#"[{"type":"send","target":"next-step","fallback":"next-turn","message":{"id":"dsh-bridle-steer:steer:a:1","role":"user","content":[{"type":"text","text":"Use tabs."}],"source":{"kind":"user"}}}]"#);
+    insta::assert_snapshot!(serde_json::to_string(&host.session.send(&request).unwrap()).unwrap(), @r#"[{"type":"send","target":"next-step","fallback":"next-turn","message":{"id":"dsh-bridle-steer:steer:a:1","role":"user","content":[{"type":"text","text":"Use tabs."}],"source":{"kind":"user"}}}]"#);
     host.try_to(|session| session.send(&request)).unwrap();
-    insta::assert_snapshot!(json!(host.session.receipts()), @r#"[{"id":"a:1","mode":"steer","fellBack":false,"text":"Use tabs.","sentAt":5,"state":"pending","on":{"kind":"thinking"},"ahead":0}]"#);
+    insta::assert_snapshot!(serde_json::to_string(&host.session.receipts()).unwrap(), @r#"[{"id":"a:1","mode":"steer","fellBack":false,"text":"Use tabs.","sentAt":5,"state":"pending","on":{"kind":"thinking"},"ahead":0}]"#);
     let withdrawal = json!(host.session.withdraw("a:1").unwrap());
     assert_eq!(withdrawal[1]["message"]["id"], "dsh-bridle-steer:withdrawn:a:1");
 }
