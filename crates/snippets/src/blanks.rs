@@ -8,8 +8,8 @@ use unicode_normalization::char::is_combining_mark;
 
 use crate::snippet::composed;
 
-/// The blank for the text that follows a snippet's name and values. No other name has a `$`.
-pub(crate) const ARGUMENTS: &str = "$ARGUMENTS";
+/// The name of the blank that stands for free text. It is written without braces.
+pub const ARGUMENTS: &str = "$ARGUMENTS";
 
 /// A place in a text that is filled in when the text is used.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize)]
@@ -52,18 +52,7 @@ pub fn fill(text: &str, values: &HashMap<String, String>) -> String {
     filled + &text[copied..]
 }
 
-/// As [`fill`], for a form whose fields start with the defaults. A field that is left empty gives
-/// no value, unless the person emptied it of its default.
-pub fn fill_from_form(text: &str, mut fields: HashMap<String, String>) -> String {
-    let defaults = defaults_in(text);
-    fields.retain(|name, value| {
-        let default = defaults.get(name).and_then(Option::as_ref);
-        default.map_or(!value.is_empty(), |default| default != value)
-    });
-    fill(text, &fields)
-}
-
-/// A name's first default also serves its places that have none.
+/// The first default that is given for each name. It also counts where that name has none.
 fn defaults_in(text: &str) -> IndexMap<String, Option<String>> {
     let mut defaults = IndexMap::<_, Option<_>>::new();
     for (_, Blank { name, default }) in places(text) {
@@ -73,6 +62,7 @@ fn defaults_in(text: &str) -> IndexMap<String, Option<String>> {
     defaults
 }
 
+/// Each blank as it is written, with its place in the text.
 fn places(text: &str) -> impl Iterator<Item = (Range<usize>, Blank)> {
     let mut taken = 0;
     text.match_indices(['{', '$']).filter_map(move |(start, _)| {

@@ -1,7 +1,7 @@
 use std::path::{Path, PathBuf};
 
 use bridle_config::{Key, Kind, Mistake, Table};
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use crate::limits::DEFAULT_MAX_TEXT_CHARS;
 
@@ -55,14 +55,6 @@ impl Config {
             max_entry_chars: count("maxEntryChars"),
             default_limit: count("defaultLimit"),
         })
-    }
-
-    /// The part of a config with mistakes that is safe to use. There is none if the folder is in doubt.
-    pub fn safe_part(config: &Value) -> Option<Value> {
-        let (values, mistakes) = Self::table().read_leniently(config);
-        let is_folder_sure = values.given.contains_key("snippetsDir")
-            || mistakes.iter().all(|mistake| mistake.key.is_some_and(|key| key != "snippetsDir"));
-        is_folder_sure.then(|| json!(values.given))
     }
 }
 

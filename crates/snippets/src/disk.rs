@@ -16,8 +16,9 @@ use crate::{Error, limits::MAX_FILE_MIB};
 const COMPARE_BUFFER_BYTES: usize = 64 * 1024;
 const MAX_SYMLINKS: usize = 40;
 
-/// Compares bytes, since an edit can leave both the size and the modification time as they were.
-pub(crate) fn holds(path: &Path, mut expected: &[u8]) -> io::Result<bool> {
+/// Whether the file has exactly these bytes. Its size and modification time would not tell, since an
+/// edit can leave both as they were.
+pub(crate) fn has_contents(path: &Path, mut expected: &[u8]) -> io::Result<bool> {
     let Some(file) = if_found(File::open(path))? else { return Ok(expected.is_empty()) };
     if file.metadata()?.len() != expected.len() as u64 {
         return Ok(false);
@@ -72,7 +73,7 @@ impl Writer {
         Ok(Self { before: if_found(fs_err::metadata(&target))?, target, _lock: lock })
     }
 
-    /// Gives `false`, and changes nothing, if another program has saved the file.
+    /// Gives `false`, and changes nothing, if another program has saved the file since it was locked.
     pub(crate) fn replace(self, pieces: &[impl AsRef<[u8]>]) -> io::Result<bool> {
         if self.before.as_ref().is_some_and(|before| before.permissions().readonly()) {
             return Err(io::Error::new(
@@ -80,7 +81,7 @@ impl Writer {
                 format!("{} is read-only", self.target.display()),
             ));
         }
-        // One name is enough under the lock, and a crash then leaves one stray file at most.
+        // The lock makes a fixed name safe, and crashes then leave one stray file at most.
         let mut draft = Draft::at(&beside(&self.target, "tmp"), &self.target)?;
         if let Some(before) = &self.before {
             draft.as_file().set_permissions(before.permissions())?;

@@ -16,7 +16,7 @@ use crate::{
 pub(crate) struct Document {
     text: String,
     encoding: &'static Encoding,
-    /// The file's bytes, where they are not those of `text`. Every call compares them with the disk.
+    /// The bytes of a UTF-16 file. They are kept because every call compares them with the disk.
     utf16: Option<Vec<u8>>,
     /// In the file's order.
     entries: Vec<Entry>,
@@ -63,7 +63,9 @@ impl Document {
             }
             match line::parse(content) {
                 Ok(snippet) => entries.push(Entry::new(span, &snippet)),
-                Err(cause) => damage.add(content, number, span.content.start, cause),
+                Err(cause) => {
+                    damage.add(content, DamagedLine { number, cause, start: span.content.start })
+                }
             }
         }
         let mut last_with_name = HashMap::with_capacity(entries.len());
@@ -83,7 +85,7 @@ impl Document {
         &self.damage
     }
 
-    /// The lines that count, in the file's order.
+    /// The last line of each name, which is the one that counts, in the file's order.
     pub(crate) fn current(&self) -> impl Iterator<Item = &Entry> {
         self.entries.iter().filter(|entry| !entry.is_shadowed)
     }
@@ -114,7 +116,8 @@ impl Document {
     /// Plans to make `line` the one that counts for its name.
     pub(crate) fn plan_put(&self, line: String) -> Edit {
         let snippet = line::parse(&line).expect("only lines that parse are written");
-        // Above a damaged line of its name, the new text would go on being called the older one.
+        // If a damaged line of this name comes later, the new line goes at the end of the file.
+        // Replaced in place, it would still be reported as older than the damaged one.
         if let Some(&index) = self.indexes_of(&snippet.name).last()
             && self.damaged_newer_line(&snippet.name).is_none()
         {
@@ -127,7 +130,7 @@ impl Document {
                 entry: Entry::new(span, &snippet),
             };
         }
-        let (closing, file_end) = (spans::closing(&self.text), self.text.len());
+        let (closing, file_end) = (spans::missing_line_end(&self.text), self.text.len());
         let start = file_end + closing.len();
         let text = [closing, &line, spans::line_end(&self.text)].concat();
         let span = Span { content: start..start + line.len(), end: file_end + text.len() };
@@ -142,7 +145,7 @@ impl Document {
         Edit::Remove { indexes: self.indexes_of(name) }
     }
 
-    /// The file as it would be after `edit`, in pieces, so that one in UTF-8 is never held twice.
+    /// The file as it would be after `edit`. It comes in pieces, so that a UTF-8 file is not copied.
     pub(crate) fn pieces_after<'a>(&'a self, edit: &'a Edit) -> Vec<Cow<'a, [u8]>> {
         let pieces = match edit {
             Edit::Put { splice: Splice { replaced, text }, .. } => {
@@ -158,7 +161,7 @@ impl Document {
         pieces.into_iter().map(|piece| encode(piece, self.encoding)).collect()
     }
 
-    /// Follows a write, so that the next call need not parse the file again.
+    /// Makes an edit that has been written to the file, so that the next call need not parse it again.
     pub(crate) fn apply(&mut self, edit: Edit) {
         match edit {
             Edit::Put { index, splice, entry } if index < self.entries.len() => {

@@ -9,7 +9,8 @@ use crate::{
     spans::{self, BOM},
 };
 
-/// The whole file or nothing: one line in another encoding may pass for UTF-8, and mean something else.
+/// Refuses the whole file if any of it is not text. In a file in another encoding, some lines may be
+/// valid UTF-8 by chance, and would be read as the wrong letters.
 pub(crate) fn decode(bytes: &[u8], path: &Path) -> Result<(String, &'static Encoding), Error> {
     let (text, encoding, is_malformed) = UTF_8.decode(bytes);
     // JSON never has a zero byte, and UTF-16 with no BOM is full of them.

@@ -1,22 +1,4 @@
-//! Named text snippets in one JSONL file that is safe to edit by hand.
-//!
-//! [`Store`] reads and writes the file. It reads no clock: a save takes its time as an argument.
-//! [`Toolbox`] offers a store to a language model as five tools, and to a person as a command and a
-//! menu. [`fill`] puts values in the blanks of a text.
-//!
-//! ```
-//! use std::time::SystemTime;
-//!
-//! use bridle_snippets::Store;
-//!
-//! # let folder = tempfile::tempdir()?;
-//! let mut store = Store::new(folder.path().join("snippets.jsonl"));
-//! store.save("review", "Check the error paths first.", &["code"], SystemTime::now())?;
-//!
-//! assert_eq!(store.get("review")?.text, "Check the error paths first.");
-//! assert_eq!(store.search("ERROR", 10)?.hits[0].name, "review");
-//! # Ok::<(), Box<dyn std::error::Error>>(())
-//! ```
+#![doc = include_str!("../README.md")]
 
 mod blanks;
 mod config;
@@ -25,7 +7,7 @@ mod disk;
 mod document;
 mod encoding;
 mod error;
-mod limits;
+pub mod limits;
 mod line;
 mod ranking;
 mod search;
@@ -34,17 +16,12 @@ mod spans;
 mod store;
 mod toolbox;
 
-pub use blanks::{Blank, blanks_in, fill, fill_from_form};
-pub use bridle_config::{Mistake, Text};
+pub use blanks::{ARGUMENTS, Blank, blanks_in, fill};
+pub use bridle_config::Mistake;
 pub use config::Config;
-pub use damage::{Damage, DamagedLine};
+pub use damage::{Cause, Damage, DamagedLine};
 pub use error::Error;
 pub use search::{Hit, Matches};
-pub use snippet::Snippet;
+pub use snippet::{Snippet, composed};
 pub use store::{Restored, Store};
-pub use toolbox::{
-    Toolbox,
-    command::CommandOutcome,
-    menu::{Menu, Offer},
-    tools::Tool,
-};
+pub use toolbox::{Tool, Toolbox};

@@ -2,7 +2,6 @@
 
 use std::time::SystemTime;
 
-use bridle_config::{Text, text};
 use chrono::{DateTime, NaiveDate, NaiveDateTime, NaiveTime, SecondsFormat, Utc};
 use indexmap::IndexMap;
 use serde_json::{
@@ -10,33 +9,32 @@ use serde_json::{
     value::{RawValue, to_raw_value},
 };
 
-use crate::{Snippet, damage};
+use crate::{Cause, Snippet};
 
-/// Gives the cause, in words for the person who will mend the line, when it holds no snippet.
-pub(crate) fn parse(line: &str) -> Result<Snippet, Text> {
-    if let Some(cause) = damage::as_fragment(line) {
-        return Err(cause);
+pub(crate) fn parse(line: &str) -> Result<Snippet, Cause> {
+    // This comes first because a piece of pretty-printed JSON, such as a string, may be valid itself.
+    if matches!(line, "{" | "[" | "[{") || line.starts_with(['"', '}', ']']) {
+        return Err(Cause::Fragment);
     }
-    let value = serde_json::from_str(line).map_err(|error| damage::cause_of(line, &error))?;
+    let value = serde_json::from_str(line).map_err(|error| Cause::of_syntax_error(line, &error))?;
     let Value::Object(mut fields) = value else {
-        return Err(text!("it is not a JSON object", "不是 JSON 对象"));
+        return Err(Cause::NotAnObject);
     };
     let name = take_string(&mut fields, "name")?;
     if name.trim().is_empty() {
-        return Err(text!(r#"its "name" is blank"#, r#""name" 为空"#));
+        return Err(Cause::BlankName);
     }
     Ok(Snippet {
         name,
         text: take_string(&mut fields, "text")?,
-        tags: fields.get("tags").map_or(Some(Vec::new()), tags_of).ok_or_else(|| {
-            text!(r#"its "tags" are not a list of words"#, r#""tags" 不是词语列表"#)
-        })?,
+        tags: fields.get("tags").map_or(Some(Vec::new()), tags_of).ok_or(Cause::BadTags)?,
         // A time that can't be read only affects the order, which is no reason to hide the text.
         updated_at: fields.get("updatedAt").and_then(time_of).map(SystemTime::from),
     })
 }
 
-/// Keeps the keys of `replaced` that mean nothing to us, their order, and their exact values.
+/// The line for a snippet. If it takes the place of the line `replaced`, that line's other keys are
+/// kept, in their order and with their exact values.
 pub(crate) fn write(snippet: &Snippet, replaced: Option<&str>) -> String {
     let mut fields: IndexMap<String, Box<RawValue>> =
         replaced.and_then(|line| serde_json::from_str(line).ok()).unwrap_or_default();
@@ -71,11 +69,11 @@ pub(crate) fn tags_of(value: &Value) -> Option<Vec<String>> {
     Some(tags)
 }
 
-fn take_string(fields: &mut Map<String, Value>, key: &str) -> Result<String, Text> {
+fn take_string(fields: &mut Map<String, Value>, key: &'static str) -> Result<String, Cause> {
     match fields.get_mut(key) {
         Some(Value::String(text)) => Ok(std::mem::take(text)),
-        Some(_) => Err(text!(r#"its "{key}" is not a string"#, r#""{key}" 不是字符串"#)),
-        None => Err(text!(r#"it has no "{key}""#, r#"缺少 "{key}""#)),
+        Some(_) => Err(Cause::NotAString(key)),
+        None => Err(Cause::MissingField(key)),
     }
 }
 

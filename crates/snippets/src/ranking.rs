@@ -25,11 +25,12 @@ pub(crate) enum Scope {
     StartOfName,
 }
 
-/// Best first.
+/// How well a snippet matches. An earlier variant is better.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub(crate) enum Rank {
+    /// The whole query is in this field.
     Phrase(Field),
-    /// The words stand apart, and this is the worst field that one of them needs.
+    /// Each word is found, but not side by side. This is the lowest-ranked field that any word needed.
     Words(Field),
 }
 
@@ -79,7 +80,7 @@ impl Searchable {
         }
     }
 
-    /// How many folded bytes of the text come before the match, if its rank is owed to the text.
+    /// The offset of the match in the folded text, unless the name or the tags were enough to match.
     pub(crate) fn match_in_text(&self, query: &Query, rank: Rank) -> Option<usize> {
         let text = &self.folded[self.text_start..];
         match rank {
@@ -99,6 +100,7 @@ impl Searchable {
     }
 }
 
+/// The text in a form in which letter case makes no difference.
 pub(crate) fn fold(text: &str) -> String {
     if text.is_ascii() {
         text.to_ascii_lowercase()

@@ -32,20 +32,13 @@ pub struct Hit {
     pub name: String,
     /// The snippet's tags.
     pub tags: Vec<String>,
+    /// The snippet's whole text.
+    pub text: String,
     /// One short line of its text, around the match if that is in the text.
     pub preview: String,
 }
 
-/// A snippet that was found, and its preview.
-pub(crate) type Found = (Snippet, String);
-
-/// Gives the best matches, and how many more there are.
-pub(crate) fn search(
-    document: &Document,
-    query: &str,
-    scope: Scope,
-    limit: usize,
-) -> (Vec<Found>, usize) {
+pub(crate) fn search(document: &Document, query: &str, scope: Scope, limit: usize) -> Matches {
     let folded = fold(query.trim());
     let query = Query::new(&folded);
     // Within a rank the newest comes first, and then the later line.
@@ -68,12 +61,12 @@ pub(crate) fn search(
     found.sort_unstable_by_key(|(order, _)| *order);
 
     let hits = found.into_iter().map(|((rank, _), entry)| {
-        let snippet = document.snippet(entry);
+        let Snippet { name, tags, text, .. } = document.snippet(entry);
         let match_at = entry.searchable.match_in_text(&query, rank);
-        let preview = preview(&composed(&snippet.text), match_at.unwrap_or(0));
-        (snippet, preview)
+        let preview = preview(&composed(&text), match_at.unwrap_or(0));
+        Hit { name, tags, text, preview }
     });
-    (hits.collect(), more)
+    Matches { hits: hits.collect(), more }
 }
 
 pub(crate) fn nearest_names(document: &Document, name: &str) -> Vec<String> {

@@ -64,7 +64,8 @@ fn fault_in_name(name: &str) -> Option<String> {
     }
 }
 
-/// One spelling for text that looks the same: macOS may type `é` as two code points.
-pub(crate) fn composed(text: &str) -> Cow<'_, str> {
+/// The text in Unicode's composed form (NFC), in which the names of snippets and blanks are compared.
+/// macOS may type `é` as two code points, and that must be the same name.
+pub fn composed(text: &str) -> Cow<'_, str> {
     if text.is_ascii() { text.into() } else { text.nfc().collect::<String>().into() }
 }

@@ -34,8 +34,8 @@ pub(crate) fn line_end(text: &str) -> &str {
     }
 }
 
-/// What must follow the text before a new line can start.
-pub(crate) fn closing(text: &str) -> &str {
+/// The line end that the last line lacks, or else nothing.
+pub(crate) fn missing_line_end(text: &str) -> &str {
     let is_closed = text.is_empty() || text == BOM || text.ends_with(['\n', '\r']);
     if is_closed { "" } else { line_end(text) }
 }

@@ -7,14 +7,14 @@ use std::{
 use bridle_store::Lock;
 
 use crate::{
-    Damage, DamagedLine, Error, Hit, Matches, Snippet, disk,
+    Damage, DamagedLine, Error, Matches, Snippet, disk,
     document::{Document, Edit},
     encoding,
     error::shortened,
     limits::DEFAULT_MAX_TEXT_CHARS,
     line,
     ranking::Scope,
-    search::{self, Found},
+    search,
 };
 
 /// How often a write starts again because another program got in its way.
@@ -66,11 +66,9 @@ impl Store {
         Self { max_text_chars, ..self }
     }
 
-    /// Says that the next calls have already waited this long, as in a queue for the store.
-    ///
-    /// A write then waits that much less for the lock, so that the waits in a queue do not add up.
-    pub fn set_time_waited(&mut self, waited: Duration) {
-        self.lock_timeout = Lock::DEFAULT_TIMEOUT.saturating_sub(waited);
+    /// Sets how long a write waits for other processes, which is five seconds otherwise.
+    pub fn set_lock_timeout(&mut self, timeout: Duration) {
+        self.lock_timeout = timeout;
     }
 
     /// The file.
@@ -95,7 +93,11 @@ impl Store {
     }
 
     /// As [`save`](Self::save), but a snippet that is replaced keeps its tags.
-    pub(crate) fn save_text(
+    ///
+    /// # Errors
+    ///
+    /// As [`save`](Self::save).
+    pub fn save_text(
         &mut self,
         name: &str,
         text: &str,
@@ -124,7 +126,8 @@ impl Store {
 
     /// Puts back, as it was written, the line that this store last overwrote or deleted, if any.
     ///
-    /// That may be an overwrite itself, which the next undo takes back, so no text is ever lost.
+    /// If the name is in use, the undo overwrites that snippet, and the next undo brings it back. So
+    /// no text is ever lost.
     pub fn undo(&mut self) -> Result<Option<Restored>, Error> {
         let Some(line) = self.last_removed.clone() else { return Ok(None) };
         let name = line::parse(&line).expect("only lines that parse are removed").name;
@@ -148,13 +151,12 @@ impl Store {
     /// Those with the exact phrase come first. Then matches in a name come before those in a tag and
     /// in the text, and the newest first within each. An empty query matches every snippet.
     pub fn search(&mut self, query: &str, limit: usize) -> Result<Matches, Error> {
-        let (found, more) = self.find(query, Scope::Everything, limit)?;
-        let hits = found.into_iter().map(|(Snippet { name, tags, .. }, preview)| Hit {
-            name,
-            tags,
-            preview,
-        });
-        Ok(Matches { hits: hits.collect(), more })
+        Ok(search::search(self.refresh()?, query, Scope::Everything, limit))
+    }
+
+    /// Finds the snippets whose name starts with `prefix`, in any case.
+    pub fn search_by_prefix(&mut self, prefix: &str, limit: usize) -> Result<Matches, Error> {
+        Ok(search::search(self.refresh()?, prefix, Scope::StartOfName, limit))
     }
 
     /// How many names there are.
@@ -173,24 +175,15 @@ impl Store {
         self.document.damaged_newer_line(name)
     }
 
-    pub(crate) fn find(
-        &mut self,
-        query: &str,
-        scope: Scope,
-        limit: usize,
-    ) -> Result<(Vec<Found>, usize), Error> {
-        Ok(search::search(self.refresh()?, query, scope, limit))
-    }
-
-    /// Every name in the file, those on damaged lines too.
-    pub(crate) fn names(&mut self) -> Result<impl Iterator<Item = &str>, Error> {
+    /// Every name in the file, including those that can be made out on damaged lines.
+    pub fn names(&mut self) -> Result<impl Iterator<Item = &str>, Error> {
         let document = self.refresh()?;
         let damaged = document.damage().named().map(|(name, _)| name);
         Ok(document.current().map(|entry| &*entry.name).chain(damaged))
     }
 
     fn refresh(&mut self) -> Result<&Document, Error> {
-        if !disk::holds(&self.path, self.document.bytes()).map_err(Error::Read)? {
+        if !disk::has_contents(&self.path, self.document.bytes()).map_err(Error::Read)? {
             // Dropped first, so that the old text and index are not in memory beside the new.
             self.document = Document::empty();
             let (text, encoding) = encoding::decode(&disk::read(&self.path)?, &self.path)?;

@@ -1,20 +1,21 @@
-//! A store as a model and a person use it: JSON or typed words in, sentences out.
+//! A store as a language model uses it: JSON arguments in, sentences out.
 
 mod arguments;
-pub(crate) mod command;
-pub(crate) mod menu;
-mod prompt;
-pub(crate) mod tools;
-mod typed;
+mod definitions;
 mod wording;
 
-use std::time::Duration;
+use std::time::SystemTime;
 
-use bridle_config::{Text, text};
+use arguments::Arguments;
+pub use definitions::Tool;
+use serde_json::Value;
 
-use crate::{Config, Error, Store};
+use crate::{Config, Error, Store, error::shortened};
 
-/// The five `snippet_*` tools, the `/snip` command and a menu, over one [`Store`].
+/// More previews than this would crowd a model's context; it can narrow its query instead.
+const MAX_LIMIT: usize = 200;
+
+/// Five tools, named `snippet_*`, with which a model uses one [`Store`].
 ///
 /// ```
 /// use std::time::SystemTime;
@@ -42,9 +43,14 @@ impl Toolbox {
         Self { store, default_limit: config.default_limit }
     }
 
-    /// See [`Store::set_time_waited`].
-    pub fn set_time_waited(&mut self, waited: Duration) {
-        self.store.set_time_waited(waited);
+    /// The tools to offer a model.
+    pub fn tools() -> Vec<Tool> {
+        definitions::all()
+    }
+
+    /// The store that the tools use. Its [`undo`](Store::undo) takes back their changes too.
+    pub fn store_mut(&mut self) -> &mut Store {
+        &mut self.store
     }
 
     /// A sentence on the lines that the latest call skipped, if it skipped any.
@@ -52,25 +58,72 @@ impl Toolbox {
     /// Answers already end with it. Show it beside an error too: a snippet that is not found may be
     /// on one of those lines.
     pub fn damage_note(&self) -> Option<String> {
-        self.damage_note_text().map(|note| note.en)
+        wording::damage_note(self.store.damage(), self.store.path())
     }
 
-    /// The latest call's error in both languages, with the [damage note](Self::damage_note).
-    pub fn explain(&self, error: &Error) -> Text {
-        self.noting_damage(error.text())
-    }
-
-    fn damage_note_text(&self) -> Option<Text> {
-        self.store.damage().note(self.store.path())
-    }
-
-    fn noting_damage(&self, answer: Text) -> Text {
-        wording::paragraphs([answer].into_iter().chain(self.damage_note_text()))
-    }
-
-    fn older_text_note(&self, name: &str) -> Option<Text> {
-        let Text { en, zh } =
-            wording::damaged_newer_line(name, self.store.damaged_newer_line(name)?);
-        Some(text!("{en} This is the older text.", "{zh}这里是较早的内容。"))
+    /// Runs a tool on unchecked arguments, and gives the text for the model.
+    ///
+    /// # Errors
+    ///
+    /// [`Error::InvalidCall`] says how to correct the call. The rest are the [`Store`](crate::Store)'s.
+    pub fn call(
+        &mut self,
+        tool: &str,
+        arguments: &Value,
+        now: SystemTime,
+    ) -> Result<String, Error> {
+        let checked = |keys, usage| Arguments::new(arguments, keys, usage);
+        let answer = match tool {
+            "snippet_save" => {
+                let usage =
+                    r#"snippet_save {"name": "deploy-notes", "text": "…", "tags": ["optional"]}"#;
+                let arguments = checked(&["name", "text", "tags"], usage)?;
+                let (name, text, tags) =
+                    (arguments.string("name")?, arguments.string("text")?, arguments.tags("tags")?);
+                let tags: Vec<&str> = tags.iter().map(String::as_str).collect();
+                wording::saved(name, self.store.save(name, text, &tags, now)?)
+            }
+            "snippet_search" => {
+                let arguments = checked(
+                    &["query", "limit"],
+                    r#"snippet_search {"query": "deploy", "limit": 10}"#,
+                )?;
+                let query = arguments.optional_string("query")?.unwrap_or_default();
+                let limit = arguments
+                    .count("limit")?
+                    .unwrap_or(self.default_limit)
+                    .min(MAX_LIMIT.max(self.default_limit));
+                wording::matches(query, &self.store.search(query, limit)?)
+            }
+            // The model could take the note on damaged lines for part of the text, so it is left out.
+            // A note is added only if the text is out of date.
+            "snippet_get" => {
+                let name = checked(&["name"], r#"snippet_get {"name": "deploy-notes"}"#)?
+                    .string("name")?;
+                let text = self.store.get(name)?.text;
+                return Ok(match self.store.damaged_newer_line(name) {
+                    Some(line) => format!("{}\n\n{text}", wording::older_text_note(name, line)),
+                    None => text,
+                });
+            }
+            "snippet_delete" => {
+                let name = checked(&["name"], r#"snippet_delete {"name": "deploy-notes"}"#)?
+                    .string("name")?;
+                wording::deleted(name, &self.store.delete(name)?)
+            }
+            "snippet_count" => format!("{}.", wording::counted(self.store.count()?)),
+            _ => {
+                let usage =
+                    Self::tools().iter().map(|tool| tool.name).collect::<Vec<_>>().join(", ");
+                return Err(Error::InvalidCall {
+                    fault: format!("there is no tool {:?}", shortened(tool)),
+                    usage,
+                });
+            }
+        };
+        Ok(match self.damage_note() {
+            Some(note) => format!("{answer}\n\n{note}"),
+            None => answer,
+        })
     }
 }

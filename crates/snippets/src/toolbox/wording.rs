@@ -1,9 +1,10 @@
-//! The sentences that answers are made of. A model gets the English, and a person either language.
+//! The sentences that a model gets for an answer.
 
-use bridle_config::{Text, text};
+use std::path::Path;
+
 use serde_json::Value;
 
-use crate::{DamagedLine, Matches, Restored, Snippet, error::shortened};
+use crate::{Damage, DamagedLine, Hit, Matches, Snippet, error::shortened};
 
 pub(super) fn saved(name: &str, replaced: Option<Snippet>) -> String {
     match replaced {
@@ -21,99 +22,48 @@ pub(super) fn deleted(name: &str, removed: &[Snippet]) -> String {
     format!("Deleted {name}. To undo that, save this again:\n{}", removed.join(hidden))
 }
 
-/// Like the two below, it shows the text that went, since an undo does not outlive a restart.
-pub(super) fn saved_by_command(name: &str, replaced: Option<Snippet>) -> Text {
-    match replaced {
-        None => text!("Saved {name}.", "已保存 {name}。"),
-        Some(Snippet { text, .. }) => text!(
-            "Saved {name} over an older one. /snip undo brings this back:\n\n{text}",
-            "已保存 {name}，覆盖了原有内容。/snip undo 可以恢复：\n\n{text}"
-        ),
-    }
-}
-
-pub(super) fn deleted_by_command(name: &str, removed: &[Snippet]) -> Text {
-    paragraphs(removed.iter().enumerate().map(|(index, Snippet { text, .. })| match index {
-        0 => text!(
-            "Deleted {name}. /snip undo brings this back:\n\n{text}",
-            "已删除 {name}。/snip undo 可以恢复：\n\n{text}"
-        ),
-        _ => text!(
-            "An earlier line of that name went too:\n\n{text}",
-            "同名的较早一行也已删除：\n\n{text}"
-        ),
-    }))
-}
-
-pub(super) fn restored(Restored { name, replaced }: &Restored) -> Text {
-    match replaced {
-        None => text!("Restored {name}.", "已恢复 {name}。"),
-        Some(Snippet { text, .. }) => text!(
-            "Restored {name}. Another /snip undo brings back what it replaced:\n\n{text}",
-            "已恢复 {name}。再次 /snip undo 可以换回被它替换的内容：\n\n{text}"
-        ),
-    }
-}
-
-pub(super) fn usage() -> Text {
-    text!(
-        "name a snippet:\n/snip send NAME [key=value…] [more text]\n/snip save NAME text\n/snip delete NAME\n/snip show NAME",
-        "请写出片段的名称：\n/snip send 名称 [键=值…] [补充文字]\n/snip save 名称 正文\n/snip delete 名称\n/snip show 名称"
-    )
-}
-
-pub(super) fn shown(snippet: &Snippet) -> Text {
-    let (heading, text) = (heading(&snippet.name, &snippet.tags), &snippet.text);
-    text!("{heading}\n\n{text}", "{heading}\n\n{text}")
-}
-
-pub(super) fn matches(query: &str, Matches { hits, more }: &Matches) -> Text {
-    let (query, total) = (shortened(query.trim()), hits.len() + more);
-    let snippets = counted(total);
+pub(super) fn matches(query: &str, Matches { hits, more }: &Matches) -> String {
+    let (query, snippets) = (shortened(query.trim()), counted(hits.len() + more));
     let title = match (query.is_empty(), hits.is_empty()) {
-        (true, true) => text!("There are no snippets yet.", "还没有片段。"),
-        (true, false) => text!("{snippets}, newest first:", "共 {total} 个片段，最新的在前："),
-        (false, true) => text!("No snippet matches {query:?}.", "没有与“{query}”匹配的片段。"),
-        (false, false) => text!("{snippets} with {query:?}:", "{total} 个片段与“{query}”匹配："),
+        (true, true) => "There are no snippets yet.".to_owned(),
+        (true, false) => format!("{snippets}, newest first:"),
+        (false, true) => format!("No snippet matches {query:?}."),
+        (false, false) => format!("{snippets} with {query:?}:"),
     };
-    let rows = hits.iter().map(|hit| {
-        let (heading, preview) = (heading(&hit.name, &hit.tags), &hit.preview);
-        text!("- {heading}: {preview}", "- {heading}：{preview}")
+    let rows = hits.iter().map(|Hit { name, tags, preview, .. }| match tags.is_empty() {
+        true => format!("- {name}: {preview}"),
+        false => format!("- {name} [{}]: {preview}", tags.join(", ")),
     });
-    let rest = (*more > 0).then(|| {
-        text!(
-            "{more} more not shown. Narrow the query to see them.",
-            "还有 {more} 个未显示，请缩小搜索范围。"
-        )
-    });
-    joined([title].into_iter().chain(rows).chain(rest), "\n")
+    let rest = (*more > 0).then(|| format!("{more} more not shown. Narrow the query to see them."));
+    [title].into_iter().chain(rows).chain(rest).collect::<Vec<_>>().join("\n")
 }
 
-pub(super) fn damaged_newer_line(name: &str, line: &DamagedLine) -> Text {
-    let DamagedLine { number, cause, cause_in_chinese, .. } = line;
-    text!(
-        "Line {number}, a newer line for {name}, is damaged ({cause}).",
-        "第 {number} 行是 {name} 较新的一行，但已损坏（{cause_in_chinese}）。"
-    )
+pub(super) fn older_text_note(
+    name: &str,
+    DamagedLine { number, cause, .. }: &DamagedLine,
+) -> String {
+    format!("Line {number}, a newer line for {name}, is damaged ({cause}). This is the older text.")
+}
+
+pub(super) fn damage_note(damage: &Damage, path: &Path) -> Option<String> {
+    let (count, unlisted, path) = (damage.count, damage.count - damage.lines.len(), path.display());
+    let runs = damage.runs().map(|(numbers, cause)| match numbers.into_inner() {
+        (first, last) if first == last => format!("line {first} ({cause})"),
+        (first, last) => format!("lines {first} to {last} ({cause})"),
+    });
+    let rest = (unlisted > 0).then(|| format!("and {unlisted} more"));
+    let causes = runs.chain(rest).collect::<Vec<_>>().join(", ");
+    let lines = if count == 1 { "line" } else { "lines" };
+    (count > 0).then(|| {
+        format!("Skipped {count} damaged {lines} in {path}, left there to be mended: {causes}.")
+    })
 }
 
 pub(super) fn counted(count: usize) -> String {
     format!("{count} snippet{}", if count == 1 { "" } else { "s" })
 }
 
-pub(super) fn paragraphs(parts: impl IntoIterator<Item = Text>) -> Text {
-    joined(parts, "\n\n")
-}
-
-fn joined(parts: impl IntoIterator<Item = Text>, between: &str) -> Text {
-    let (en, zh): (Vec<_>, Vec<_>) = parts.into_iter().map(|part| (part.en, part.zh)).unzip();
-    Text { en: en.join(between), zh: zh.join(between) }
-}
-
-fn heading(name: &str, tags: &[String]) -> String {
-    if tags.is_empty() { name.to_owned() } else { format!("{name} [{}]", tags.join(", ")) }
-}
-
+/// The arguments with which `snippet_save` would bring the snippet back.
 fn as_arguments(Snippet { name, text, tags, .. }: &Snippet) -> String {
     let [name, text] = [name, text].map(|field| Value::from(field.as_str()));
     format!(r#"{{"name":{name},"text":{text},"tags":{}}}"#, Value::from(tags.as_slice()))

@@ -1,6 +1,6 @@
 use std::collections::HashMap;
 
-use bridle_snippets::{blanks_in, fill, fill_from_form};
+use bridle_snippets::{blanks_in, fill};
 
 fn values(pairs: &[(&str, &str)]) -> HashMap<String, String> {
     pairs.iter().map(|&(name, value)| (name.to_owned(), value.to_owned())).collect()
@@ -50,10 +50,4 @@ fn the_braces_of_other_languages_are_not_blanks() {
 #[test]
 fn a_blank_may_stand_in_json() {
     assert_eq!(fill(r#"{"a":{{x}}}"#, &values(&[("x", "1")])), r#"{"a":1}"#);
-}
-
-#[test]
-fn an_empty_field_gives_no_value_unless_it_had_a_default() {
-    let fields = values(&[("a", ""), ("b", ""), ("c", "1"), ("d", "D")]);
-    assert_eq!(fill_from_form("{{a}}|{{b:x}}|{{c:1}}|{{c:2}}|{{d:x}}", fields), "{{a}}||1|2|D");
 }

@@ -83,7 +83,7 @@ fn a_lock_that_another_keeps_stops_writes_but_not_reads() {
     let mut file = Fixture::with(OLD);
     let lock = file.folder.path().join(".snippets.jsonl.lock");
     let held = bridle_store::Lock::try_acquire(&lock).unwrap().unwrap();
-    file.store.set_time_waited(Duration::MAX);
+    file.store.set_lock_timeout(Duration::ZERO);
 
     let error = file.store.save("new", "t", &[], at(1)).unwrap_err().to_string();
     assert!(error.contains(".snippets.jsonl.lock is locked by another process"), "{error}");

@@ -130,7 +130,7 @@ fn each_damaged_line_is_named_with_its_cause() {
         assert_eq!(file.found(""), ["joined file"]);
         file.store.save("new", "新", &[], at(1)).unwrap();
         assert!(file.bytes().starts_with(text.as_bytes()));
-        file.store.damage().lines[0].cause.clone()
+        file.store.damage().lines[0].cause.to_string()
     });
     insta::assert_snapshot!(causes.join("\n"));
 }

@@ -1,10 +1,8 @@
 //! The store and the toolbox, through their public API and real files.
 
 mod blanks;
-mod command;
 mod failures;
 mod hand_edits;
-mod menu;
 mod properties;
 mod search;
 mod toolbox;
@@ -14,7 +12,7 @@ use std::{
     time::{Duration, SystemTime},
 };
 
-use bridle_snippets::{Config, Store, Toolbox};
+use bridle_snippets::Store;
 use tempfile::TempDir;
 
 /// A store whose file can be read and written behind its back.
@@ -30,11 +28,6 @@ impl Fixture {
         let path = folder.path().join("snippets.jsonl");
         fs_err::write(&path, bytes).unwrap();
         Self { store: Store::new(&path), path, folder }
-    }
-
-    fn toolbox(&self) -> Toolbox {
-        let config = serde_json::json!({"snippetsDir": "~"});
-        Toolbox::new(&Config::from_json(&config, self.folder.path()).unwrap())
     }
 
     fn bytes(&self) -> Vec<u8> {

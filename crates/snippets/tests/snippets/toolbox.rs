@@ -81,28 +81,6 @@ fn a_text_that_a_damaged_line_has_outdated_comes_with_a_note() {
 }
 
 #[test]
-fn the_command_lists_shows_and_sends() {
-    let file = Fixture::with(FILE);
-    let mut toolbox = toolbox(&file);
-    let typed = [
-        "",
-        " dep",
-        " deploy",
-        " 构建",
-        " send deploy",
-        " send\u{3000}deploy-cn  现在\n就做 ",
-        " send",
-        " send dep",
-        " send blank",
-    ];
-    let outcomes = typed.map(|typed| match toolbox.command(typed, at(9)) {
-        Ok(outcome) => format!("{typed:?} -> {:?}, {:?}", outcome.answer.en, outcome.prompt),
-        Err(error) => format!("{typed:?} -> {error}"),
-    });
-    assert_snapshot!(outcomes.join("\n"));
-}
-
-#[test]
 fn config_has_defaults_and_expands_a_tilde() {
     let folder =
         |config: Value| Config::from_json(&config, Path::new("/home/u")).unwrap().snippets_dir;
@@ -128,16 +106,4 @@ fn a_bad_config_names_the_key_the_value_and_what_is_allowed() {
     let errors =
         configs.map(|config| Config::from_json(&config, Path::new("")).unwrap_err().to_string());
     assert_snapshot!(errors.join("\n"));
-}
-
-#[test]
-fn a_config_with_mistakes_is_used_only_if_its_folder_is_sure() {
-    let sure = json!({"snippetsDir": "mine", "limit": 1, "maxEntryChars": 0});
-    assert_eq!(Config::safe_part(&sure), Some(json!({"snippetsDir": "mine"})));
-    assert_eq!(Config::safe_part(&json!({"defaultLimt": 5})), Some(json!({})));
-    for in_doubt in
-        [json!({"snippetDir": "a"}), json!({"folder": "a"}), json!({"snippetsDir": 1}), json!("a")]
-    {
-        assert_eq!(Config::safe_part(&in_doubt), None, "{in_doubt}");
-    }
 }

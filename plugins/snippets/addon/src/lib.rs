@@ -1,52 +1,55 @@
-//! Gives the host half a [`Toolbox`]. Calls read the file, so they run in the background.
+//! Gives the host half the model's tools, `/snip` and the menu, all over one store. Calls read the
+//! file, so they run in the background.
+
+mod answers;
+mod command;
+mod config;
+mod damage;
+mod form;
+mod language;
+mod menu;
+mod problem;
+mod prompt;
+#[cfg(test)]
+mod tests;
+mod typed;
 
 use std::{
-    collections::HashMap,
     path::PathBuf,
     sync::Mutex,
     time::{Instant, SystemTime},
 };
 
-use bridle_config::{Table, Text, text};
 use bridle_kit::{Addon, Failure};
-use bridle_settings::Configured;
-use bridle_snippets::{Blank, Config, Error, Toolbox, fill_from_form};
+use bridle_snippets::{Config, Toolbox};
+use bridle_store::Lock;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use ts_rs::TS;
+
+use crate::config::SnippetsConfig;
+use crate::form::FilledForm;
+use crate::language::Language;
+use crate::menu::{Menu, MenuQuery};
+use crate::problem::Problem;
 
 bridle_kit::addon!(register);
 
 fn register(addon: &mut impl Addon) {
     bridle_holding::register(addon);
-    bridle_settings::register::<Snippets>(addon);
+    bridle_settings::register::<SnippetsConfig>(addon);
     addon.service("snippets", Snippets::open);
     addon.quick("tools", |_: &Snippets, (): ()| Ok(Toolbox::tools()));
     addon.background("call", Snippets::call);
     addon.background("command", Snippets::command);
     addon.background("menu", Snippets::menu);
-    addon.background("fill", |_: &Snippets, FilledForm { text, fields }| {
-        Ok(fill_from_form(&text, fields))
-    });
+    addon.background("fill", |_: &Snippets, form: FilledForm| Ok(form.into_text()));
 }
 
-struct Snippets(Mutex<Toolbox>);
-
-impl Configured for Snippets {
-    fn table() -> Table {
-        Config::table()
-    }
-
-    fn safe_part(typed: &Value) -> Option<Value> {
-        Config::safe_part(typed)
-    }
-
-    fn without_config() -> Text {
-        text!(
-            "Until it is fixed no snippet is read or saved, since their folder is in doubt.",
-            "由于无法确定片段所在的文件夹，改正之前不会读取或保存任何片段。"
-        )
-    }
+struct Snippets {
+    toolbox: Mutex<Toolbox>,
+    /// How many snippets `/snip` lists.
+    limit: usize,
 }
 
 #[derive(Deserialize, TS)]
@@ -60,22 +63,6 @@ struct Options {
 struct ToolCall {
     tool: String,
     input: Value,
-}
-
-#[derive(Clone, Copy, Deserialize, TS)]
-#[serde(rename_all = "lowercase")]
-enum Language {
-    En,
-    Zh,
-}
-
-impl Language {
-    fn pick(self, text: Text) -> String {
-        match self {
-            Self::En => text.en,
-            Self::Zh => text.zh,
-        }
-    }
 }
 
 #[derive(Deserialize, TS)]
@@ -92,82 +79,45 @@ struct CommandOutcome {
     prompt: Option<String>,
 }
 
-#[derive(Deserialize, TS)]
-#[serde(rename_all = "camelCase")]
-struct MenuQuery {
-    query: String,
-    starts_message: bool,
-    language: Language,
-}
-
-#[derive(Serialize, TS)]
-struct Menu {
-    offers: Vec<Offer>,
-    problem: Option<String>,
-}
-
-#[derive(Serialize, TS)]
-struct Offer {
-    name: String,
-    preview: String,
-    text: String,
-    blanks: Vec<Blank>,
-    warning: Option<String>,
-}
-
-#[derive(Deserialize, TS)]
-struct FilledForm {
-    text: String,
-    /// By the blanks' names.
-    fields: HashMap<String, String>,
-}
-
 impl Snippets {
     fn open(Options { config, home }: Options) -> Result<Self, Failure> {
         let config =
             Config::from_json(&config, &home).map_err(|error| Failure::new(error.code(), error))?;
-        Ok(Self(Mutex::new(Toolbox::new(&config))))
+        Ok(Self { toolbox: Mutex::new(Toolbox::new(&config)), limit: config.default_limit })
     }
 
     fn call(&self, ToolCall { tool, input }: ToolCall) -> Result<String, Failure> {
-        self.with_toolbox(Language::En, |toolbox| toolbox.call(&tool, &input, SystemTime::now()))
+        self.with_toolbox(Language::En, |toolbox| {
+            Ok(toolbox.call(&tool, &input, SystemTime::now())?)
+        })
     }
 
     fn command(&self, Command { typed, language }: Command) -> Result<CommandOutcome, Failure> {
-        let outcome =
-            self.with_toolbox(language, |toolbox| toolbox.command(&typed, SystemTime::now()))?;
+        let outcome = self.with_toolbox(language, |toolbox| {
+            command::run(toolbox.store_mut(), &typed, self.limit, SystemTime::now())
+        })?;
         Ok(CommandOutcome { answer: language.pick(outcome.answer), prompt: outcome.prompt })
     }
 
-    fn menu(
-        &self,
-        MenuQuery { query, starts_message, language }: MenuQuery,
-    ) -> Result<Menu, Failure> {
-        let menu = self.0.lock()?.menu(&query, starts_message);
-        let offers = menu.offers.into_iter().map(|offer| Offer {
-            name: offer.name,
-            preview: offer.preview,
-            text: offer.text,
-            blanks: offer.blanks,
-            warning: offer.warning.map(|text| language.pick(text)),
-        });
-        Ok(Menu { offers: offers.collect(), problem: menu.problem.map(|text| language.pick(text)) })
+    fn menu(&self, query: MenuQuery) -> Result<Menu, Failure> {
+        Ok(menu::build(self.toolbox.lock()?.store_mut(), query))
     }
 
     fn with_toolbox<T>(
         &self,
         language: Language,
-        work: impl FnOnce(&mut Toolbox) -> Result<T, Error>,
+        work: impl FnOnce(&mut Toolbox) -> Result<T, Problem>,
     ) -> Result<T, Failure> {
         let arrived = Instant::now();
-        let mut toolbox = self.0.lock()?;
-        toolbox.set_time_waited(arrived.elapsed());
-        work(&mut toolbox)
-            .map_err(|error| Failure::new(error.code(), language.pick(toolbox.explain(&error))))
+        let mut toolbox = self.toolbox.lock()?;
+        // The time spent behind other calls counts too. Otherwise, while another process has the file
+        // locked, each call in the queue would add five seconds to the wait of the next.
+        toolbox
+            .store_mut()
+            .set_lock_timeout(Lock::DEFAULT_TIMEOUT.saturating_sub(arrived.elapsed()));
+        work(&mut toolbox).map_err(|Problem { code, text }| {
+            // A snippet that is not found may be on a damaged line.
+            Failure::new(code, language.pick(damage::with_note(text, toolbox.store_mut())))
+        })
     }
-}
-
-#[test]
-fn the_manuals_list_every_key() {
-    bridle_settings::check_manuals::<Snippets>(env!("CARGO_MANIFEST_DIR"));
 }

@@ -1,6 +1,15 @@
+use std::time::UNIX_EPOCH;
+
+use bridle_snippets::Store;
 use serde_json::json;
 
-use crate::{Fixture, at};
+use super::Fixture;
+use crate::command::{self, Outcome};
+use crate::problem::Problem;
+
+fn snip(store: &mut Store, typed: &str) -> Result<Outcome, Problem> {
+    command::run(store, typed, 2, UNIX_EPOCH)
+}
 
 fn file_of(snippets: &[(&str, &str)]) -> Fixture {
     let lines =
@@ -9,9 +18,9 @@ fn file_of(snippets: &[(&str, &str)]) -> Fixture {
 }
 
 fn sent(file: &Fixture, typed: &str) -> String {
-    match file.toolbox().command(&format!(" send {typed}"), at(9)) {
+    match snip(&mut file.store(), &format!(" send {typed}")) {
         Ok(outcome) => outcome.prompt.unwrap(),
-        Err(error) => format!("error: {error}"),
+        Err(problem) => format!("error: {}", problem.text.en),
     }
 }
 
@@ -60,14 +69,14 @@ fn nothing_is_sent_in_place_of_a_damaged_line() {
 
 #[test]
 fn save_keeps_the_lines_of_a_text_and_the_tags_of_what_it_replaces() {
-    let mut file = Fixture::with(r#"{"name":"a","text":"old","tags":["ops"]}"#);
+    let file = Fixture::with(r#"{"name":"a","text":"old","tags":["ops"]}"#);
     for (typed, text) in [
         (" save a  one\n\n  two\n", "one\n\n  two\n"),
         (" SAVE a \r\n  indented\nnext", "  indented\nnext"),
         (" save\u{3000}a\u{3000}x=1 {{y}}", "x=1 {{y}}"),
     ] {
-        file.toolbox().command(typed, at(9)).unwrap();
-        let saved = file.store.get("a").unwrap();
+        snip(&mut file.store(), typed).unwrap();
+        let saved = file.store().get("a").unwrap();
         assert_eq!((saved.text.as_str(), saved.tags), (text, vec!["ops".to_owned()]));
     }
 }
@@ -75,21 +84,21 @@ fn save_keeps_the_lines_of_a_text_and_the_tags_of_what_it_replaces() {
 #[test]
 fn undo_puts_back_the_very_line_and_loses_nothing() {
     let line = "{ \"name\": \"by hand\", \"text\": \"t\", \"mine\": 1.0 }\n";
-    let mut file = Fixture::with(line);
-    let mut toolbox = file.toolbox();
-    toolbox.call("snippet_delete", &json!({"name": "by hand"}), at(9)).unwrap();
-    let mut run = |typed| toolbox.command(typed, at(9));
+    let file = Fixture::with(line);
+    let mut store = file.store();
+    store.delete("by hand").unwrap();
+    let mut run = |typed| snip(&mut store, typed);
     run("undo").unwrap();
-    assert_eq!(file.bytes(), line.as_bytes());
+    assert_eq!(fs_err::read(&file.path).unwrap(), line.as_bytes());
     assert!(run("undo").is_err());
 
     for typed in ["save a first", "save a second", "save b new"] {
         run(typed).unwrap();
     }
-    file.store.save("a", "from another process", &[], at(9)).unwrap();
+    file.store().save("a", "from another process", &[], UNIX_EPOCH).unwrap();
     for text in ["first", "from another process"] {
         run("undo").unwrap();
-        assert_eq!(file.store.get("a").unwrap().text, text);
+        assert_eq!(file.store().get("a").unwrap().text, text);
     }
 }
 
@@ -97,7 +106,7 @@ fn undo_puts_back_the_very_line_and_loses_nothing() {
 fn a_snippet_named_like_a_subcommand_is_shown_and_sent() {
     for name in ["send", "save", "delete", "show", "undo"] {
         let file = file_of(&[(name, "TEXT"), ("other", name)]);
-        let shown = |typed: &str| file.toolbox().command(typed, at(9)).map(|it| it.answer.en).ok();
+        let shown = |typed: &str| snip(&mut file.store(), typed).map(|it| it.answer.en).ok();
         assert_eq!(shown(&format!("show {name}")), Some(format!("{name}\n\nTEXT")));
         assert_eq!(shown(name), (name != "undo").then(|| format!("{name}\n\nTEXT")));
         assert_eq!(sent(&file, name), "TEXT");
@@ -107,7 +116,7 @@ fn a_snippet_named_like_a_subcommand_is_shown_and_sent() {
 #[test]
 fn every_answer_is_in_both_languages() {
     let file = file_of(&[]);
-    let mut toolbox = file.toolbox();
+    let mut store = file.store();
     let answers = [
         "",
         "undo",
@@ -127,9 +136,35 @@ fn every_answer_is_in_both_languages() {
         "undo",
     ]
     .map(|typed| {
-        let outcome = toolbox.command(typed, at(9));
-        let text = outcome.map_or_else(|error| toolbox.explain(&error), |outcome| outcome.answer);
+        let outcome = snip(&mut store, typed);
+        let text = outcome.map_or_else(|problem| problem.text, |outcome| outcome.answer);
         format!("/snip {typed}\n  {:?}\n  {:?}", text.en, text.zh)
     });
     insta::assert_snapshot!(answers.join("\n"));
+}
+
+#[test]
+fn the_command_lists_shows_and_sends() {
+    let lines = r#"{"name":"deploy","text":"Run make.\nThen ship.","tags":["ops"],"updatedAt":2}
+{"name":"deploy-cn","text":"先构建，再发布。","updatedAt":3}
+{"name":"blank","text":"","updatedAt":1}
+"#;
+    let file = Fixture::with(lines);
+    let mut store = file.store();
+    let typed = [
+        "",
+        " dep",
+        " deploy",
+        " 构建",
+        " send deploy",
+        " send\u{3000}deploy-cn  现在\n就做 ",
+        " send",
+        " send dep",
+        " send blank",
+    ];
+    let outcomes = typed.map(|typed| match snip(&mut store, typed) {
+        Ok(outcome) => format!("{typed:?} -> {:?}, {:?}", outcome.answer.en, outcome.prompt),
+        Err(problem) => format!("{typed:?} -> {}", problem.text.en),
+    });
+    insta::assert_snapshot!(outcomes.join("\n"));
 }
