@@ -25,7 +25,7 @@ export interface SignalReply {
 
 export interface AlertsReply {
   alerts: Alert[]
-  /** Pass it as `seen`, and the answer waits until the alerts differ. */
+  /** Pass it as `seen` in the next request, which is then answered only when the alerts have changed. */
   revision: string
 }
 

@@ -18,7 +18,7 @@ const SUBJECTS: [&str; 7] = [
     "/query",
     "/description",
 ];
-/// A command can hold a whole file, and an error a whole web page.
+/// Details are cut, since a command can hold a whole file, and an error a whole web page.
 const MAX_DETAIL_CHARS: usize = 400;
 
 /// What a session is doing.
@@ -43,8 +43,8 @@ pub enum Activity {
         /// The plugins that hold it.
         holders: Vec<String>,
     },
-    /// Its last turn failed. Only a [`Standing`](crate::Standing) says so: a message waits on such a
-    /// session as on any that is idle or held.
+    /// Its last turn failed. Only a [`Standing`](crate::Standing) has this. A receipt says that its
+    /// message waits on an idle or a held session.
     Failed {
         /// Why, in the words of the host or the provider.
         cause: String,
@@ -93,7 +93,8 @@ pub struct Facts {
 pub struct HoldFacts {
     /// Whether a task or a message waits for the hold to end.
     pub work_waits: bool,
-    /// Whether the hold has taken effect, as it can within a step that waits for a held subagent.
+    /// Whether the hold has taken effect. That can happen in the middle of a step, if the step waits
+    /// for a subagent that is held.
     pub is_in_effect: bool,
     /// Whether only a person can lift it.
     pub needs_person: bool,
@@ -119,17 +120,18 @@ struct OpenCall {
     name: String,
     subject: Option<String>,
     since: i64,
-    /// It began before the first facts, which tell only of what is asked from then on.
+    /// Whether it began before the first [`Facts`] came. Those report only the questions that are
+    /// asked from then on, so an older one has to be told by its tool's name.
     is_replayed: bool,
 }
 
 /// Folds events and [`Facts`] into an [`Activity`].
 #[derive(Debug, Clone)]
-pub(crate) struct Tracker {
+pub(crate) struct ActivityTracker {
     pub(crate) facts: Facts,
     pub(crate) ending: Ending,
-    /// Whether it has run, asked, or been sent a message since the first facts.
-    pub(crate) has_moved: bool,
+    /// See [`Session::has_been_active`](crate::Session::has_been_active).
+    pub(crate) has_been_active: bool,
     has_facts: bool,
     /// How many approvals were open before the first facts.
     replayed_approvals: u32,
@@ -141,12 +143,12 @@ pub(crate) struct Tracker {
     calls: Vec<OpenCall>,
 }
 
-impl Tracker {
+impl ActivityTracker {
     pub(crate) fn new(created_at: i64) -> Self {
         Self {
             facts: Facts::default(),
             ending: Ending::Other,
-            has_moved: false,
+            has_been_active: false,
             has_facts: false,
             replayed_approvals: 0,
             asking_since: created_at,
@@ -158,7 +160,7 @@ impl Tracker {
     }
 
     pub(crate) fn handle_event(&mut self, event: &Event) {
-        self.has_moved |= self.has_facts
+        self.has_been_active |= self.has_facts
             && match &event.body {
                 Body::InboxSpliced(splice) => splice.inserted.iter().any(is_new_prompt),
                 body => matches!(
@@ -198,7 +200,7 @@ impl Tracker {
     pub(crate) fn handle_facts(&mut self, facts: Facts, now: i64) {
         if facts.asking != self.facts.asking {
             self.asking_since = now;
-            self.has_moved |= self.has_facts;
+            self.has_been_active |= self.has_facts;
         }
         if self.facts.holders.is_empty() {
             self.held_since = now;
@@ -213,8 +215,9 @@ impl Tracker {
 
     pub(crate) fn current(&self) -> (Activity, i64) {
         let Facts { running, holders, hold, .. } = &self.facts;
-        // A hold lets the step in flight finish, unless that step's request is what failed. A held
-        // subagent stays running, between two steps.
+        // A hold lets the step in flight finish, so a session counts as held only after that, or if
+        // that step's request has failed. `running` alone can't tell, since a held subagent keeps
+        // running while it waits between two steps.
         let is_stepping = *running && self.in_step && !hold.is_in_effect && hold.failure.is_none();
         let held = !holders.is_empty() && !is_stepping;
         match (self.asking(), self.calls.first()) {
@@ -262,7 +265,7 @@ impl Ending {
     }
 }
 
-/// One of our own may just have been put back after a restart.
+/// Our own messages do not count, since one may only have been put back after a restart.
 fn is_new_prompt(message: &Message) -> bool {
     message.is_human() && Tag::of(message).is_none()
 }

@@ -4,11 +4,8 @@ use bridle_session_log::InboxTarget::{self, NextStep, NextTurn};
 use bridle_session_log::Message;
 use serde::Serialize;
 
-use crate::ledger::Stage;
-use crate::request::{
-    failure_seen_note, refusal_note, undelivered_note, wake_note, withdrawal_note,
-};
-use crate::{Activity, Error, Mode, Request, Session, Status};
+use crate::sent::Stage;
+use crate::{Activity, Error, Mode, Request, Session, Status, notices};
 
 /// One call on the host. A list of them is carried out in order, with nothing in between.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -53,7 +50,7 @@ impl Session {
     ///
     /// If the request's id was used for another text, or this is a subagent that can't take it.
     pub fn send(&self, request: &Request) -> Result<Vec<Action>, Error> {
-        match self.ledger.entry(&request.id) {
+        match self.sent.entry(&request.id) {
             None => self.deliver(request),
             Some(entry) if entry.first_text == request.text => Ok(Vec::new()),
             Some(_) => Err(Error::RequestIdReused(request.id.clone())),
@@ -63,7 +60,7 @@ impl Session {
     /// Plans to stop the turn and keep the queue. What the turn had taken from a person and not
     /// read yet goes back where it was, since the host would lose it.
     pub fn cancel(&self) -> Vec<Action> {
-        let put_back = self.ledger.claimed().rev().cloned();
+        let put_back = self.sent.claimed().rev().cloned();
         let put_back =
             put_back.map(|it| Action::Prepend { target: it.target, message: it.message });
         [Action::Stop].into_iter().chain(put_back).collect()
@@ -78,11 +75,11 @@ impl Session {
         let entry = self.entry(id)?;
         let mut actions = match entry.stage {
             Stage::Waiting => vec![Action::Remove { id: entry.request.message_id() }],
-            Stage::Settled(Status::Failed { .. }) => Vec::new(),
-            Stage::Settled(Status::Withdrawn) => return Ok(Vec::new()),
+            Stage::Ended(Status::Failed { .. }) => Vec::new(),
+            Stage::Ended(Status::Withdrawn) => return Ok(Vec::new()),
             _ => return Err(Error::TooLate(id.into())),
         };
-        actions.extend(log_note(withdrawal_note(self.header.version, id)));
+        actions.extend(log_notice(notices::withdrawn(self.header.version, id)));
         Ok(actions)
     }
 
@@ -98,32 +95,39 @@ impl Session {
             return Ok(Vec::new());
         }
         let remove = Action::Remove { id: entry.request.message_id() };
-        Ok([remove].into_iter().chain(log_note(refusal_note(self.header.version, id))).collect())
+        Ok([remove]
+            .into_iter()
+            .chain(log_notice(notices::refused(self.header.version, id)))
+            .collect())
     }
 
-    /// Plans what to do in a session that is made from this one and takes its place, so that the
-    /// messages that were not delivered show there too.
+    /// Plans to copy the receipts of failed messages to a session that replaces this one, such as a
+    /// new version. Carry the actions out in that session.
     pub fn pass_on(&self) -> Vec<Action> {
-        let entries = self.ledger.entries().iter();
-        let failed = entries.filter(|it| matches!(it.stage, Stage::Settled(Status::Failed { .. })));
-        failed.flat_map(|it| log_note(undelivered_note(self.header.version, &it.request))).collect()
+        let entries = self.sent.entries().iter();
+        let failed = entries.filter(|it| matches!(it.stage, Stage::Ended(Status::Failed { .. })));
+        failed
+            .flat_map(|it| log_notice(notices::undelivered(self.header.version, &it.request)))
+            .collect()
     }
 
-    /// Plans what to do in the parent of a subagent that has gone, so that the messages that it
-    /// never read show there.
+    /// Plans to show the messages that this subagent never read as failed ones in its parent. Call
+    /// it when the subagent has gone, and carry the actions out in the parent.
     pub fn pass_to_parent(&self) -> Vec<Action> {
         let mut gone = self.clone();
         // The host empties the inbox of an agent that goes, as it does at a shutdown.
-        gone.ledger.handle_restart();
-        let unread = gone.ledger.entries().iter().filter(|entry| entry.is_unread());
-        unread.flat_map(|it| log_note(undelivered_note(self.header.version, &it.request))).collect()
+        gone.sent.handle_restart();
+        let unread = gone.sent.entries().iter().filter(|entry| entry.is_unread());
+        unread
+            .flat_map(|it| log_notice(notices::undelivered(self.header.version, &it.request)))
+            .collect()
     }
 
-    /// Plans to note that a person has seen the last turn's failure, so that it is no longer a
+    /// Plans to record that a person has seen the last turn's failure, so that it is no longer a
     /// [`Need`](crate::Need).
     pub fn dismiss(&self) -> Vec<Action> {
-        let note = self.has_unseen_failure().then(|| failure_seen_note(self.header.version));
-        note.into_iter().flat_map(log_note).collect()
+        let notice = self.has_unseen_failure().then(|| notices::failure_seen(self.header.version));
+        notice.into_iter().flat_map(log_notice).collect()
     }
 
     /// Plans to change the text of a pending message, which keeps its place.
@@ -136,8 +140,8 @@ impl Session {
         let message = Request::new(id, entry.request.mode, text)?.message();
         match entry.stage {
             Stage::Waiting => Ok(vec![Action::Replace { message }]),
-            Stage::Claimed | Stage::Settled(Status::Read { .. }) => Err(Error::TooLate(id.into())),
-            Stage::Settled(_) => Err(Error::NotPending(id.into())),
+            Stage::Claimed | Stage::Ended(Status::Read { .. }) => Err(Error::TooLate(id.into())),
+            Stage::Ended(_) => Err(Error::NotPending(id.into())),
         }
     }
 
@@ -150,7 +154,7 @@ impl Session {
     pub fn resend(&self, id: &str) -> Result<Vec<Action>, Error> {
         let entry = self.entry(id)?;
         Ok(match entry.stage {
-            Stage::Settled(Status::Failed { .. } | Status::Withdrawn) => {
+            Stage::Ended(Status::Failed { .. } | Status::Withdrawn) => {
                 self.deliver(&entry.request)?
             }
             Stage::Waiting if self.activity().0 == Activity::Idle => {
@@ -161,7 +165,8 @@ impl Session {
         })
     }
 
-    /// Waking a subagent would go round its parent, which would never hear of that turn.
+    /// A subagent that is not running takes no message. Waking it would start a turn that its parent
+    /// did not ask for, and whose result the parent would never get.
     pub(crate) fn check_writable(&self) -> Result<(), Error> {
         if self.header.is_subagent() && !self.is_running() {
             return Err(Error::ReadOnly(self.header.id.clone()));
@@ -190,9 +195,10 @@ impl Session {
     }
 
     fn wake(&self) -> Vec<Action> {
-        let last_steer = self.ledger.list(NextStep).iter().rfind(|message| message.is_human());
-        match (self.ledger.list(NextTurn), last_steer) {
-            // With no queue, the note would be claimed as the prompt. The last steer does instead.
+        let last_steer = self.sent.list(NextStep).iter().rfind(|message| message.is_human());
+        match (self.sent.list(NextTurn), last_steer) {
+            // With nothing queued, the host would take the notice itself for the turn's prompt. So the
+            // agent is woken by removing the last steer and sending it again.
             ([], Some(last)) => vec![
                 Action::Remove { id: last.id.clone() },
                 Action::Send { target: NextStep, fallback: Some(NextTurn), message: last.clone() },
@@ -202,13 +208,14 @@ impl Session {
     }
 
     fn wake_for_queue(&self) -> [Action; 2] {
-        let note = wake_note(self.header.version);
-        let remove_note = Action::Remove { id: note.id.clone() };
-        [Action::Send { target: NextTurn, fallback: None, message: note }, remove_note]
+        let notice = notices::wake(self.header.version);
+        let remove = Action::Remove { id: notice.id.clone() };
+        [Action::Send { target: NextTurn, fallback: None, message: notice }, remove]
     }
 }
 
-fn log_note(note: Message) -> [Action; 2] {
-    let remove_note = Action::Remove { id: note.id.clone() };
-    [Action::Prepend { target: NextStep, message: note }, remove_note]
+/// Gets a notice into the log, and leaves the inbox as it was.
+fn log_notice(notice: Message) -> [Action; 2] {
+    let remove = Action::Remove { id: notice.id.clone() };
+    [Action::Prepend { target: NextStep, message: notice }, remove]
 }

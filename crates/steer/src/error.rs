@@ -1,4 +1,4 @@
-use crate::request::MAX_ID_CHARS;
+pub(crate) const MAX_ID_CHARS: usize = 200;
 
 /// Why a request was refused. A refused request changes nothing.
 #[derive(Debug, Clone, PartialEq, Eq, thiserror::Error)]

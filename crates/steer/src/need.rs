@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::activity::{Ending, shortened};
-use crate::ledger::{Entry, Stage};
+use crate::sent::{Entry, Stage};
 use crate::{Activity, Session};
 
 /// Why a session gets no further without a person.
@@ -26,7 +26,7 @@ pub enum Need {
     Undelivered,
 }
 
-/// How a session stands, for a person who looks over many.
+/// What a session is doing, and whether it needs a person.
 #[derive(Debug, Clone, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub struct Standing {
@@ -40,21 +40,15 @@ pub struct Standing {
     pub detail: Option<String>,
 }
 
-impl Standing {
-    pub(crate) fn idle(since: i64) -> Self {
-        Self { activity: Activity::Idle, since, needs: None, detail: None }
-    }
-}
-
 impl Session {
     /// How it stands now.
     pub fn standing(&self) -> Standing {
         let (activity, since) = self.activity();
         let is_stopped = activity == Activity::Idle;
-        let stuck = self.ledger.entries().iter().find(|entry| {
-            entry.is_unread() && (is_stopped || matches!(entry.stage, Stage::Settled(_)))
+        let stuck = self.sent.entries().iter().find(|entry| {
+            entry.is_unread() && (is_stopped || matches!(entry.stage, Stage::Ended(_)))
         });
-        let activity = self.shown(activity);
+        let activity = self.refine(activity);
         let needs = self.need_of(&activity);
         let detail = match (&activity, needs, stuck) {
             (_, None, Some(entry)) => return undelivered(entry, activity, since),
@@ -66,23 +60,26 @@ impl Session {
         Standing { activity, since, needs, detail }
     }
 
-    /// How it would stand after a restart, if it would need a person then.
-    pub(crate) fn reminder(&self, standing: &Standing) -> Option<Standing> {
+    /// How it would stand after a restart, if it would need a person then. A host loads no session by
+    /// itself, so store this to know which ones to show.
+    pub fn standing_after_restart(&self) -> Option<Standing> {
+        let standing = self.standing();
         if matches!(standing.needs, Some(Need::Failed | Need::Held | Need::Interrupted)) {
-            return Some(standing.clone());
+            return Some(standing);
         }
-        // A holder brings back what waits behind it.
+        // A message that waits behind a hold needs nobody, since the holder will wake the session.
         let is_held = !self.tracker.facts.holders.is_empty();
-        let mut unread = self.ledger.entries().iter().filter(|entry| entry.is_unread());
-        let entry = unread.find(|entry| !is_held || matches!(entry.stage, Stage::Settled(_)))?;
+        let mut unread = self.sent.entries().iter().filter(|entry| entry.is_unread());
+        let entry = unread.find(|entry| !is_held || matches!(entry.stage, Stage::Ended(_)))?;
         Some(undelivered(entry, Activity::Idle, entry.sent_at))
     }
 
     pub(crate) fn has_unseen_failure(&self) -> bool {
-        matches!(self.tracker.ending, Ending::Failed(_)) && !self.ledger.is_failure_seen
+        matches!(self.tracker.ending, Ending::Failed(_)) && !self.sent.is_failure_seen
     }
 
-    fn shown(&self, activity: Activity) -> Activity {
+    /// Tells a failed session from an idle one, and calls a held one idle if nothing waits in it.
+    fn refine(&self, activity: Activity) -> Activity {
         let hold = &self.tracker.facts.hold;
         let is_at_rest = match (&activity, &hold.failure) {
             (Activity::Held { .. }, Some(cause)) if hold.needs_person => {
@@ -103,7 +100,7 @@ impl Session {
         match activity {
             Activity::Answer => Some(Need::Answer),
             Activity::Approval => Some(Need::Approval),
-            // A subagent's parent hears of its failure, and is the one that is held.
+            // A subagent's failure goes to its parent, and its hold is its parent's, so neither counts here.
             _ if self.header.is_subagent() => None,
             Activity::Failed { .. } if hold.failure.is_some() || self.has_unseen_failure() => {
                 Some(Need::Failed)

@@ -5,10 +5,9 @@ use std::str::FromStr;
 use bridle_session_log::Message;
 use serde::Serialize;
 
-use crate::Error;
+use crate::error::{Error, MAX_ID_CHARS};
 
-pub(crate) const MAX_ID_CHARS: usize = 200;
-const PLUGIN: &str = "dsh-bridle-steer";
+pub(crate) const PLUGIN: &str = "dsh-bridle-steer";
 
 /// How a message reaches the agent.
 #[derive(Debug, Clone, Copy, Default, PartialEq, Eq, Serialize)]
@@ -26,7 +25,7 @@ pub enum Mode {
 }
 
 impl Mode {
-    fn name(self) -> &'static str {
+    pub(crate) fn name(self) -> &'static str {
         match self {
             Self::Steer => "steer",
             Self::Queue => "queue",
@@ -81,18 +80,19 @@ impl Request {
     }
 }
 
-/// What one of our message ids says. Logs keep these for good, so their spelling never changes.
+/// What the id of one of our messages or notices says. Logs keep these ids for good, so their
+/// spelling must never change.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Tag<'a> {
     /// A person's message, with its request id.
     Sent(Mode, &'a str),
-    /// The note that this request was withdrawn on purpose.
+    /// The notice that this request was withdrawn on purpose.
     Withdrawn(&'a str),
-    /// The note that this request was not delivered in the session that this one was made from.
+    /// The notice that this request was not delivered in the session that this one was made from.
     Undelivered(Mode, &'a str),
-    /// The note that this request was refused after all.
+    /// The notice that this request was refused after all.
     Refused(&'a str),
-    /// The note that a person has seen the last turn's failure.
+    /// The notice that a person has seen the last turn's failure.
     FailureSeen,
 }
 
@@ -108,27 +108,4 @@ impl<'a> Tag<'a> {
             (mode, id) => Some(Self::Sent(mode.parse().ok()?, id)),
         }
     }
-}
-
-/// A note that passes through the inbox and is never read. The host logs a shutdown's clearing of
-/// the inbox just like a removal, so this is what tells a withdrawal apart after a restart.
-pub(crate) fn withdrawal_note(format: u32, id: &str) -> Message {
-    Message::notice(format, PLUGIN, format!("{PLUGIN}:withdrawn:{id}"), "A message was withdrawn.")
-}
-
-pub(crate) fn undelivered_note(format: u32, Request { id, mode, text }: &Request) -> Message {
-    Message::notice(format, PLUGIN, format!("{PLUGIN}:undelivered:{}:{id}", mode.name()), text)
-}
-
-pub(crate) fn refusal_note(format: u32, id: &str) -> Message {
-    Message::notice(format, PLUGIN, format!("{PLUGIN}:refused:{id}"), "A message was refused.")
-}
-
-pub(crate) fn failure_seen_note(format: u32) -> Message {
-    Message::notice(format, PLUGIN, format!("{PLUGIN}:seen:failure"), "A failure was dismissed.")
-}
-
-/// Another that is never read. The host wakes an agent only for a message at the end of a list.
-pub(crate) fn wake_note(format: u32) -> Message {
-    Message::notice(format, PLUGIN, format!("{PLUGIN}:wake"), "A message is waiting.")
 }

@@ -2,11 +2,11 @@
 
 use bridle_session_log::{Body, Event, Header, InboxTarget};
 
-use crate::activity::{Ending, Tracker};
-use crate::ledger::{Entry, Ledger, Stage};
+use crate::activity::{ActivityTracker, Ending};
+use crate::sent::{Entry, SentMessages, Stage};
 use crate::{Activity, Error, Facts, Mode, Receipt, Status};
 
-/// How many read or withdrawn messages [`Session::receipts`] keeps in view.
+/// How many read or withdrawn messages [`Session::receipts`] gives.
 const FINISHED_RECEIPTS: usize = 20;
 
 /// One session, as its events and its host describe it.
@@ -19,13 +19,12 @@ const FINISHED_RECEIPTS: usize = 20;
 #[derive(Debug, Clone)]
 pub struct Session {
     pub(crate) header: Header,
-    pub(crate) ledger: Ledger,
+    pub(crate) sent: SentMessages,
     title: Option<String>,
     /// The name that a subagent's parent gave it, by which the host shows it.
     label: Option<String>,
-    /// When a person last sent it something, if anyone has.
-    pub(crate) prompted_at: Option<i64>,
-    pub(crate) tracker: Tracker,
+    prompted_at: Option<i64>,
+    pub(crate) tracker: ActivityTracker,
     next_seq: u64,
 }
 
@@ -50,8 +49,8 @@ impl Session {
     /// A session with no events yet.
     pub fn new(header: Header) -> Self {
         Self {
-            ledger: Ledger::new(&header),
-            tracker: Tracker::new(header.created_at),
+            sent: SentMessages::new(&header),
+            tracker: ActivityTracker::new(header.created_at),
             header,
             title: None,
             label: None,
@@ -66,7 +65,7 @@ impl Session {
             return;
         }
         self.next_seq = event.seq.saturating_add(1);
-        self.ledger.handle_event(event);
+        self.sent.handle_event(event);
         self.tracker.handle_event(event);
         if let Some(title) = event.title() {
             self.title = Some(title.into());
@@ -84,6 +83,47 @@ impl Session {
     /// Takes what the host knows at `now`, in milliseconds since the epoch.
     pub fn handle_facts(&mut self, facts: Facts, now: i64) {
         self.tracker.handle_facts(facts, now);
+    }
+
+    /// Its header.
+    pub fn header(&self) -> &Header {
+        &self.header
+    }
+
+    /// Its title or, for a subagent, the name that its parent gave it.
+    pub fn title(&self) -> Option<&str> {
+        self.label.as_deref().filter(|_| self.header.is_subagent()).or(self.title.as_deref())
+    }
+
+    /// The session that this one works for, if it is a subagent's.
+    pub fn parent(&self) -> Option<&str> {
+        self.header.parent_session.as_deref().filter(|_| self.header.is_subagent())
+    }
+
+    /// When a person last sent it something, if anyone has, in milliseconds since the epoch.
+    pub fn prompted_at(&self) -> Option<i64> {
+        self.prompted_at
+    }
+
+    /// When it was last prompted, or else made.
+    pub fn updated_at(&self) -> i64 {
+        self.prompted_at.unwrap_or(self.header.created_at)
+    }
+
+    /// The facts that it was last given.
+    pub fn facts(&self) -> &Facts {
+        &self.tracker.facts
+    }
+
+    /// Whether it has run, asked something or been prompted since it was first given facts. Until
+    /// then, all that is known of it comes from replaying its log.
+    pub fn has_been_active(&self) -> bool {
+        self.tracker.has_been_active
+    }
+
+    /// Whether its last turn ran to its end, and no other has begun.
+    pub fn has_finished(&self) -> bool {
+        self.tracker.ending == Ending::Finished
     }
 
     /// Whether the agent is running.
@@ -113,47 +153,36 @@ impl Session {
     /// If the session never had it.
     pub fn acknowledge(&mut self, id: &str) -> Result<Receipt, Error> {
         let receipt = self.receipt(id)?;
-        let first =
-            self.ledger.entry_mut(id).map(|entry| entry.first_receipt.get_or_insert(receipt));
+        let first = self.sent.entry_mut(id).map(|entry| entry.first_receipt.get_or_insert(receipt));
         first.cloned().ok_or_else(|| Error::UnknownMessage(id.into()))
     }
 
-    /// The receipts worth showing, oldest first: every one that is pending or failed, and the last
-    /// 20 others.
+    /// The receipts of every message that is pending or failed, and of the last 20 others, oldest first.
     pub fn receipts(&self) -> Vec<Receipt> {
         let mut finished = 0;
-        let in_view = self.ledger.entries().iter().rev().filter(|entry| {
+        let listed = self.sent.entries().iter().rev().filter(|entry| {
             let done = !entry.is_unread();
             finished += usize::from(done);
             !done || finished <= FINISHED_RECEIPTS
         });
-        let mut receipts: Vec<_> = in_view.map(|entry| self.describe(entry)).collect();
+        let mut receipts: Vec<_> = listed.map(|entry| self.describe(entry)).collect();
         receipts.reverse();
         receipts
     }
 
-    pub(crate) fn title(&self) -> Option<String> {
-        self.label.as_ref().filter(|_| self.header.is_subagent()).or(self.title.as_ref()).cloned()
-    }
-
-    /// The session that this one works for, if it is a subagent's.
-    pub(crate) fn parent(&self) -> Option<&str> {
-        self.header.parent_session.as_deref().filter(|_| self.header.is_subagent())
-    }
-
     pub(crate) fn entry(&self, id: &str) -> Result<&Entry, Error> {
-        self.ledger.entry(id).ok_or_else(|| Error::UnknownMessage(id.into()))
+        self.sent.entry(id).ok_or_else(|| Error::UnknownMessage(id.into()))
     }
 
     fn describe(&self, entry: &Entry) -> Receipt {
         let request = &entry.request;
         let status = match &entry.stage {
-            Stage::Settled(status) => status.clone(),
+            Stage::Ended(status) => status.clone(),
             _ => Status::Pending { on: self.activity().0, ahead: self.turns_ahead(entry) },
         };
         let has_failed = matches!(self.tracker.ending, Ending::Failed(_))
             || self.tracker.facts.hold.failure.is_some();
-        let awaits_reply = matches!(status, Status::Read { turn, step } if (turn, step) >= self.ledger.replied_before);
+        let awaits_reply = matches!(status, Status::Read { turn, step } if (turn, step) >= self.sent.replied_before);
         Receipt {
             no_reply: has_failed && awaits_reply,
             id: request.id.clone(),
@@ -167,7 +196,7 @@ impl Session {
 
     fn turns_ahead(&self, entry: &Entry) -> u32 {
         let id = entry.request.message_id();
-        let mut queue = (0..).zip(self.ledger.list(InboxTarget::NextTurn));
+        let mut queue = (0..).zip(self.sent.list(InboxTarget::NextTurn));
         let queued_before = queue.find_map(|(place, message)| (message.id == id).then_some(place));
         queued_before.map_or(0, |place| place + u32::from(self.is_running()))
     }

@@ -12,7 +12,7 @@ export function carryOut(agent: Agent, actions: InboxAction[]): void {
   for (const action of actions) {
     switch (action.type) {
       case 'stop':
-        // The task that a subagent's hold has parked is its root's.
+        // A subagent's parked task belongs to its top-level session, and must not be dropped from here.
         if (!isSubagent(agent.session)) holds.dropTask(agent)
         cancelTurn(agent)
         break

@@ -1,4 +1,4 @@
-// Polls the roster for alerts, and hands them to the pages and to `notifyCommand`.
+// Polls the addon for alerts, and hands them to the pages and to `notifyCommand`.
 
 import { randomUUID } from 'node:crypto'
 import { EventEmitter, once } from 'node:events'

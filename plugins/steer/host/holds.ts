@@ -40,7 +40,7 @@ export async function runHoldersAction(agent: Agent, name: unknown): Promise<voi
   await action.run()
 }
 
-/** The pause plugin also answers for a task that an outage or a restart has stopped. */
+/** A task that an outage or a restart has stopped is resumed through the pause plugin, so that counts as its holder. */
 function holdersOf(agent: Agent, { holders, outage, interrupted }: HoldView): Holder[] {
   if (isSubagent(agent.session)) return []
   const names = new Set([...holders, ...(outage || interrupted ? [PAUSE] : [])])

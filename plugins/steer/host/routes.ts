@@ -13,7 +13,7 @@ import type { Sessions, Steer } from './sessions.ts'
 export function addRoutes(plugin: Plugin, steer: Steer, sessions: Sessions): void {
   const { ctx } = plugin
 
-  /** A change that can't be taken back is made only once the log has shown that it can be written. */
+  /** These changes can't be taken back, so each is made only after a write to the log has worked. */
   function receiptRoute<Body extends MessageRef>(name: string, plan: (body: Body) => InboxAction[]): void {
     plugin.route(`/api/steer/${name}`, {
       async POST(call): Promise<ReceiptReply> {
@@ -45,14 +45,14 @@ export function addRoutes(plugin: Plugin, steer: Steer, sessions: Sessions): voi
       const sent = { sessionId: message.sessionId, id: message.requestId }
       const agent = await sessions.agentOf(message)
       let isNew = false
-      let reminded: Promise<void> | undefined
+      let remindersSaved: Promise<void> | undefined
       await sendDurably(ctx, agent, {
         isFinal: message.mode === 'interrupt',
         send() {
           const actions = steer.send(message)
           isNew = actions.length > 0
           carryOut(agent, actions)
-          reminded = sessions.remind()
+          remindersSaved = sessions.refreshNow()
         },
         takeBack() {
           const actions = isNew ? steer.refuse(sent) : []
@@ -61,14 +61,14 @@ export function addRoutes(plugin: Plugin, steer: Steer, sessions: Sessions): voi
         },
       })
       const receipt = steer.acknowledge(sent)
-      await reminded
+      await remindersSaved
       return { ok: true, receipt }
     },
   })
   plugin.route('/api/steer/cancel', {
     async POST({ body }) {
       const agent = await sessions.agentOf(body as SessionRef)
-      // Stopping is never refused for a full disk.
+      // The agent is stopped first, so that a full disk can't keep a person from stopping it.
       carryOut(agent, steer.cancel(body as SessionRef))
       await Promise.allSettled([flush(ctx, agent.session)])
       return { ok: true }
@@ -84,14 +84,14 @@ export function addRoutes(plugin: Plugin, steer: Steer, sessions: Sessions): voi
     async POST({ body }) {
       const session = body as SessionRef
       if (!steer.dismissStoredSubagent(session)) carryOut(await sessions.agentOf(session), steer.dismiss(session))
-      await sessions.remind()
+      await sessions.refreshNow()
       return { ok: true }
     },
   })
   plugin.route('/api/steer/seen', {
     async POST({ body }) {
       steer.handleSeen(body as SessionRef)
-      await sessions.remind()
+      await sessions.refreshNow()
       return { ok: true }
     },
   })

@@ -28,8 +28,8 @@ export interface Sessions {
   rows(): Promise<ListedRow[]>
   signal(): Promise<SignalReply>
   alerts(seen: string | null, signal: AbortSignal): Promise<AlertsReply>
-  /** Takes in a change at once, and settles when a restart would remember it. It never fails. */
-  remind(): Promise<void>
+  /** Updates alerts and reminders at once, and resolves when the reminders are saved. It never fails. */
+  refreshNow(): Promise<void>
   receipts(session: SessionRef): Promise<Receipt[]>
   /** The agent of a session that is not archived. A stored session is loaded, as when the page opens it. */
   agentOf(session: SessionRef): Promise<Agent>
@@ -43,23 +43,24 @@ export function followSessions(plugin: Plugin, steer: Steer, settings: Settings)
   const askOf = watchOpenAsks(plugin, factsChanged)
   const stored = openStored(plugin, steer, changed)
   const alerts = openAlerts(plugin, steer, settings, { onDeadline: changed, onChange: plugin.changed })
-  /** The roots whose hold has changed since the last look. */
+  /** The top-level sessions whose hold has changed since the last refresh. */
   const changedHolds = new Set<string>()
-  let nextLook: NodeJS.Immediate | undefined
+  let nextRefresh: NodeJS.Immediate | undefined
   let isStopped = false
   let archived: unknown
   let lastSignal: SignalReply | undefined
-  let panelIsCurrent = false
+  /** Whether a panel has read the list or some receipts since the last refresh, and so is open. */
+  let isPanelOpen = false
 
-  /** Changes come in bursts, and a holder has not always made up its mind when its hold begins. */
+  /** The refresh is put off, because changes come in bursts, and a holder may report a hold before it can describe it. */
   function changed(): void {
-    if (!isStopped) nextLook ??= setImmediate(() => plugin.attempt('look at the sessions', look))
+    if (!isStopped) nextRefresh ??= setImmediate(() => plugin.attempt('look at the sessions', refresh))
   }
 
-  function look(): void {
-    clearImmediate(nextLook)
-    nextLook = undefined
-    // A shutdown stops every session and empties its inbox, which must not erase what it needed.
+  function refresh(): void {
+    clearImmediate(nextRefresh)
+    nextRefresh = undefined
+    // A shutdown stops every session and empties its inbox. Refreshing then would erase the reminders.
     if (isStopped || trySeam('root context', () => isShuttingDown(ctx))) return
     readArchived()
     for (const agent of changedHolds.size > 0 ? followed.values() : []) {
@@ -68,10 +69,10 @@ export function followSessions(plugin: Plugin, steer: Steer, settings: Settings)
     changedHolds.clear()
     if (alerts.poll()) stored.saveReminders()
     const signal = readSignal()
-    // With no panel open, a page hears only of a change to the launcher.
-    if (panelIsCurrent || !isDeepStrictEqual(signal, lastSignal)) plugin.changed()
+    // With no panel open, the page is told only when the launcher would look different.
+    if (isPanelOpen || !isDeepStrictEqual(signal, lastSignal)) plugin.changed()
     lastSignal = signal
-    panelIsCurrent = false
+    isPanelOpen = false
   }
 
   function readSignal(): SignalReply {
@@ -121,7 +122,7 @@ export function followSessions(plugin: Plugin, steer: Steer, settings: Settings)
     steer.checkSession(session)
     const agent = followed.get(session.sessionId) ?? (await openSession(ctx, session.sessionId))
     await follow(agent)
-    // A work window begins to hold by the clock, with no event.
+    // A work window's hold begins by the clock, with no event, so the facts may be out of date.
     readFacts(agent)
     return agent
   }
@@ -152,7 +153,7 @@ export function followSessions(plugin: Plugin, steer: Steer, settings: Settings)
   )
   ctx.effect(() => () => {
     isStopped = true
-    clearImmediate(nextLook)
+    clearImmediate(nextRefresh)
   })
   for (const agent of liveAgents(ctx)) plugin.attempt('follow a session', () => follow(agent))
 
@@ -167,15 +168,15 @@ export function followSessions(plugin: Plugin, steer: Steer, settings: Settings)
       await stored.listIfNeeded()
       return alerts.next(seen, signal)
     },
-    remind() {
-      plugin.attempt('look at the sessions', look)
+    refreshNow() {
+      plugin.attempt('look at the sessions', refresh)
       return stored.saved()
     },
     async rows() {
       await stored.list()
       readArchived()
       followed.forEach(readFacts)
-      panelIsCurrent = true
+      isPanelOpen = true
       return steer.rows().map((row) => {
         const isAtRest = row.needs === 'interrupted' || row.activity.kind === 'held' || row.activity.kind === 'failed'
         const agent = isAtRest && followed.get(row.sessionId)
@@ -184,7 +185,7 @@ export function followSessions(plugin: Plugin, steer: Steer, settings: Settings)
     },
     async receipts(session) {
       await agentOf(session)
-      panelIsCurrent = true
+      isPanelOpen = true
       return steer.receipts(session)
     },
   }

@@ -8,12 +8,12 @@ import { Saver } from '../../kit/host/saver.ts'
 import type { Steer } from './sessions.ts'
 
 export interface Stored {
-  /** Gives the roster the host's list, which is slow to read, once. */
+  /** Gives the roster the host's list of sessions. That is slow to read, so only the first call reads it. */
   list(): Promise<void>
   /** Lists the sessions only if some of them need a person. It never fails. */
   listIfNeeded(): Promise<void>
   saveReminders(): void
-  /** Settles once the reminders are on disk, or have failed to get there. */
+  /** Resolves once the reminders are on disk, or have failed to get there. */
   saved(): Promise<void>
 }
 

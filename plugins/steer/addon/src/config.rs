@@ -44,7 +44,7 @@ impl Configured for Config {
     }
 }
 
-/// A line of text is not split into words, since no shell is there to say how.
+/// It must be a list. The program is run without a shell, so there are no rules for splitting a line of text.
 fn read_program(value: &Value) -> Result<Value, Refusal> {
     let word = |item: &Value| match item {
         Value::String(word) if !word.contains('\0') => Some(word.clone()),

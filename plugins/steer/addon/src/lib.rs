@@ -1,16 +1,24 @@
-//! Gives the host half a [`Roster`] and the sessions in it.
+//! Gives the host half the sessions, their receipts, and what the page shows of them.
 
+mod alerts;
 mod config;
+mod overview;
 mod reminders;
+mod rows;
+#[cfg(test)]
+mod tests;
 mod wire;
 
+use std::path::PathBuf;
 use std::sync::Mutex;
 
 use bridle_kit::{Addon, Failure};
-use bridle_steer::{Error, Reminders, Roster, Session, StoredSession};
+use bridle_steer::{Error, Session, StoredSession};
 use serde_json::Value;
 
 use crate::config::Config;
+use crate::overview::Overview;
+use crate::reminders::{Reminders, RemindersFile};
 use crate::wire::{
     History, MessageEdit, MessageRef, Moment, NewEvent, NewFacts, NewMessage, SessionRef,
 };
@@ -21,17 +29,20 @@ fn register(addon: &mut impl Addon) {
     bridle_holding::register(addon);
     bridle_settings::register::<Config>(addon);
     addon.service("steer", |()| Ok(Steer::default()));
-    reminders::register(addon);
+    addon.background("readReminders", Steer::read_reminders);
+    addon.background("saveReminders", Steer::save_reminders);
 
     addon.quick("readConfig", |_: &Steer, config: Value| Config::read(&config));
     addon.quick("eventKinds", |_: &Steer, ()| Ok(Session::EVENT_KINDS.to_vec()));
     addon.quick("open", |steer: &Steer, History { header, events }| {
-        steer.with_roster(|roster| {
-            let session = roster.open(header);
+        steer.with_overview(|overview| {
+            let session = overview.roster.open(header);
             events.iter().for_each(|event| session.handle_event(event));
         })
     });
-    addon.quick("close", |steer: &Steer, id: String| steer.with_roster(|roster| roster.close(&id)));
+    addon.quick("close", |steer: &Steer, id: String| {
+        steer.with_overview(|overview| overview.close(&id))
+    });
     addon.quick("handleEvent", |steer: &Steer, NewEvent { session_id, event }| {
         steer.with_session(&session_id, |session| {
             session.handle_event(&event);
@@ -45,21 +56,21 @@ fn register(addon: &mut impl Addon) {
         })
     });
     addon.quick("handleStored", |steer: &Steer, sessions: Vec<StoredSession>| {
-        steer.with_roster(|roster| roster.handle_stored(sessions))
+        steer.with_overview(|overview| overview.handle_stored(sessions))
     });
     addon.quick("handleArchived", |steer: &Steer, ids: Vec<String>| {
-        steer.with_roster(|roster| roster.handle_archived(ids))
+        steer.with_overview(|overview| overview.roster.handle_archived(ids))
     });
 
-    addon.quick("rows", |steer: &Steer, ()| steer.with_roster(|roster| roster.rows()));
-    addon.quick("signal", |steer: &Steer, ()| steer.with_roster(|roster| roster.signal()));
-    addon.quick("needing", |steer: &Steer, ()| steer.with_roster(|roster| roster.needing()));
-    addon.quick("alerts", |steer: &Steer, ()| steer.with_roster(|roster| roster.alerts()));
+    addon.quick("rows", |steer: &Steer, ()| steer.with_overview(|overview| rows::list(overview)));
+    addon.quick("signal", |steer: &Steer, ()| steer.with_overview(|overview| overview.signal()));
+    addon.quick("needing", |steer: &Steer, ()| steer.with_overview(|overview| overview.needing()));
+    addon.quick("alerts", |steer: &Steer, ()| steer.with_overview(|overview| overview.alerts()));
     addon.quick("poll", |steer: &Steer, Moment { long_task_ms, now }| {
-        steer.with_roster(|roster| roster.poll(long_task_ms, now))
+        steer.with_overview(|overview| overview.poll(long_task_ms, now))
     });
     addon.quick("handleSeen", |steer: &Steer, SessionRef { session_id }| {
-        steer.with_roster(|roster| roster.handle_seen(&session_id))
+        steer.with_overview(|overview| overview.handle_seen(&session_id))
     });
     addon.quick("receipts", |steer: &Steer, SessionRef { session_id }| {
         steer.with_session(&session_id, |session| Ok(session.receipts()))
@@ -72,7 +83,9 @@ fn register(addon: &mut impl Addon) {
     });
 
     addon.quick("checkSession", |steer: &Steer, SessionRef { session_id }| {
-        steer.with_roster(|roster| roster.check_openable(&session_id))?.map_err(failure)
+        steer
+            .with_overview(|overview| overview.roster.check_openable(&session_id))?
+            .map_err(failure)
     });
     addon.quick("checkMessage", |_: &Steer, message: NewMessage| {
         message.request().map(drop).map_err(failure)
@@ -97,7 +110,7 @@ fn register(addon: &mut impl Addon) {
         steer.with_session(&session_id, |session| Ok(session.dismiss()))
     });
     addon.quick("dismissStoredSubagent", |steer: &Steer, SessionRef { session_id }| {
-        steer.with_roster(|roster| roster.dismiss_stored_subagent(&session_id))
+        steer.with_overview(|overview| overview.dismiss_stored_subagent(&session_id))
     });
     addon.background("passOnStored", |_: &Steer, History { header, events }| {
         let mut session = Session::new(header);
@@ -117,14 +130,33 @@ fn register(addon: &mut impl Addon) {
 
 #[derive(Default)]
 struct Steer {
-    roster: Mutex<Roster>,
+    overview: Mutex<Overview>,
     /// The reminders as this process last read or wrote them.
     saved: Mutex<Reminders>,
 }
 
 impl Steer {
-    fn with_roster<T>(&self, work: impl FnOnce(&mut Roster) -> T) -> Result<T, Failure> {
-        Ok(work(&mut *self.roster.lock()?))
+    /// Gives whether there are any.
+    fn read_reminders(&self, folder: PathBuf) -> Result<bool, Failure> {
+        let mut saved = self.saved.lock()?;
+        let file = RemindersFile::in_folder(folder);
+        *saved = file.read().map_err(|error| Failure::new(error.code(), error))?;
+        self.with_overview(|overview| overview.handle_reminders(saved.clone()))?;
+        Ok(!saved.is_empty())
+    }
+
+    /// Gives a warning if the file was damaged.
+    fn save_reminders(&self, folder: PathBuf) -> Result<Option<String>, Failure> {
+        let mut saved = self.saved.lock()?;
+        let reminders = self.with_overview(|overview| overview.reminders().clone())?;
+        let damage = RemindersFile::in_folder(folder).save(&saved, &reminders);
+        let damage = damage.map_err(|error| Failure::new(error.code(), error))?;
+        *saved = reminders;
+        Ok(damage.map(|damage| damage.to_string()))
+    }
+
+    fn with_overview<T>(&self, work: impl FnOnce(&mut Overview) -> T) -> Result<T, Failure> {
+        Ok(work(&mut *self.overview.lock()?))
     }
 
     fn with_session<T>(
@@ -132,7 +164,7 @@ impl Steer {
         id: &str,
         work: impl FnOnce(&mut Session) -> Result<T, Error>,
     ) -> Result<T, Failure> {
-        self.with_roster(|roster| roster.session(id).and_then(work))?.map_err(failure)
+        self.with_overview(|overview| overview.roster.session(id).and_then(work))?.map_err(failure)
     }
 }
 

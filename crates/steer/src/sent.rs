@@ -9,37 +9,40 @@ use bridle_session_log::{
 use crate::request::Tag;
 use crate::{Cause, Receipt, Request, Status};
 
+/// How far a message has got.
 #[derive(Debug, Clone, PartialEq, Eq)]
 pub(crate) enum Stage {
     /// In the inbox, where it can still be changed.
     Waiting,
     /// Taken by a step that has not shown it to the model yet.
     Claimed,
-    Settled(Status),
+    /// Read, withdrawn or failed.
+    Ended(Status),
 }
 
 #[derive(Debug, Clone)]
 pub(crate) struct Entry {
     pub(crate) request: Request,
-    /// The text before any edit, by which a repeated request is known.
+    /// The text before any edit. A request with the same id and this text is a repeat.
     pub(crate) first_text: String,
+    /// The receipt that answered the request, and that answers every repeat of it.
     pub(crate) first_receipt: Option<Receipt>,
     pub(crate) sent_at: i64,
     pub(crate) target: InboxTarget,
     pub(crate) stage: Stage,
-    /// A note in the log says that the person took it back, so no restart can be blamed.
-    is_dismissed: bool,
+    /// Whether a notice says that the person took it back. Its removal is then not taken for a shutdown's.
+    is_withdrawal_logged: bool,
 }
 
 impl Entry {
     /// Whether it is pending, or was not delivered.
     pub(crate) fn is_unread(&self) -> bool {
-        !matches!(self.stage, Stage::Settled(Status::Read { .. } | Status::Withdrawn))
+        !matches!(self.stage, Stage::Ended(Status::Read { .. } | Status::Withdrawn))
     }
 }
 
 #[derive(Debug, Clone)]
-pub(crate) struct Ledger {
+pub(crate) struct SentMessages {
     messages: Undelivered,
     seed_length: Option<u64>,
     /// In the order that they were first sent.
@@ -52,7 +55,7 @@ pub(crate) struct Ledger {
     pub(crate) is_failure_seen: bool,
 }
 
-impl Ledger {
+impl SentMessages {
     pub(crate) fn new(header: &Header) -> Self {
         Self {
             messages: Undelivered::new(header),
@@ -78,7 +81,7 @@ impl Ledger {
             }
             Body::UserMessage(message) => {
                 let (turn, step) = self.turn_and_step;
-                self.advance(message, Stage::Settled(Status::Read { turn, step }));
+                self.advance(message, Stage::Ended(Status::Read { turn, step }));
             }
             Body::TurnStart(_) => (self.is_in_turn, self.is_failure_seen) = (true, false),
             Body::TurnEnd(end) => self.handle_turn_end(&end.reason),
@@ -90,10 +93,10 @@ impl Ledger {
 
     fn handle_splice(&mut self, event: &Event, splice: &Splice, removed: &[Message]) {
         for message in removed {
-            let withdrawn = Stage::Settled(Status::Withdrawn);
+            let withdrawn = Stage::Ended(Status::Withdrawn);
             self.advance(message, if splice.is_canceled() { withdrawn } else { Stage::Claimed });
         }
-        // An edit in the inherited part of an old fork inserts nothing.
+        // A format-0 fork ignores the inbox edits that it inherited, so a message may not have arrived.
         for message in &splice.inserted {
             if self.messages.inbox().contains(&message.id) {
                 self.handle_insertion(message, splice.target, event.time);
@@ -106,7 +109,7 @@ impl Ledger {
             Some(tag @ (Tag::Sent(mode, id) | Tag::Undelivered(mode, id)))
                 if !self.index_by_id.contains_key(id) =>
             {
-                let failed = Stage::Settled(Status::Failed { cause: Cause::Blocked, detail: None });
+                let failed = Stage::Ended(Status::Failed { cause: Cause::Blocked, detail: None });
                 self.index_by_id.insert(id.into(), self.entries.len());
                 self.entries.push(Entry {
                     request: Request { id: id.into(), mode, text: message.text() },
@@ -115,19 +118,19 @@ impl Ledger {
                     sent_at: time,
                     target,
                     stage: if matches!(tag, Tag::Sent(..)) { Stage::Waiting } else { failed },
-                    is_dismissed: false,
+                    is_withdrawal_logged: false,
                 });
             }
             Some(Tag::Sent(..)) => {
                 if let Some(index) = self.advance(message, Stage::Waiting) {
                     self.entries[index].request.text = message.text();
                     self.entries[index].target = target;
-                    self.entries[index].is_dismissed = false;
+                    self.entries[index].is_withdrawal_logged = false;
                 }
             }
             Some(Tag::Withdrawn(id)) => {
-                if let Some(index) = self.set_stage(id, Stage::Settled(Status::Withdrawn)) {
-                    self.entries[index].is_dismissed = true;
+                if let Some(index) = self.set_stage(id, Stage::Ended(Status::Withdrawn)) {
+                    self.entries[index].is_withdrawal_logged = true;
                 }
             }
             Some(Tag::Refused(id)) => self.keep_entries(|entry| entry.request.id != id),
@@ -152,11 +155,11 @@ impl Ledger {
         });
     }
 
-    /// What a parent had not read at the fork, it may have read since, or passed on as a copy.
-    /// To offer it again here would deliver it twice.
+    /// Drops the messages that had left the parent's inbox unread when this fork was made. The parent
+    /// may have delivered them since, or passed them on, so offering them here could deliver them twice.
     fn forget_inherited(&mut self) {
         self.keep_entries(|entry| {
-            matches!(entry.stage, Stage::Waiting | Stage::Settled(Status::Read { .. }))
+            matches!(entry.stage, Stage::Waiting | Stage::Ended(Status::Read { .. }))
         });
     }
 
@@ -165,15 +168,16 @@ impl Ledger {
         self.index_by_id = self.entries.iter().map(|it| it.request.id.clone()).zip(0..).collect();
     }
 
-    /// If the inbox was emptied just before a restart, it was the shutdown that emptied it.
+    /// Fails the messages that a restart lost: those that a turn had claimed, and those that the
+    /// shutdown swept out of the inbox, which until now looked withdrawn.
     pub(crate) fn handle_restart(&mut self) {
         let failed = Status::Failed { cause: Cause::Restart, detail: None };
         for Taken { message, .. } in self.messages.cleared() {
             if let Some(Tag::Sent(_, id)) = Tag::of(message)
                 && let Some(entry) = self.index_by_id.get(id).map(|&at| &mut self.entries[at])
-                && !entry.is_dismissed
+                && !entry.is_withdrawal_logged
             {
-                entry.stage = Stage::Settled(failed.clone());
+                entry.stage = Stage::Ended(failed.clone());
             }
         }
         self.fail_claimed(&failed);
@@ -182,11 +186,11 @@ impl Ledger {
     fn fail_claimed(&mut self, failed: &Status) {
         self.is_in_turn = false;
         for entry in self.entries.iter_mut().filter(|entry| entry.stage == Stage::Claimed) {
-            entry.stage = Stage::Settled(failed.clone());
+            entry.stage = Stage::Ended(failed.clone());
         }
     }
 
-    /// Moves `message` on, and gives its index, if it is ours and has not been read.
+    /// Sets the stage of `message` and gives its index, if it is ours and has not been read.
     fn advance(&mut self, message: &Message, stage: Stage) -> Option<usize> {
         match Tag::of(message)? {
             Tag::Sent(_, id) => self.set_stage(id, stage),
@@ -197,7 +201,7 @@ impl Ledger {
     fn set_stage(&mut self, id: &str, stage: Stage) -> Option<usize> {
         let index = *self.index_by_id.get(id)?;
         let entry = &mut self.entries[index];
-        if matches!(entry.stage, Stage::Settled(Status::Read { .. })) {
+        if matches!(entry.stage, Stage::Ended(Status::Read { .. })) {
             return None;
         }
         entry.stage = stage;
@@ -216,7 +220,7 @@ impl Ledger {
         self.index_by_id.get(id).map(|&index| &mut self.entries[index])
     }
 
-    /// Anyone's typed messages that the open turn has taken and not read.
+    /// The messages from people, ours or not, that the open turn has taken and not yet read.
     pub(crate) fn claimed(&self) -> impl DoubleEndedIterator<Item = &Taken> {
         self.messages.claimed().iter().filter(|taken| self.is_in_turn && taken.message.is_human())
     }
