@@ -15,7 +15,7 @@ pub(crate) fn is_round_prompt(message: &Message) -> bool {
 
 /// Whether the message reports the end of one of `subagents`.
 pub(crate) fn reports_end_of(message: &Message, subagents: &BTreeSet<String>) -> bool {
-    message.source.settled_subagent().is_some_and(|id| subagents.contains(id))
+    message.source.ended_subagent().is_some_and(|id| subagents.contains(id))
 }
 
 /// Whether the model has to read the message. Notices and a goal's prompts can be made again.

@@ -205,7 +205,7 @@ impl LogState {
         if is_round_prompt(message) || message.is_human() {
             self.is_goal_round = is_round_prompt(message);
         }
-        if let Some(id) = message.source.settled_subagent() {
+        if let Some(id) = message.source.ended_subagent() {
             self.subagents.remove(id);
         }
     }

@@ -30,7 +30,8 @@ const CERTAIN: [&str; 9] = [
 const PLACEHOLDER: &str = r"^(?:\$\{|\$\(|\{\{|\$[A-Z_][A-Z_0-9]*$|<.*>$|%[A-Za-z_]+%$|[*x.•]+$|(?i:null|none|nil|true|false|undefined|string|str|bool|boolean|number|int|await|new|required)$)";
 /// The start of an expression or a type. A value with a digit, or in quotes, is never taken for one.
 const CODE: &str = r"^(?:[<{\[(=>:&]|--|(?:process\.env|os\.environ|self|this|config|env|req|args)[.\[]|[A-Za-z_][A-Za-z_.:]*(?:[(<\[]|::))";
-/// Searching a longer one again from each name in it could take minutes.
+/// A value that looks like code is searched again for secrets of its own, but only up to this length.
+/// A longer one with many names in it could take minutes.
 const LONGEST_CODE: usize = 500;
 
 struct Patterns {

@@ -7,9 +7,11 @@ use crate::row::Row;
 #[derive(Debug)]
 pub(super) struct Lifecycle {
     format: u32,
-    /// Format 4 enforces these rules on every load; earlier formats meet them when they migrate.
+    /// The effect of an event that is out of order. Format 4 enforces the order on every load, and
+    /// earlier formats only when they migrate.
     disorder: Effect,
-    /// Before format 4 the host loads an unpaired call, and it is the provider that objects.
+    /// The effect of a call without its result. Before format 4 the host loads it, and the provider
+    /// then refuses the request.
     unpaired: Effect,
     turn: Option<u32>,
     step: Option<u32>,
@@ -19,7 +21,8 @@ pub(super) struct Lifecycle {
     /// The seq of the last prompt queued.
     queued_seq: Option<u64>,
     compaction: Option<String>,
-    /// A turn boundary inside the open compaction. A restart before it ends excuses that.
+    /// The fault of a turn that starts or ends inside the open compaction. It is dropped if the host
+    /// restarts before the compaction ends.
     crossing: Option<Fault>,
 }
 

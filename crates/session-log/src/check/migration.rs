@@ -79,11 +79,11 @@ fn check_message(row: &Row, message: Node, block: &mut impl FnMut(FaultKind, &st
     if row.kind != "user/message" {
         check_members("a message", message, schema::MESSAGE, block);
     }
-    if !row.message().exists() && !message.get("id").is_name() {
+    if !row.message().exists() && !message.get("id").is_filled_string() {
         block(MissingMessageId, "a message in it has no id");
     }
     let source = message.get("source");
-    match schema::source_members(source).map(|allowed| source.stranger(allowed)) {
+    match schema::source_members(source).map(|allowed| source.unexpected_key(allowed)) {
         Some(None) => {}
         Some(Some(key)) => block(BadSource, &format!("a message's source has a member {key:?}")),
         None => {
@@ -110,7 +110,7 @@ fn check_members(
     allowed: &[&str],
     block: &mut impl FnMut(FaultKind, &str),
 ) {
-    if let Some(key) = object.stranger(allowed) {
+    if let Some(key) = object.unexpected_key(allowed) {
         block(UnexpectedMember, &format!("{what} has a member {key:?}"));
     }
 }

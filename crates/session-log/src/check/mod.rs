@@ -57,7 +57,7 @@ pub fn check_events<'a>(
     checker.faults.listed
 }
 
-/// The fault of a row that isn't numbered `expected`, when no seq from `unused` on has been seen.
+/// The fault of a row that isn't numbered `expected`. `unused` is the lowest seq above all those seen.
 pub(crate) fn seq_fault(row: &Row, expected: u64, unused: u64, position: Position) -> Fault {
     let (kind, cause) = if row.seq > unused {
         let lost = format!("events {unused} to {} are missing before this one", row.seq - 1);
@@ -109,7 +109,7 @@ impl Checker {
         }
     }
 
-    /// Checks the next row, and returns its [outline](Row::skim).
+    /// Checks the next row, and returns its [outline](Row::outline).
     pub(crate) fn row(&mut self, row: &Row) -> Option<Event> {
         let (format, faults) = (self.header.version, &mut self.faults);
         self.events += row.len;
@@ -120,7 +120,7 @@ impl Checker {
         self.lifecycle.row(row, faults);
         if row.is_chunk() {
             self.migration.chunk(row, faults);
-            return row.skim();
+            return row.outline();
         }
         shape::check_payload(row, format, faults);
         let sources = self.references.row(row, faults);
@@ -137,8 +137,8 @@ impl Checker {
             let prompts = waiting.filter(|message| message.is_human()).map(|m| m.id.clone());
             self.inherited = Some((faults.place(row), prompts.collect()));
         }
-        let event = row.skim()?;
-        // After one bad edit every later position is off, so the rest would only be echoes.
+        let event = row.outline()?;
+        // After one bad edit every later position is off, so only the first is reported.
         if !self.inbox_broken
             && let Err(error) = self.inbox.apply(&event)
         {

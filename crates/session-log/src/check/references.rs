@@ -174,7 +174,7 @@ impl References {
         Ok(())
     }
 
-    /// Whether the node at `at` has a call on one side whose result it keeps away or took away.
+    /// Whether the message at `at` stands between a call and its result, or has replaced one of the two.
     fn splits_a_call(&self, at: usize) -> bool {
         let is_result = |node: &&(u64, Entry)| matches!(node.1, Entry::Result(_));
         let results = self.surface[..at].iter().rev().take_while(is_result).count();
@@ -184,7 +184,7 @@ impl References {
         orphans || matches!(caller, Some(Entry::Calls(calls)) if calls as usize > results)
     }
 
-    /// Reports the splits that no later replacement has swept away.
+    /// Reports the splits that are still on the surface at the end of the log.
     pub(super) fn finish(&mut self, faults: &mut Faults) {
         for (seq, place) in std::mem::take(&mut self.splits) {
             if find_run(&self.surface, seq, seq).is_some_and(|run| self.splits_a_call(*run.start()))
@@ -200,7 +200,7 @@ impl References {
 fn unknown_operation(row: &Row, format: u32) -> Option<String> {
     let operation = row.node.get("surfaceOp");
     let name = if operation.is_object() { operation.get("op") } else { operation };
-    let is_unknown = name.is_name() && !name.is("append") && !name.is("replace");
+    let is_unknown = name.is_filled_string() && !name.is("append") && !name.is("replace");
     (is_unknown && schema::still_grows(format)).then(|| name.text().into())
 }
 

@@ -108,7 +108,7 @@ pub(super) fn check_payload(row: &Row, format: u32, faults: &mut Faults) {
         for source in row.messages().map(|message| message.get("source").get("kind")) {
             if source.is("plugin") {
                 refuse(BadSource, "format 4 bans the source kind \"plugin\"");
-            } else if !source.is_name() && !row.message().exists() {
+            } else if !source.is_filled_string() && !row.message().exists() {
                 refuse(Malformed, "a message in it has no source");
             }
         }
@@ -142,13 +142,13 @@ fn check_message(row: &Row, role: &str, format: u32, refuse: &mut impl FnMut(Fau
     if !message.is_object() {
         return refuse(Malformed, "it holds no message");
     }
-    if !message.get("id").is_name() {
+    if !message.get("id").is_filled_string() {
         refuse(MissingMessageId, "the message has no id");
     }
     if !message.get("role").is(role) {
         refuse(Malformed, &format!("the message's role must be {role:?}"));
     }
-    if !kind.is_name() || !content.is_array() {
+    if !kind.is_filled_string() || !content.is_array() {
         return refuse(Malformed, "the message has no source or no content list");
     }
     match &*row.kind {
@@ -158,7 +158,7 @@ fn check_message(row: &Row, role: &str, format: u32, refuse: &mut impl FnMut(Fau
         "system/message" if format >= 4 && !kind.is("system-prompt") => {
             refuse(BadSource, "a system message's source kind must be \"system-prompt\"");
         }
-        "tool/result" if !source.get("callId").is_name() => {
+        "tool/result" if !source.get("callId").is_filled_string() => {
             refuse(EmptyCallId, "the result doesn't say which call it answers");
         }
         "tool/result" => {
@@ -182,7 +182,7 @@ fn check_message(row: &Row, role: &str, format: u32, refuse: &mut impl FnMut(Fau
 }
 
 fn names_model(holder: Node) -> bool {
-    holder.get("provider").is_name() && holder.get("model").is_name()
+    holder.get("provider").is_filled_string() && holder.get("model").is_filled_string()
 }
 
 fn is_turn_end(data: Node) -> bool {

@@ -24,7 +24,9 @@ impl Row<'_> {
             "subagent/descriptor" => "label",
             _ => return None,
         };
-        Some(self.data.get(key)).filter(|title| title.is_name()).map(|title| title.text().into())
+        Some(self.data.get(key))
+            .filter(|title| title.is_filled_string())
+            .map(|title| title.text().into())
     }
 
     /// Its events. `earlier` is how many came before it in the file.

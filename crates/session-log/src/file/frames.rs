@@ -16,9 +16,10 @@ use crate::{Effect, Fault, FaultKind, Limits};
 pub(super) const MAGIC: [u8; 4] = [0x28, 0xb5, 0x2f, 0xfd];
 pub(super) const BYTE_ORDER_MARK: &str = "\u{feff}";
 const BATCH_BYTES: usize = 128 << 10;
-/// Enough batches in flight that neither thread waits on the other's every stumble.
+/// How many batches may be decompressed ahead of the parser. With this many, a short delay in one
+/// thread does not stop the other.
 pub(super) const FAR_AHEAD: usize = 16;
-/// For when every core reads a log of its own, so that memory counts for more than stumbles.
+/// The same when every core reads a log of its own, where saving memory matters more.
 pub(super) const JUST_AHEAD: usize = 2;
 
 pub(super) enum Piece {
@@ -118,7 +119,7 @@ impl Frames<'_> {
         self.report(kind, effect, Some(self.number), format!("the frame at byte {start} {cause}"))
     }
 
-    /// Decodes a frame, unless the file ends inside it.
+    /// Decodes a frame block by block, and returns false if the file ends inside it.
     fn walk_blocks(&mut self) -> Result<bool, Error> {
         let &[_, _, _, _, descriptor] = self.input.peek(5)? else { return Ok(false) };
         let single_segment = usize::from(descriptor & 0x20 != 0);
@@ -137,7 +138,7 @@ impl Frames<'_> {
             }
             self.decode(std::mem::take(&mut len))?;
             if is_last {
-                // On its own, since a call that fails gives up the text that it has decoded.
+                // The checksum gets a call of its own, since a call that fails loses the text that it decoded.
                 return self.decode(checksum).map(|()| true);
             }
         }

@@ -4,7 +4,7 @@ use std::fmt::Write;
 use std::path::{Path, PathBuf};
 
 use super::loose::is_loose_log;
-use super::{Encoding, Error, Log};
+use super::{Encoding, Error, FileName, Log};
 use crate::{Effect, Fault, FaultKind, Header, Place};
 
 const NO_PROJECT: &str = "_no-cwd";
@@ -144,34 +144,6 @@ fn walk(folder: &Path, depth: u32, logs: &mut Vec<Result<Log, Error>>) {
     }
     for path in paths.iter().filter(|path| depth > 0 && path.is_dir()) {
         walk(path, depth - 1, logs);
-    }
-}
-
-/// A name under which the host would take a file for a log.
-#[derive(Debug, Clone, Copy)]
-pub(crate) struct FileName {
-    pub(crate) format: u32,
-    pub(crate) encoding: Encoding,
-}
-
-impl FileName {
-    pub(crate) fn of(path: &Path) -> Option<Self> {
-        let name = path.file_name()?.to_str()?;
-        let version = name.strip_prefix("session.v").and_then(|rest| rest.split('.').next());
-        let encoding = if name.ends_with(".zstd") { Encoding::Zstd } else { Encoding::Plain };
-        let parsed = Self { format: version.map_or(Ok(0), str::parse).ok()?, encoding };
-        (parsed.to_string() == name).then_some(parsed)
-    }
-}
-
-impl std::fmt::Display for FileName {
-    fn fmt(&self, out: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
-        let version = if self.format == 0 { String::new() } else { format!(".v{}", self.format) };
-        write!(
-            out,
-            "session{version}.jsonl{}",
-            if self.encoding == Encoding::Zstd { ".zstd" } else { "" }
-        )
     }
 }
 

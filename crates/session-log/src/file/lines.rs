@@ -6,8 +6,7 @@ use serde::Deserialize;
 
 use super::frames::{self, BYTE_ORDER_MARK, Batch, Piece};
 use super::legacy::Legacy;
-use super::skimming::LineFilter;
-use super::{Encoding, Error, FileName, Log};
+use super::{Encoding, Error, FileName, LineFilter, Log};
 use crate::check::Position;
 use crate::json::{JsonError, Node, Tape};
 use crate::row::Row;
@@ -85,7 +84,7 @@ fn parse_json<'a>(
 }
 
 /// What came next in the file.
-pub(crate) enum Step {
+pub(crate) enum Item {
     /// A row, which is now in the caller's [`Line`].
     Row,
     /// A line that is not a row. Its text is in the caller's [`Line`].
@@ -169,19 +168,19 @@ impl Lines {
         Ok(lines)
     }
 
-    pub(crate) fn next(&mut self, line: &mut Line) -> Result<Option<Step>, Error> {
+    pub(crate) fn next(&mut self, line: &mut Line) -> Result<Option<Item>, Error> {
         let text = match self.queued.pop() {
             Some(fault) => Some(Err(fault)),
             None => self.next_text(line)?,
         };
         match text {
             Some(Ok(())) => self.parse(line).map(Some),
-            Some(Err(damage)) => Ok(Some(Step::Damage(damage))),
+            Some(Err(damage)) => Ok(Some(Item::Damage(damage))),
             None => Ok(None),
         }
     }
 
-    pub(crate) fn parse(&mut self, line: &mut Line) -> Result<Step, Error> {
+    pub(crate) fn parse(&mut self, line: &mut Line) -> Result<Item, Error> {
         let format = self.header.version;
         if self.number == 2 && line.position.frame == Some(1) {
             let cause =
@@ -190,7 +189,7 @@ impl Lines {
         }
         if let Err(cause) = line.parse(format, &self.limits)? {
             self.count_unreadable()?;
-            return Ok(Step::Unreadable(match line.unfinished {
+            return Ok(Item::Unreadable(match line.unfinished {
                 true => torn(line),
                 false => line.fault(FaultKind::UnreadableRow, Effect::Dropped, cause),
             }));
@@ -200,7 +199,7 @@ impl Lines {
         {
             line.rewrite(modern, format);
         }
-        Ok(Step::Row)
+        Ok(Item::Row)
     }
 
     fn count_unreadable(&mut self) -> Result<(), Error> {

@@ -5,7 +5,7 @@ use std::path::Path;
 use super::lines::SAVED_AS_UTF16;
 use super::{Error, FileName, Log};
 
-/// Whether a file that the host would pass over holds a log. The copy that a repair keeps does not
+/// Whether a file holds a log, though it lacks a log's name. The copy that a repair keeps does not
 /// count, since it must stay as it is.
 pub(super) fn is_loose_log(path: &Path) -> bool {
     let name = path.file_name().unwrap_or_default().to_string_lossy();

@@ -1,4 +1,4 @@
-use super::lines::{Line, Lines, Step, torn};
+use super::lines::{Item, Line, Lines, torn};
 use super::{Error, Log};
 use crate::check::seq_fault;
 use crate::{Entry, Event, Fault, FaultKind, Header, Transcript};
@@ -46,7 +46,7 @@ impl Log {
     pub fn salvage(&self) -> Result<impl Iterator<Item = Result<Event, Error>> + use<>, Error> {
         let mut reader = Reader { salvaging: true, ..Reader::new(self)?.without_chunks() };
         if reader.lines.header_fault.is_some()
-            && let Step::Row = reader.lines.parse(&mut reader.line)?
+            && let Item::Row = reader.lines.parse(&mut reader.line)?
         {
             reader.take_row();
         }
@@ -118,9 +118,9 @@ impl Iterator for Reader {
     fn next(&mut self) -> Option<Self::Item> {
         while self.unpacked.len() == 0 && !self.failed {
             let fault = match self.lines.next(&mut self.line).transpose()? {
-                Ok(Step::Row) if self.line.unfinished && !self.salvaging => Some(torn(&self.line)),
-                Ok(Step::Row) => self.take_row(),
-                Ok(Step::Unreadable(fault) | Step::Damage(fault)) => Some(fault),
+                Ok(Item::Row) if self.line.unfinished && !self.salvaging => Some(torn(&self.line)),
+                Ok(Item::Row) => self.take_row(),
+                Ok(Item::Unreadable(fault) | Item::Damage(fault)) => Some(fault),
                 Err(error) => {
                     self.failed = true;
                     return Some(Err(error));

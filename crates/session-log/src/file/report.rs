@@ -2,7 +2,7 @@
 
 use serde::Serialize;
 
-use super::lines::{Line, Lines, Step, torn};
+use super::lines::{Item, Line, Lines, torn};
 use super::{Error, Log, misplacement};
 use crate::check::{Checker, Faults, seq_fault};
 use crate::row::Row;
@@ -79,13 +79,13 @@ impl Log {
         let mut turn_is_open = false;
         while let Some(step) = lines.next(&mut line)? {
             match step {
-                Step::Damage(fault) if fault.kind == FaultKind::BadFraming => {
+                Item::Damage(fault) if fault.kind == FaultKind::BadFraming => {
                     checker.faults.push(fault)
                 }
-                Step::Damage(fault) => breaks.add_damage(fault),
-                Step::Unreadable(fault) => breaks.add_unreadable(fault),
-                Step::Row if line.unfinished => breaks.add_unreadable(torn(&line)),
-                Step::Row => {
+                Item::Damage(fault) => breaks.add_damage(fault),
+                Item::Unreadable(fault) => breaks.add_unreadable(fault),
+                Item::Row if line.unfinished => breaks.add_unreadable(torn(&line)),
+                Item::Row => {
                     let row = line.row();
                     // A gap right after an unreadable line is only that line's absence.
                     if row.seq != next_seq && !(breaks.after_unreadable && row.seq > next_seq) {
@@ -106,7 +106,8 @@ impl Log {
                 }
             }
         }
-        // What follows a fatal break is unread, so any rule on the whole log would only mislead.
+        // If the host refuses the log at a break, the rows after it have not been checked. The rules
+        // on the whole log would then report faults that aren't there.
         let is_whole = breaks.first_frame.is_none() || breaks.are_forgiven();
         if is_whole {
             checker.finish();
@@ -157,6 +158,7 @@ struct Breaks {
     /// The frame of the first break, once there is one. A plain file has no frames.
     first_frame: Option<Option<u64>>,
     torn_frame: Option<u64>,
+    /// Whether a turn ends after the first break.
     lose_a_turn: bool,
     after_unreadable: bool,
 }
@@ -176,7 +178,7 @@ impl Breaks {
         if fault.effect == Effect::Dropped {
             self.torn_frame = self.torn_frame.or(fault.place.frame);
         }
-        // A frame's last line breaks off because the frame does.
+        // If the frame's last line was reported as torn, that is the same fault, so it is taken back.
         self.faults.listed.pop_if(|last| {
             last.kind == FaultKind::TornTail && last.place.frame == fault.place.frame
         });
@@ -192,6 +194,7 @@ impl Breaks {
         }
     }
 
+    /// The faults, each with the effect that it has now that the whole log is known.
     fn judge(self) -> impl Iterator<Item = Fault> {
         let forgiven = self.are_forgiven();
         self.faults.listed.into_iter().map(move |fault| match fault.kind {

@@ -2,7 +2,7 @@ use serde_json::Value;
 
 use crate::{Block, Body, Event};
 
-/// Something about a session that its last event of some types decides.
+/// A setting of a session. The latest event of each of its types says what it is.
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Setting {
@@ -65,8 +65,8 @@ impl Settings {
         }
     }
 
-    /// The events that give the first `length` events of this session the `setting` that `other`
-    /// has now. There are none if it has that already.
+    /// The events to add after the first `length` events of this session, so that its `setting` is
+    /// what `other` has now. There are none if it is that already.
     pub fn catch_up(&self, length: u64, setting: Setting, other: &Self) -> Vec<Body> {
         let change = |kind: &&str| {
             let now =

@@ -10,7 +10,8 @@ use crate::{Body, Event, Usage};
 /// compaction summaries don't.
 #[derive(Debug, Clone, Default, PartialEq)]
 pub struct Tokens {
-    settled: TokenCounts,
+    /// The sums of the requests before the newest.
+    earlier: TokenCounts,
     /// The newest request, which a later report for the same turn and step replaces.
     latest: Option<((u64, u64), TokenCounts)>,
 }
@@ -72,7 +73,7 @@ impl Tokens {
                 let counts = match kind.as_str() {
                     "assistant/chunk" => in_chunk(data),
                     "assistant/attempt" => in_stream(&data["stream"]),
-                    "llm/retry-started" => return self.settle(),
+                    "llm/retry-started" => return self.end_request(),
                     _ => return,
                 };
                 (data["turn"].as_u64().zip(data["step"].as_u64()), counts)
@@ -81,18 +82,18 @@ impl Tokens {
         };
         let Some((step, counts)) = step.zip(counts) else { return };
         if self.latest.is_some_and(|(latest, _)| latest != step) {
-            self.settle();
+            self.end_request();
         }
         self.latest = Some((step, counts));
     }
 
-    fn settle(&mut self) {
-        *self = Self { settled: self.total(), latest: None };
+    fn end_request(&mut self) {
+        *self = Self { earlier: self.total(), latest: None };
     }
 
     /// The sums so far.
     pub fn total(&self) -> TokenCounts {
-        self.settled.plus(self.latest.unwrap_or_default().1)
+        self.earlier.plus(self.latest.unwrap_or_default().1)
     }
 }
 

@@ -12,7 +12,8 @@ use crate::{Block, Body, EndReason, Event, Limits, Message, Role};
 #[derive(Debug, Clone, Default)]
 pub struct Transcript {
     turn: u32,
-    /// By id, not by position as the host has them, so that damage hides none. Each has its rank.
+    /// The messages that were queued and not read yet, each with its place in the order sent. They are
+    /// kept by id, so that a damaged inbox edit can't hide one.
     unsent: HashMap<String, (usize, Entry)>,
     /// The ids of those messages by their text, for a delivered message that has lost its id.
     unsent_ids: HashMap<String, Vec<String>>,

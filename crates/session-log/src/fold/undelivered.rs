@@ -11,7 +11,8 @@ pub struct Undelivered {
     seed_length: Option<u64>,
     claimed: Vec<Taken>,
     cleared: Vec<Taken>,
-    /// The seq of the edit that emptied the list of steers, which a clearing does first.
+    /// The seq of the edit that emptied the list of steers. A host empties that list and then the queue,
+    /// so an edit of the queue right after it is part of the same clearing.
     steers_cleared_at: Option<u64>,
     /// Before a step starts, a message in the log is not the step's: it may be a summary.
     has_step_started: bool,

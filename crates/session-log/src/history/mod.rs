@@ -15,7 +15,7 @@ use rayon::prelude::*;
 pub use requests::{ModelName, Request};
 pub use search::Hit;
 
-use crate::file::skimming::LineFilter;
+use crate::file::LineFilter;
 use crate::{Error, Header, Log};
 
 /// Some stored sessions, oldest first. Its methods read their logs afresh, on every core.
@@ -24,7 +24,7 @@ pub struct Sessions {
     sessions: Vec<Session>,
     by_id: HashMap<String, usize>,
     by_parent: HashMap<String, Vec<usize>>,
-    unreadable: Vec<Trouble>,
+    unreadable: Vec<Problem>,
 }
 
 /// A log with its header.
@@ -54,14 +54,14 @@ impl Session {
 #[derive(Debug, thiserror::Error)]
 #[error("{}: {error}", path.display())]
 #[non_exhaustive]
-pub struct Trouble {
+pub struct Problem {
     /// Its file. This is empty for a log in memory, and where the error names a folder.
     pub path: PathBuf,
     /// The cause.
     pub error: Error,
 }
 
-impl Trouble {
+impl Problem {
     fn new(log: Option<&Log>, error: Error) -> Self {
         Self { path: log.and_then(Log::path).map(PathBuf::from).unwrap_or_default(), error }
     }
@@ -71,15 +71,15 @@ impl Sessions {
     /// Reads the header of each log, such as those of [`Home::logs`](crate::Home::logs).
     pub fn of(logs: Vec<Result<Log, Error>>) -> Self {
         let read = |log: Result<Log, Error>| {
-            let log = log.map_err(|error| Trouble::new(None, error))?;
-            let header = log.header().map_err(|error| Trouble::new(Some(&log), error))?;
+            let log = log.map_err(|error| Problem::new(None, error))?;
+            let header = log.header().map_err(|error| Problem::new(Some(&log), error))?;
             Ok(Session { log, header, has_stored_parent: false, title: OnceLock::new() })
         };
         let mut all = Self::default();
         for result in logs.into_par_iter().map(read).collect::<Vec<_>>() {
             match result {
                 Ok(session) => all.sessions.push(session),
-                Err(trouble) => all.unreadable.push(trouble),
+                Err(problem) => all.unreadable.push(problem),
             }
         }
         all.sessions.sort_by_key(|session| session.header.created_at);
@@ -113,7 +113,7 @@ impl Sessions {
     }
 
     /// The logs whose header could not be read, which every method leaves out.
-    pub fn unreadable(&self) -> &[Trouble] {
+    pub fn unreadable(&self) -> &[Problem] {
         &self.unreadable
     }
 
@@ -133,17 +133,14 @@ impl Sessions {
     }
 
     /// The session itself and then, while that is a subagent, the session that it works for.
-    pub fn chain_of_command<'a>(
-        &'a self,
-        session: &'a Session,
-    ) -> impl Iterator<Item = &'a Session> {
-        let boss = |it: &&'a Session| self.parent(it).filter(|_| it.header.is_subagent());
+    pub fn lineage<'a>(&'a self, session: &'a Session) -> impl Iterator<Item = &'a Session> {
+        let parent = |it: &&'a Session| self.parent(it).filter(|_| it.header.is_subagent());
         // Edited headers could name each other as parents.
-        std::iter::successors(Some(session), boss).take(self.sessions.len().max(1))
+        std::iter::successors(Some(session), parent).take(self.sessions.len().max(1))
     }
 
     /// The session that a subagent works for in the end. Any other session is its own owner.
     pub fn owner<'a>(&'a self, session: &'a Session) -> &'a Session {
-        self.chain_of_command(session).last().unwrap_or(session)
+        self.lineage(session).last().unwrap_or(session)
     }
 }

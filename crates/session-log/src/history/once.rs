@@ -9,7 +9,7 @@ use std::hash::{DefaultHasher, Hash, Hasher};
 
 use rayon::prelude::*;
 
-use super::{Session, Sessions, Trouble};
+use super::{Problem, Session, Sessions};
 use crate::file::skimming::Skimmed;
 
 /// How many logs' findings are held at a time.
@@ -29,12 +29,13 @@ pub(super) fn hash(value: impl Hash) -> u64 {
 }
 
 impl Sessions {
-    /// `has_parent` says whether what a session inherited is accounted for by its parent.
+    /// Runs `read` on every session, and gives each finding once. If `has_parent` is true of a session,
+    /// what it inherited is left out, since its parent has it.
     pub(super) fn each_once<'a, T: Finding + 'a>(
         &'a self,
         has_parent: impl Fn(&Session) -> bool + 'a,
         read: impl Fn(&Session) -> (Vec<T>, Skimmed) + Sync + 'a,
-    ) -> impl Iterator<Item = Result<(&'a Session, T), Trouble>> {
+    ) -> impl Iterator<Item = Result<(&'a Session, T), Problem>> {
         let is_orphan = |it: &Session| it.header.parent_session.is_some() && !has_parent(it);
         let mut order: Vec<_> = self.iter().map(|session| (session, is_orphan(session))).collect();
         order.sort_by_key(|(_, is_orphan)| *is_orphan);
@@ -52,8 +53,8 @@ impl Sessions {
                 if may_repeat {
                     seen.drop_repeats(&session.header.id, inherited, &mut found);
                 }
-                let trouble = error.map(|error| Err(Trouble::new(Some(&session.log), error)));
-                found.into_iter().map(move |it| Ok((session, it))).chain(trouble)
+                let problem = error.map(|error| Err(Problem::new(Some(&session.log), error)));
+                found.into_iter().map(move |it| Ok((session, it))).chain(problem)
             },
         )
     }

@@ -50,7 +50,8 @@ impl Query {
         for word in words.split_whitespace() {
             let pattern = any_spelling(word);
             query.patterns.push(RegexBuilder::new(&pattern).case_insensitive(true).build()?);
-            // JSON escapes these in other ways than with `\u`.
+            // A stored line is worth parsing if it has the word, or a `\u` escape that could hide it.
+            // A word with one of these characters may be stored differently, so it rules out no line.
             if !word.contains(|c: char| matches!(c, '"' | '\\' | '/' | ':') || c.is_control()) {
                 query.line_patterns.push(bytes::Regex::new(&format!(r"(?i:{pattern})|\\u"))?);
             }

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use memchr::memmem::Finder;
 
 use super::once::{Finding, hash};
-use super::{Session, Sessions, Trouble};
+use super::{Problem, Session, Sessions};
 use crate::TokenCounts;
-use crate::file::skimming::LineFilter;
+use crate::file::LineFilter;
 use crate::json::Node;
 use crate::row::Row;
 
@@ -41,7 +41,7 @@ impl Sessions {
     /// unless the parent's log is gone.
     ///
     /// A damaged log gives the requests that can be read, and then an error.
-    pub fn requests(&self) -> impl Iterator<Item = Result<(&Session, Request), Trouble>> {
+    pub fn requests(&self) -> impl Iterator<Item = Result<(&Session, Request), Problem>> {
         let [usage, finish] = ["usage", "finish"].map(Finder::new);
         let filter = LineFilter::new(move |kind, line| match kind {
             b"assistant/chunk" => usage.find(line).or_else(|| finish.find(line)).is_some(),

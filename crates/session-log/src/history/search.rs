@@ -4,8 +4,9 @@ use std::cmp::Reverse;
 use std::ops::Range;
 
 use super::once::{Finding, hash};
-use super::{Query, Session, Sessions, Trouble};
-use crate::file::skimming::{LineFilter, Skimmed};
+use super::{Problem, Query, Session, Sessions};
+use crate::file::LineFilter;
+use crate::file::skimming::Skimmed;
 use crate::{Entry, EntryKind, Transcript};
 
 /// How much of a message is kept around a match, in bytes.
@@ -38,26 +39,26 @@ impl Sessions {
     /// use bridle_session_log::{Home, Query, Sessions};
     ///
     /// let sessions = Sessions::of(Home::at("/home/me/.dsh").logs());
-    /// let (hits, _troubles) = sessions.search(&Query::words("retry 超时")?);
+    /// let (hits, _problems) = sessions.search(&Query::words("retry 超时")?);
     /// for (session, hit) in hits {
     ///     println!("{}, turn {}: {}", session.header.id, hit.turn, hit.excerpt);
     /// }
     /// # Ok::<(), bridle_session_log::QueryError>(())
     /// ```
-    pub fn search(&self, query: &Query) -> (Vec<(&Session, Hit)>, Vec<Trouble>) {
+    pub fn search(&self, query: &Query) -> (Vec<(&Session, Hit)>, Vec<Problem>) {
         let (query, filter) = (query.clone(), line_filter(query.clone()));
         let read = move |session: &Session| search_one(session, &query, &filter);
-        let (mut hits, mut troubles) = (Vec::new(), Vec::new());
+        let (mut hits, mut problems) = (Vec::new(), Vec::new());
         for found in self.each_once(|session| self.parent(session).is_some(), read) {
             match found {
                 Ok(hit) => hits.push(hit),
-                Err(trouble) => troubles.push(trouble),
+                Err(problem) => problems.push(problem),
             }
         }
         hits.sort_unstable_by_key(|(session, hit)| {
             (Reverse((hit.time, hit.seq)), &session.header.id, hit.kind as u8)
         });
-        (hits, troubles)
+        (hits, problems)
     }
 }
 

@@ -1,28 +1,7 @@
 //! Checks a line as `JSON.parse` would, and notes where each value lies without copying any.
 
-use super::Node;
+use super::node::{Node, Shape, Token};
 use crate::Limits;
-
-#[derive(Debug, Clone, Copy, PartialEq, Eq)]
-pub(super) enum Shape {
-    Object,
-    Array,
-    /// A string that can be borrowed as it stands.
-    Plain,
-    Escaped,
-    Number,
-    /// `true`, `false` or `null`.
-    Word,
-}
-
-#[derive(Debug, Clone, Copy)]
-pub(super) struct Token {
-    pub(super) shape: Shape,
-    pub(super) start: u32,
-    pub(super) end: u32,
-    /// The number of tokens in this value, itself included, so that it is skipped in one step.
-    pub(super) size: u32,
-}
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]
 pub(crate) enum JsonError {

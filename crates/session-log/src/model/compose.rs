@@ -20,7 +20,7 @@ impl Event {
 }
 
 impl Body {
-    /// A new title. It counts as a person's, since only those may cite no messages.
+    /// A new title. It is marked as set by a person, since any other title has to cite messages.
     pub fn renamed(title: &str) -> Self {
         let data = json!({ "title": title, "messageSeqs": [], "source": { "kind": "user" } });
         Self::new("session/title", data)

@@ -57,7 +57,7 @@ impl Source {
     }
 
     /// For the host's report that a subagent has ended, that subagent's session.
-    pub fn settled_subagent(&self) -> Option<&str> {
+    pub fn ended_subagent(&self) -> Option<&str> {
         self.extra.get("senderSessionId")?.as_str().filter(|_| self.kind == "subagent-settled")
     }
 }

@@ -153,7 +153,7 @@ impl Source {
         Self { kind: kind.into(), ..Self::default() }
     }
 
-    /// A plugin's source in a log of `format`. Each spelling ruins a log of the other's format.
+    /// A plugin's source in a log of `format`. Format 4 changed its spelling, and the wrong one damages a log.
     pub fn plugin(format: u32, name: &str) -> Self {
         if format >= 4 {
             return Self::new(format!("plugin:{name}"));

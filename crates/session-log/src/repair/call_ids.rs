@@ -38,7 +38,8 @@ impl CallIds {
                 self.name_streamed(id, chunk.get("index").count(), nth_id, patch);
             }
         }
-        for (nth, call) in row.calls().filter(|call| !call.get("id").is_name()).enumerate() {
+        for (nth, call) in row.calls().filter(|call| !call.get("id").is_filled_string()).enumerate()
+        {
             patch.put(call, "id", format_args!("\"{}\"", nth_id(nth)));
         }
         if !row.is_chunk() {
@@ -55,10 +56,11 @@ impl CallIds {
     ) {
         let known = self.streamed.iter().position(|(at, _)| *at == index).unwrap_or_else(|| {
             let nth = self.streamed.iter().filter(|(_, id)| was_nameless(id)).count();
-            self.streamed.push((index, if id.is_name() { id.text().into() } else { nth_id(nth) }));
+            self.streamed
+                .push((index, if id.is_filled_string() { id.text().into() } else { nth_id(nth) }));
             self.streamed.len() - 1
         });
-        if !id.is_name() {
+        if !id.is_filled_string() {
             patch.set_text(id, &self.streamed[known].1);
         }
     }

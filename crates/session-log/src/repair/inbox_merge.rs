@@ -9,8 +9,8 @@ use std::collections::HashMap;
 
 use serde_json::json;
 
-use super::writers::{Meaning, Writers};
-use super::{Journal, place_of};
+use super::recorder::{Recorder, place_of};
+use super::writers::{Intent, Writers};
 use crate::FaultKind::BadInbox;
 use crate::check::Position;
 use crate::file::lines::Line;
@@ -59,7 +59,7 @@ impl InboxMerge {
 
     /// Takes every row, even one that the repair drops. For an inbox edit that fits its writer's
     /// inbox, returns what it meant.
-    pub(super) fn follow(&mut self, line: &Line) -> Option<Meaning> {
+    pub(super) fn follow(&mut self, line: &Line) -> Option<Intent> {
         let row = line.row();
         self.writers.follow(&row);
         self.latest = (row.seq, row.time().unwrap_or(self.latest.1), line.position);
@@ -67,33 +67,33 @@ impl InboxMerge {
     }
 
     fn own_edit(&self, line: &Line) -> Option<Event> {
-        Some(line.row()).filter(|row| row.kind == EDIT && row.seq >= self.inherited)?.skim()
+        Some(line.row()).filter(|row| row.kind == EDIT && row.seq >= self.inherited)?.outline()
     }
 
-    /// Takes the row just followed, if the repair keeps it.
+    /// Takes the row that was last given to `follow`, if the repair keeps it.
     pub(super) fn merge(
         &mut self,
         line: &Line,
-        meaning: Option<Meaning>,
-        journal: &mut Journal,
+        intent: Option<Intent>,
+        recorder: &mut Recorder,
     ) -> Merged {
         let Some(event) = self.own_edit(line) else {
-            return Merged { edits: self.note_reading(line, journal), keeps_row: true };
+            return Merged { edits: self.remove_if_read(line, recorder), keeps_row: true };
         };
-        if let (Body::InboxSpliced(splice), Some(meaning)) = (&event.body, meaning) {
-            if self.apply_as_written(line, &event, splice, &meaning) {
+        if let (Body::InboxSpliced(splice), Some(intent)) = (&event.body, intent) {
+            if self.apply_as_written(line, &event, splice, &intent) {
                 return Merged { edits: Vec::new(), keeps_row: true };
             }
             // A message without an id can't be told from another.
-            let mut ids = splice.inserted.iter().map(|it| &it.id).chain(&meaning.removed);
+            let mut ids = splice.inserted.iter().map(|it| &it.id).chain(&intent.removed);
             if ids.all(|id| !id.is_empty()) {
-                journal.note(BadInbox, line, "fit one DSH process's inbox edit to the other's");
-                return Merged { edits: self.restate(line, splice, &meaning), keeps_row: false };
+                recorder.note(BadInbox, line, "fit one DSH process's inbox edit to the other's");
+                return Merged { edits: self.restate(line, splice, &intent), keeps_row: false };
             }
         }
         let cause = "there is no telling which waiting messages this edit meant".into();
         let (place, effect) = (place_of(line), Effect::Misbehaves);
-        journal.remaining.push(Fault { kind: BadInbox, effect, place, cause });
+        recorder.remaining.push(Fault { kind: BadInbox, effect, place, cause });
         Merged { edits: Vec::new(), keeps_row: false }
     }
 
@@ -103,45 +103,45 @@ impl InboxMerge {
         line: &Line,
         event: &Event,
         splice: &Splice,
-        meaning: &Meaning,
+        intent: &Intent,
     ) -> bool {
         let list = self.merged.list(splice.target);
         let end = splice.start + splice.removed_count.unwrap_or(0);
         let removes_the_same = list
             .get(splice.start..end)
-            .is_some_and(|leaving| leaving.iter().map(|it| &it.id).eq(&meaning.removed));
-        let jumps_the_queue = !splice.inserted.is_empty() && meaning.is_at_end && end < list.len();
+            .is_some_and(|leaving| leaving.iter().map(|it| &it.id).eq(&intent.removed));
+        let jumps_the_queue = !splice.inserted.is_empty() && intent.is_at_end && end < list.len();
         let repeats = self.writers.all().len() > 1
-            && inserted(line).any(|(id, json)| self.has_already(&id, json, meaning));
+            && inserted(line).any(|(id, json)| self.has_already(&id, json, intent));
         if !removes_the_same || jumps_the_queue || repeats || self.merged.apply(event).is_err() {
             return false;
         }
-        meaning.removed.iter().for_each(|id| self.note_removal(id));
+        intent.removed.iter().for_each(|id| self.note_removal(id));
         inserted(line).for_each(|(id, json)| self.note_insertion(id, json));
         true
     }
 
     /// Whether this very message waits or was read, as when both processes put back a held one.
-    fn has_already(&self, id: &String, json: &str, meaning: &Meaning) -> bool {
-        let stays = self.merged.contains(id) && !meaning.removed.contains(id);
+    fn has_already(&self, id: &String, json: &str, intent: &Intent) -> bool {
+        let stays = self.merged.contains(id) && !intent.removed.contains(id);
         self.messages.get(id).is_some_and(|known| known.json == json && (stays || known.is_read))
     }
 
     /// The edits that do to the merged inbox what this one meant.
-    fn restate(&mut self, line: &Line, splice: &Splice, meaning: &Meaning) -> Vec<Line> {
+    fn restate(&mut self, line: &Line, splice: &Splice, intent: &Intent) -> Vec<Line> {
         let is_canceled = line.row().data.get("outcome").is("canceled");
-        let replaced = meaning.removed.first().and_then(|id| self.find(id));
+        let replaced = intent.removed.first().and_then(|id| self.find(id));
         let mut start = match replaced {
             Some((target, index)) if target == splice.target => index,
-            _ if meaning.is_at_end => usize::MAX,
+            _ if intent.is_at_end => usize::MAX,
             _ => splice.start,
         };
         let mut edits = Vec::new();
-        for id in &meaning.removed {
+        for id in &intent.removed {
             edits.extend(self.remove(id, is_canceled));
         }
         for (id, json) in inserted(line) {
-            if !self.has_already(&id, json, meaning) {
+            if !self.has_already(&id, json, intent) {
                 // If the other process has another text under this id, the later one counts.
                 edits.extend(self.remove(&id, true));
                 edits.push(self.insert(splice.target, start, id, json));
@@ -152,7 +152,7 @@ impl InboxMerge {
     }
 
     /// A message that the model reads must not wait any longer, or it would be sent twice.
-    fn note_reading(&mut self, line: &Line, journal: &mut Journal) -> Vec<Line> {
+    fn remove_if_read(&mut self, line: &Line, recorder: &mut Recorder) -> Vec<Line> {
         let row = line.row();
         let id = row.data.get("id").text();
         let Some(queued) = self.messages.get_mut(&*id).filter(|_| row.kind == "user/message")
@@ -162,14 +162,14 @@ impl InboxMerge {
         queued.is_read = !id.is_empty();
         let edit = if queued.is_read { self.remove(&id, false) } else { None };
         if edit.is_some() {
-            journal.note(BadInbox, line, "take a message that the model read out of the inbox");
+            recorder.note(BadInbox, line, "take a message that the model read out of the inbox");
         }
         edit.into_iter().collect()
     }
 
     /// Puts back each message that one process removed unread while another went on holding it.
     /// DSH empties its inbox as it closes, which says nothing of what the person wants.
-    pub(super) fn finish(mut self, journal: &mut Journal) -> Vec<Line> {
+    pub(super) fn finish(mut self, recorder: &mut Recorder) -> Vec<Line> {
         let mut held = Vec::new();
         for writer in self.writers.all() {
             for (inbox, target) in writer.inboxes.iter().flat_map(|it| TARGETS.map(|t| (it, t))) {
@@ -184,7 +184,7 @@ impl InboxMerge {
                 let json = queued.json.clone();
                 let edit = edits.push_mut(self.insert(target, 0, id, &json));
                 let action = "put back a waiting message that only one DSH process had removed";
-                journal.note(BadInbox, edit, action);
+                recorder.note(BadInbox, edit, action);
             }
         }
         edits
@@ -219,8 +219,8 @@ impl InboxMerge {
         let text = format!(r#"{{"type":"{EDIT}","seq":{seq},"time":{time},"data":{data}}}"#);
         let mut line = Line::made(text, self.format);
         line.position = position;
-        // The check of the result would report an edit that doesn't fit.
-        let _ = line.row().skim().map(|event| self.merged.apply(&event));
+        // An error is ignored here, since the check of the mended log reports an edit that doesn't fit.
+        let _ = line.row().outline().map(|event| self.merged.apply(&event));
         line
     }
 

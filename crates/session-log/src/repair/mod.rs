@@ -10,20 +10,22 @@ mod inbox_merge;
 mod order;
 mod output;
 mod patch;
+mod recorder;
 mod replace;
 mod sequence;
 mod shapes;
 mod writers;
 
-use std::collections::HashMap;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
+pub use recorder::Change;
+use recorder::Recorder;
 use serde::Serialize;
 
 use crate::file::FileName;
-use crate::file::lines::{Line, Lines, Step};
-use crate::{Effect, Error, Fault, FaultKind, Log, Place, Report, Verdict};
+use crate::file::lines::{Item, Line, Lines};
+use crate::{Effect, Error, Fault, FaultKind, Log, Report, Verdict};
 
 /// What a repair does, or would do, to a log.
 #[derive(Debug, Clone, PartialEq, Serialize)]
@@ -64,24 +66,6 @@ impl Outcome {
     pub fn rewrites(self) -> bool {
         matches!(self, Self::Mended | Self::Improved)
     }
-}
-
-/// One thing that a repair does, in one place or many.
-#[derive(Debug, Clone, PartialEq, Eq, Serialize)]
-#[non_exhaustive]
-pub struct Change {
-    /// The kind of fault that it mends.
-    #[serde(rename = "code")]
-    pub kind: FaultKind,
-    /// The first place, in the original.
-    #[serde(flatten)]
-    pub place: Place,
-    /// How many places.
-    pub count: u64,
-    /// What it does, for people.
-    pub action: String,
-    /// What will then be only in the original. Like `action`, it may quote the log.
-    pub loss: Option<String>,
 }
 
 impl Log {
@@ -136,7 +120,8 @@ impl Log {
         let stated = before.header.as_ref().and_then(|header| header.seed_length);
         let mut out = create()?;
         let (mut repair, seed_length) = self.mend(before, stated, &mut out)?;
-        // The header comes first, but how many events a fork inherits is known only afterwards.
+        // The header says how many events a fork inherits, but the new number is known only once the
+        // events are mended. If it has changed, the log is written a second time.
         if repair.outcome.rewrites() && seed_length != stated {
             out = create()?;
             repair = self.mend(repair.before, seed_length, &mut out)?.0;
@@ -152,7 +137,8 @@ impl Log {
         seed_length: Option<u64>,
         out: &mut dyn Write,
     ) -> Result<(Repair, Option<u64>), Error> {
-        // Whether the header agrees with the events is known only once they are all read.
+        // A header that only disagrees with the events may be put right by mending them. Such a fault
+        // has no line. One that can't be read is hopeless, and so is a corrupt frame.
         let hopeless = |fault: &&Fault| match fault.kind {
             FaultKind::BadHeader => before.header.is_none() || fault.place.line.is_some(),
             kind => kind == FaultKind::CorruptFrame,
@@ -161,9 +147,9 @@ impl Log {
         let (mut changes, mut inherited) = (Vec::new(), None);
         let is_hopeless = !remaining.is_empty();
         if before.verdict() != Verdict::Sound && !is_hopeless {
-            let mut journal = Journal::default();
-            inherited = self.rewrite(&before, seed_length, out, &mut journal)?;
-            (changes, remaining) = (journal.changes, journal.remaining);
+            let mut recorder = Recorder::default();
+            inherited = self.rewrite(&before, seed_length, out, &mut recorder)?;
+            (changes, remaining) = (recorder.changes, recorder.remaining);
             remaining.extend(
                 before.faults.iter().filter(|fault| fault.kind == FaultKind::Misplaced).cloned(),
             );
@@ -190,15 +176,15 @@ impl Log {
         before: &Report,
         seed_length: Option<u64>,
         out: &mut dyn Write,
-        journal: &mut Journal,
+        recorder: &mut Recorder,
     ) -> Result<Option<u64>, Error> {
         let mut line = Line::default();
         let mut lines = Lines::open(self, &mut line)?;
         let format = lines.header.version;
         let encoding =
             self.path().and_then(FileName::of).map_or(lines.encoding, |name| name.encoding);
-        let header = shapes::mend_header(&lines.header, journal);
-        let output = output::Output::new(out, header, seed_length, encoding, journal)?;
+        let header = shapes::mend_header(&lines.header, recorder);
+        let output = output::Output::new(out, header, seed_length, encoding, recorder)?;
         let repeats = before.faults.iter().any(|fault| fault.kind == FaultKind::RepeatedSeq);
         let mut order = order::Order::new(output, repeats);
         let mut sequence = sequence::Sequence::new(repeats, format);
@@ -207,27 +193,27 @@ impl Log {
             line,
             format,
             &self.skipped_events,
-            order.journal(),
+            order.recorder(),
         ) {
             true => order.take(line),
             false => Ok(()),
         };
         while let Some(step) = lines.next(&mut line)? {
             match step {
-                Step::Unreadable(fault) => order.journal().drop_line(fault, &line),
-                Step::Damage(fault) => order.journal().reframe(fault),
-                Step::Row if let Some(gap) = sequence.gap_before(&line) => {
-                    order.journal().remaining.push(gap);
+                Item::Unreadable(fault) => order.recorder().drop_line(fault, &line),
+                Item::Damage(fault) => order.recorder().reframe(fault),
+                Item::Row if let Some(gap) = sequence.gap_before(&line) => {
+                    order.recorder().remaining.push(gap);
                     return Ok(None);
                 }
-                Step::Row => {
-                    let meaning = inbox.as_mut().and_then(|inbox| inbox.follow(&line));
-                    let (released, mut passes) = sequence.take(&mut line, order.journal());
-                    for mut held in released {
-                        keep(&mut held, &mut order)?;
+                Item::Row => {
+                    let intent = inbox.as_mut().and_then(|inbox| inbox.follow(&line));
+                    let (released, mut passes) = sequence.take(&mut line, order.recorder());
+                    for mut buffered in released {
+                        keep(&mut buffered, &mut order)?;
                     }
                     if passes && let Some(inbox) = &mut inbox {
-                        let merged = inbox.merge(&line, meaning, order.journal());
+                        let merged = inbox.merge(&line, intent, order.recorder());
                         for mut edit in merged.edits {
                             keep(&mut edit, &mut order)?;
                         }
@@ -239,66 +225,12 @@ impl Log {
                 }
             }
         }
-        for mut held in sequence.release(None, order.journal()) {
-            keep(&mut held, &mut order)?;
+        for mut buffered in sequence.release(None, order.recorder()) {
+            keep(&mut buffered, &mut order)?;
         }
-        for mut edit in inbox.map(|inbox| inbox.finish(order.journal())).unwrap_or_default() {
+        for mut edit in inbox.map(|inbox| inbox.finish(order.recorder())).unwrap_or_default() {
             keep(&mut edit, &mut order)?;
         }
         Ok(order.finish()?)
     }
-}
-
-/// What has been changed, and what can't be.
-#[derive(Default)]
-struct Journal {
-    changes: Vec<Change>,
-    positions: HashMap<(String, Option<String>), usize>,
-    remaining: Vec<Fault>,
-}
-
-impl Journal {
-    fn record(&mut self, kind: FaultKind, place: Place, action: &str, loss: Option<String>) {
-        let index =
-            *self.positions.entry((action.into(), loss.clone())).or_insert(self.changes.len());
-        match self.changes.get_mut(index) {
-            Some(change) => change.count += 1,
-            None => {
-                self.changes.push(Change { kind, place, count: 1, action: action.into(), loss })
-            }
-        }
-    }
-
-    /// A change to a row that loses nothing.
-    fn note(&mut self, kind: FaultKind, line: &Line, action: &str) {
-        self.record(kind, place_of(line), action, None);
-    }
-
-    fn lose(&mut self, kind: FaultKind, line: &Line, action: &str, loss: String) {
-        self.record(kind, place_of(line), action, Some(loss));
-    }
-
-    fn drop_line(&mut self, fault: Fault, line: &Line) {
-        let text = line.text.trim_matches(|c: char| c.is_whitespace() || c == '\0');
-        let loss = (!text.is_empty())
-            .then(|| format!("{} bytes, which start {text:.60}", line.text.len()));
-        self.record(fault.kind, fault.place, "remove a line that is not a whole event", loss);
-    }
-
-    fn reframe(&mut self, fault: Fault) {
-        let (action, loss) = match fault.kind {
-            FaultKind::StrayBytes => ("remove bytes that belong to no frame", Some(fault.cause)),
-            FaultKind::TornTail => (
-                "keep the whole lines of an unfinished frame",
-                Some("the rest of that frame".into()),
-            ),
-            _ => ("store the same text again as DSH expects it", None),
-        };
-        self.record(fault.kind, fault.place, action, loss);
-    }
-}
-
-fn place_of(line: &Line) -> Place {
-    let row = line.row();
-    line.position.of_event(row.seq, row.event_kind())
 }

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::call_ids::{self, CallIds};
 use super::output::Output;
-use super::{Journal, place_of};
+use super::recorder::{Recorder, place_of};
 use crate::FaultKind::{self, EmptyCallId, OrphanResult, OutOfTurn, SplitCall, UnansweredCall};
 use crate::file::lines::Line;
 use crate::fold::closers::failed_result;
@@ -31,8 +31,10 @@ pub(super) struct Order<'a> {
     call_ids: CallIds,
     /// Messages that wait for the open calls to be answered.
     deferred: Vec<Line>,
-    /// What became of the results that were changed, by message id, for those that replace them.
+    /// The new step and call id of each result that was changed, by message id. A later event that
+    /// replaces such a result must be changed alike.
     results: HashMap<String, ((u32, u32), String)>,
+    /// The message ids of the results that had no call, and were turned into notices.
     orphans: HashSet<String>,
 }
 
@@ -62,8 +64,8 @@ impl<'a> Order<'a> {
         }
     }
 
-    pub(super) fn journal(&mut self) -> &mut Journal {
-        self.output.journal
+    pub(super) fn recorder(&mut self) -> &mut Recorder {
+        self.output.recorder
     }
 
     pub(super) fn take(&mut self, line: &mut Line) -> io::Result<()> {
@@ -97,7 +99,7 @@ impl<'a> Order<'a> {
                 return Ok(());
             }
             "turn/end" | "step/end" => {
-                self.journal().note(
+                self.recorder().note(
                     OutOfTurn,
                     line,
                     "remove the end of a turn or step that isn't open",
@@ -112,7 +114,7 @@ impl<'a> Order<'a> {
             "tool/result" if row.is_appended() => return self.take_result(line),
             "tool/result" => return self.take_replacement(line),
             "user/message" if row.is_appended() && !self.calls.is_empty() => {
-                self.journal().note(
+                self.recorder().note(
                     SplitCall,
                     line,
                     "move a message to after the results that it held up",
@@ -148,7 +150,7 @@ impl<'a> Order<'a> {
             }
         });
         if renumbered && matches!(&*line.row().kind, "turn/start" | "step/start") {
-            self.journal().note(OutOfTurn, line, "renumber a turn or step");
+            self.recorder().note(OutOfTurn, line, "renumber a turn or step");
         }
         self.output.write(line)
     }
@@ -200,7 +202,7 @@ impl<'a> Order<'a> {
     }
 
     fn add_boundary(&mut self, before: &Line, kind: &str, data: Value) -> io::Result<()> {
-        self.journal().note(OutOfTurn, before, &format!("add a missing {kind}"));
+        self.recorder().note(OutOfTurn, before, &format!("add a missing {kind}"));
         self.output.add(kind, data)
     }
 
@@ -222,7 +224,7 @@ impl<'a> Order<'a> {
 
     fn note_naming(&mut self, named: bool, line: &Line) {
         if named {
-            self.journal().note(EmptyCallId, line, "give a tool call an id, wherever it appears");
+            self.recorder().note(EmptyCallId, line, "give a tool call an id, wherever it appears");
         }
     }
 
@@ -230,7 +232,7 @@ impl<'a> Order<'a> {
         let row = line.row();
         let (id, seq) = (row.data.get("callId"), row.seq);
         let request = (row.data.get("name").raw(), row.data.get("arguments").raw());
-        let fits = |call: &Call| match id.is_name() {
+        let fits = |call: &Call| match id.is_filled_string() {
             true => id.is(&call.id),
             false => {
                 call_ids::was_nameless(&call.id) && (&*call.request.0, &*call.request.1) == request
@@ -239,7 +241,7 @@ impl<'a> Order<'a> {
         let Some(call) = self.calls.iter_mut().find(|call| call.started.is_none() && fits(call))
         else {
             let loss = format!("the note that the tool {} was started", request.0);
-            self.journal().lose(
+            self.recorder().lose(
                 OrphanResult,
                 line,
                 "remove a tool/call that has no call to start",
@@ -248,7 +250,7 @@ impl<'a> Order<'a> {
             return Ok(());
         };
         call.started = Some((Some(seq), self.output.next_seq()));
-        let named = !id.is_name()
+        let named = !id.is_filled_string()
             && line.edit(self.format, |row, patch| {
                 patch.put(row.data, "callId", Value::from(&*call.id))
             });
@@ -259,7 +261,7 @@ impl<'a> Order<'a> {
     fn take_result(&mut self, line: &mut Line) -> io::Result<()> {
         let row = line.row();
         let (message_id, nameless) =
-            (row.message().get("id").text().into_owned(), !row.answers().is_name());
+            (row.message().get("id").text().into_owned(), !row.answers().is_filled_string());
         let index = match self.answered_calls(&row)[..] {
             [index] => index,
             [] => return self.keep_as_notice(line, message_id),
@@ -282,7 +284,7 @@ impl<'a> Order<'a> {
     /// The open calls that a result could be the answer to.
     fn answered_calls(&self, row: &Row) -> Vec<usize> {
         let (id, cited) = (row.answers(), row.node.get("sourceEventSeqs").first().count());
-        let fits = |call: &Call| match (id.is_name(), cited) {
+        let fits = |call: &Call| match (id.is_filled_string(), cited) {
             (true, _) => id.is(&call.id),
             (false, None) => call_ids::was_nameless(&call.id),
             (false, cited) => call.started.is_some_and(|(old_seq, _)| old_seq == cited),
@@ -294,7 +296,7 @@ impl<'a> Order<'a> {
         line.edit(self.format, |row, patch| {
             patch.set_number(row.data.get("turn"), turn.into());
             patch.set_number(row.data.get("step"), step.into());
-            if !row.answers().is_name() {
+            if !row.answers().is_filled_string() {
                 call_ids::set_answer(row, call_id, self.format, patch);
             }
         });
@@ -315,7 +317,7 @@ impl<'a> Order<'a> {
     /// No provider takes a result without its call, so the output goes on as a note to the model.
     fn keep_as_notice(&mut self, line: &mut Line, message_id: String) -> io::Result<()> {
         let format = self.format;
-        self.journal().note(
+        self.recorder().note(
             OrphanResult,
             line,
             "turn a result that has no call into a note to the model",
@@ -337,7 +339,7 @@ impl<'a> Order<'a> {
 
     /// Logs the start of a call, without which DSH 0.2 accepts no result for it.
     fn start(&mut self, call: &mut Call, fault: FaultKind) -> io::Result<()> {
-        self.journal().record(
+        self.recorder().record(
             fault,
             call.place.clone(),
             "add the tool/call that a result needs",
@@ -367,7 +369,7 @@ impl<'a> Order<'a> {
                 &call.id,
                 call.started.map(|(_, seq)| seq),
             );
-            self.journal().record(
+            self.recorder().record(
                 UnansweredCall,
                 call.place,
                 "answer a call with \"no result was saved\"",

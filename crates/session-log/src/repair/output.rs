@@ -7,7 +7,7 @@ use std::ops::Range;
 use serde_json::Value;
 
 use super::patch::Patch;
-use super::{Journal, place_of};
+use super::recorder::{Recorder, place_of};
 use crate::check::Checker;
 use crate::file::lines::Line;
 use crate::file::writer::FrameWriter;
@@ -18,7 +18,7 @@ use crate::{Effect, Encoding, Fault, FaultKind, Header};
 const FRAME_BYTES: usize = 64 << 10;
 
 pub(super) struct Output<'a> {
-    pub(super) journal: &'a mut Journal,
+    pub(super) recorder: &'a mut Recorder,
     frames: FrameWriter<&'a mut dyn Write>,
     text: Vec<u8>,
     checker: Checker,
@@ -35,7 +35,7 @@ impl<'a> Output<'a> {
         header: Header,
         seed_length: Option<u64>,
         encoding: Encoding,
-        journal: &'a mut Journal,
+        recorder: &'a mut Recorder,
     ) -> io::Result<Self> {
         let inherited = header.seed_length.map(|stored| (stored, None));
         let frames = FrameWriter::new(out, &Header { seed_length, ..header.clone() }, encoding)?;
@@ -44,7 +44,7 @@ impl<'a> Output<'a> {
             Checker::new(&Header { seed_length: inherited.map(|_| u64::MAX), ..header.clone() });
         let (format, time) = (header.version, header.created_at);
         Ok(Self {
-            journal,
+            recorder,
             frames,
             text: Vec::new(),
             checker,
@@ -125,16 +125,16 @@ impl<'a> Output<'a> {
         self.end_inheritance();
         self.checker.finish();
         for mut fault in self.checker.faults.listed {
-            // Frames and lines are the original's, but a new seq would only mislead.
+            // A fault names its frame and line in the original. Its seq is the new one, which would mislead.
             fault.place.seq.take_if(|_| !self.seqs.is_identity());
-            self.journal.remaining.push(fault);
+            self.recorder.remaining.push(fault);
         }
         Ok(self.inherited.and_then(|(_, now)| now))
     }
 }
 
-/// Runs of old seqs, each with the new seq of its first. Where runs overlap, the later one counts,
-/// since a writer cites its own events.
+/// Maps old seqs to new ones, as runs of old seqs with the new seq of each run's first. Two writers
+/// may have used one seq. The later run then counts, since a writer cites its own events.
 #[derive(Default)]
 struct SeqMap(Vec<(Range<u64>, u64)>);
 
@@ -184,7 +184,7 @@ impl SeqMap {
             }
             self.renumber_fork_result(row, patch);
         });
-        // These two only say where an event came from, so they can go when that is gone.
+        // These members only say which events this one came from, so they can be removed if none is left.
         if let Some(gone) = emptied {
             line.edit(format, |row, patch| {
                 patch.retain(
@@ -224,7 +224,7 @@ fn references<'a>(row: &Row<'a>, format: u32) -> Vec<Node<'a>> {
         "image/offload" => data.get("targets").items().map(|target| target.get("seq")).collect(),
         "developer/message" => vec![data.get("headerSeq")],
         "command/done" => vec![data.get("sourceEventSeq")],
-        // A receipt that came through migration counts in the older format's seqs.
+        // If this event came through migration, it names a seq of the older format, which stays as it is.
         schema::DELIVERY if data.get("sessionFormatVersion").count().unwrap_or(0) == format => {
             vec![data.get("throughSeq")]
         }

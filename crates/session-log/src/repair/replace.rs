@@ -73,7 +73,7 @@ impl Log {
     }
 }
 
-/// What any write to a log changes.
+/// A file's size and modification time, which tell whether it has been written to.
 #[derive(PartialEq)]
 struct Stamp(u64, SystemTime);
 
@@ -84,7 +84,7 @@ impl Stamp {
     }
 }
 
-/// The host leaves the lock's file behind, and so must we.
+/// Takes the lock that DSH takes on a session. Its file stays afterwards, as it does after DSH.
 fn lock(folder: &Path) -> Result<Lock, Error> {
     let path = folder.join("session.lock");
     let is_new = !path.exists();

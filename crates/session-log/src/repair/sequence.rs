@@ -7,20 +7,22 @@
 use std::collections::HashSet;
 use std::hash::{DefaultHasher, Hash, Hasher};
 
-use super::Journal;
+use super::recorder::Recorder;
 use crate::check::seq_fault;
 use crate::file::lines::Line;
 use crate::row::Row;
 use crate::{Fault, FaultKind};
 
-/// More rows than any crash repair writes, so that a log of nothing else is still streamed.
-const MOST_HELD: usize = 4096;
+/// This is more rows than a host ever writes on opening a log. The limit keeps a log that has only
+/// such rows from being buffered whole.
+const MOST_BUFFERED: usize = 4096;
 
 #[derive(Default)]
 pub(super) struct Sequence {
     /// A hash of each row so far, if any seq in this log repeats.
     seen: Option<HashSet<u64>>,
     next_seq: u64,
+    /// The lowest seq that is above all those seen so far.
     unused_seq: u64,
     /// The seq after the last row that was let through.
     kept_until: u64,
@@ -30,7 +32,7 @@ pub(super) struct Sequence {
     one_writer_from: u64,
     format: u32,
     /// The latest run of rows that a host might have written on opening the log.
-    held: Vec<Line>,
+    buffered: Vec<Line>,
 }
 
 impl Sequence {
@@ -45,35 +47,35 @@ impl Sequence {
             .then(|| seq_fault(&row, self.next_seq, self.unused_seq, line.position))
     }
 
-    /// Returns the earlier rows that may now go on, and whether this one follows them.
-    pub(super) fn take(&mut self, line: &mut Line, journal: &mut Journal) -> (Vec<Line>, bool) {
+    /// Returns the buffered rows that are now to be kept, and whether to keep this row after them.
+    pub(super) fn take(&mut self, line: &mut Line, recorder: &mut Recorder) -> (Vec<Line>, bool) {
         let row = line.row();
         let jumps = row.seq != self.next_seq;
         self.next_seq = row.seq + row.len;
         self.unused_seq = self.unused_seq.max(self.next_seq);
         if line.unfinished {
-            journal.note(FaultKind::TornTail, line, "add the newline that the last line lacks");
+            recorder.note(FaultKind::TornTail, line, "add the newline that the last line lacks");
         }
         if self.seen.as_mut().is_some_and(|seen| !seen.insert(hash(&line.text))) {
-            journal.note(FaultKind::RepeatedSeq, line, "remove an exact copy of an earlier event");
+            recorder.note(FaultKind::RepeatedSeq, line, "remove an exact copy of an earlier event");
             return (Vec::new(), false);
         }
-        let holds = self.seen.is_some() && is_housekeeping(&row);
-        let ends_run = jumps || !holds || self.held.len() >= MOST_HELD;
-        let released = if ends_run { self.release(Some(row.seq), journal) } else { Vec::new() };
-        if holds {
-            self.held.push(std::mem::take(line));
+        let is_buffered = self.seen.is_some() && is_housekeeping(&row);
+        let ends_run = jumps || !is_buffered || self.buffered.len() >= MOST_BUFFERED;
+        let released = if ends_run { self.release(Some(row.seq), recorder) } else { Vec::new() };
+        if is_buffered {
+            self.buffered.push(std::mem::take(line));
             return (released, false);
         }
         if row.seq < self.kept_until {
-            journal.note(
+            recorder.note(
                 FaultKind::RepeatedSeq,
                 line,
                 "keep both writers' events, and renumber them",
             );
         }
         self.let_through(&row);
-        self.unlink_mixed_chunks(line, journal);
+        self.unlink_mixed_chunks(line, recorder);
         (released, true)
     }
 
@@ -90,7 +92,7 @@ impl Sequence {
 
     /// A reply cites the chunks that it was streamed in, and migration demands that they add up to
     /// it. If another writer cut in, they may not. A reply that cites none is accepted as it is.
-    fn unlink_mixed_chunks(&self, line: &mut Line, journal: &mut Journal) {
+    fn unlink_mixed_chunks(&self, line: &mut Line, recorder: &mut Recorder) {
         let is_unlinked = self.seen.is_some()
             && line.edit(self.format, |row, patch| {
                 let first = row.sources(row.seq).and_then(|seqs| seqs.first().copied());
@@ -101,29 +103,30 @@ impl Sequence {
             });
         if is_unlinked {
             let action = "unlink a reply from its streamed chunks, which the other writer cut into";
-            journal.note(FaultKind::RepeatedSeq, line, action);
+            recorder.note(FaultKind::RepeatedSeq, line, action);
         }
     }
 
-    /// The held rows, less those that clash with the rows before them or with `next_seq` after.
-    pub(super) fn release(&mut self, next_seq: Option<u64>, journal: &mut Journal) -> Vec<Line> {
-        let mut held = std::mem::take(&mut self.held);
+    /// Empties the buffer. It drops the rows whose seqs were used before them, or are used again from
+    /// `next_seq` on, and returns the rest.
+    pub(super) fn release(&mut self, next_seq: Option<u64>, recorder: &mut Recorder) -> Vec<Line> {
+        let mut buffered = std::mem::take(&mut self.buffered);
         // A `step/end` is the second process's only if that process ended the turn too.
-        let closes_turn = held.iter().any(|line| line.row().kind == "turn/end");
-        let stale = held.first().is_some_and(|first| first.row().seq < self.kept_until);
-        held.retain(|line| {
+        let closes_turn = buffered.iter().any(|line| line.row().kind == "turn/end");
+        let stale = buffered.first().is_some_and(|first| first.row().seq < self.kept_until);
+        buffered.retain(|line| {
             let row = line.row();
             let clashes = stale || next_seq.is_some_and(|next| row.seq >= next);
             if clashes && (closes_turn || row.kind == "session/end-seed") {
                 let action =
                     "remove what a second DSH process wrote on opening the running session";
-                journal.note(FaultKind::RepeatedSeq, line, action);
+                recorder.note(FaultKind::RepeatedSeq, line, action);
                 return false;
             }
             self.let_through(&row);
             true
         });
-        held
+        buffered
     }
 }
 

@@ -2,8 +2,8 @@
 
 use serde_json::{Value, json};
 
-use super::Journal;
 use super::patch::Patch;
+use super::recorder::Recorder;
 use crate::FaultKind::{BadSource, MissingMessageId, UnexpectedMember, UnknownEvent};
 use crate::file::lines::Line;
 use crate::json::Node;
@@ -12,14 +12,14 @@ use crate::{Header, Place};
 
 const REMOVE_MEMBER: &str = "remove a member that DSH doesn't accept";
 
-pub(super) fn mend_header(header: &Header, journal: &mut Journal) -> Header {
+pub(super) fn mend_header(header: &Header, recorder: &mut Recorder) -> Header {
     let mut header = header.clone();
     if schema::still_grows(header.version) {
         return header;
     }
     for key in std::mem::take(&mut header.extra).keys() {
         let place = Place { line: Some(1), ..Place::default() };
-        journal.record(
+        recorder.record(
             UnexpectedMember,
             place,
             REMOVE_MEMBER,
@@ -35,7 +35,7 @@ pub(super) fn mend(
     line: &mut Line,
     format: u32,
     skipped: &[String],
-    journal: &mut Journal,
+    recorder: &mut Recorder,
 ) -> bool {
     let row = line.row();
     let kind = &*row.kind;
@@ -46,14 +46,14 @@ pub(super) fn mend(
     // Until format 3, migration refuses an unknown event however it is marked.
     if !known && format < 3 {
         let loss = format!("the data of {kind:?}, which was never shown to the model");
-        journal.lose(UnknownEvent, line, "remove a plugin's own event", loss);
+        recorder.lose(UnknownEvent, line, "remove a plugin's own event", loss);
         return false;
     }
     let grows = schema::still_grows(format);
     if !known && grows && !skipped.iter().any(|skipped| skipped == kind) {
         return true;
     }
-    let mut shapes = Shapes { line, format, journal };
+    let mut shapes = Shapes { line, format, recorder };
     if !grows {
         shapes.trim("an event", |row| vec![(row.node, schema::ENVELOPE)]);
     }
@@ -74,7 +74,7 @@ pub(super) fn mend(
 struct Shapes<'a> {
     line: &'a mut Line,
     format: u32,
-    journal: &'a mut Journal,
+    recorder: &'a mut Recorder,
 }
 
 type Allowed<'a> = (Node<'a>, &'static [&'static str]);
@@ -85,7 +85,7 @@ impl Shapes<'_> {
         let mut removed = Vec::new();
         self.line.edit(self.format, |row, patch| {
             for (object, allowed) in objects(row) {
-                if object.stranger(allowed).is_some() {
+                if object.unexpected_key(allowed).is_some() {
                     let keys = object.members().map(|(key, _)| key.text().into_owned());
                     removed.extend(keys.filter(|key| !allowed.contains(&key.as_str())));
                     patch.retain(object, |key| allowed.contains(&key));
@@ -93,7 +93,7 @@ impl Shapes<'_> {
             }
         });
         for key in removed {
-            self.journal.lose(
+            self.recorder.lose(
                 UnexpectedMember,
                 self.line,
                 REMOVE_MEMBER,
@@ -109,7 +109,7 @@ impl Shapes<'_> {
                 "mark a plugin's {:?} event as one that DSH may skip",
                 self.line.row().kind
             );
-            self.journal.note(UnknownEvent, self.line, &action);
+            self.recorder.note(UnknownEvent, self.line, &action);
         }
     }
 
@@ -125,7 +125,7 @@ impl Shapes<'_> {
             }
         });
         if changed {
-            self.journal.note(
+            self.recorder.note(
                 UnexpectedMember,
                 self.line,
                 "record a plugin's cause for aborting as a hook's",
@@ -136,7 +136,7 @@ impl Shapes<'_> {
     fn mend_messages(&mut self) {
         let format = self.format;
         let named = self.each_message(|row, index, message, patch| {
-            if !message.get("id").is_name() {
+            if !message.get("id").is_filled_string() {
                 let id = format!("repaired-{}-{}-{index}", row.time().unwrap_or(0), row.seq);
                 patch.put(message, "id", Value::from(id));
             }
@@ -149,7 +149,7 @@ impl Shapes<'_> {
             }
         });
         if named {
-            self.journal.note(
+            self.recorder.note(
                 MissingMessageId,
                 self.line,
                 "give a message the id or role that it lacks",
@@ -162,7 +162,7 @@ impl Shapes<'_> {
             }
         });
         if respelled {
-            self.journal.note(
+            self.recorder.note(
                 BadSource,
                 self.line,
                 "name a plugin's message as this format requires",
@@ -202,11 +202,11 @@ impl Shapes<'_> {
 /// Puts a plugin's source in the one spelling that `format` accepts and migration carries on.
 fn respell_source(source: Node, format: u32, patch: &mut Patch) {
     let (kind, plugin) = (source.get("kind"), source.get("plugin"));
-    let name = if plugin.is_name() { plugin.text() } else { kind.text() };
+    let name = if plugin.is_filled_string() { plugin.text() } else { kind.text() };
     let name = name.strip_prefix("plugin:").filter(|name| !name.is_empty()).unwrap_or(&name);
     if format >= 4 && kind.is("plugin") {
         patch.set_text(kind, &format!("plugin:{name}"));
-    } else if format < 3 && kind.is_name() && schema::source_members(source).is_none() {
+    } else if format < 3 && kind.is_filled_string() && schema::source_members(source).is_none() {
         patch.set_text(kind, "plugin");
         patch.put(source, "plugin", Value::from(name));
     }

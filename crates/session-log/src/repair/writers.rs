@@ -1,8 +1,9 @@
 //! Tells apart the processes that wrote one log, and follows the inbox that each had in memory.
 //!
 //! Rows don't name their writer, but each process counts seqs on from where it loaded the log. So a
-//! row belongs to a writer for which its seq is due. When it is due for several, each may have any
-//! of their inboxes from then on, and an edit rules out those that it doesn't fit.
+//! row belongs to the writer whose next seq it has. If that is true of several writers, there is no
+//! telling which wrote it, and each is given all of their inboxes as candidates. A later edit rules
+//! out the candidates that it doesn't fit.
 
 use std::rc::Rc;
 
@@ -32,7 +33,7 @@ pub(super) struct Writer {
 }
 
 /// What an inbox edit meant to its writer.
-pub(super) struct Meaning {
+pub(super) struct Intent {
     /// The ids of the messages that it removed, whichever inbox the writer had.
     pub(super) removed: Vec<String>,
     /// Whether it reached to the end of its list.
@@ -92,29 +93,29 @@ impl Writers {
     }
 
     /// Applies the inbox edit in the row just followed. `None` if it fits no inbox of its writer.
-    pub(super) fn edit(&mut self, event: &Event) -> Option<Meaning> {
+    pub(super) fn edit(&mut self, event: &Event) -> Option<Intent> {
         let (writer, Body::InboxSpliced(splice)) = (self.writers.last_mut()?, &event.body) else {
             return None;
         };
-        let mut meaning: Option<Meaning> = None;
+        let mut intent: Option<Intent> = None;
         writer.inboxes.retain_mut(|inbox| {
             let Ok(removed) = inbox.apply(event) else { return false };
             let ids = || removed.iter().map(|Message { id, .. }| id);
-            let meaning = meaning.get_or_insert_with(|| Meaning {
+            let intent = intent.get_or_insert_with(|| Intent {
                 removed: ids().cloned().collect(),
                 is_at_end: false,
             });
-            meaning.removed.retain(|id| ids().any(|other| other == id));
-            meaning.is_at_end |=
+            intent.removed.retain(|id| ids().any(|other| other == id));
+            intent.is_at_end |=
                 splice.start + splice.inserted.len() == inbox.list(splice.target).len();
             true
         });
         writer.edits.push(Rc::new(event.clone()));
-        meaning
+        intent
     }
 }
 
-/// Each inbox once. If there are too many it gives none, which no later edit fits.
+/// Each inbox once. If there are too many it gives none, so that the next edit makes the repair refuse.
 fn distinct(inboxes: impl Iterator<Item = Inbox>) -> Vec<Inbox> {
     let mut kept = Vec::new();
     for inbox in inboxes {

@@ -1,7 +1,7 @@
 //! One stored line: an event, or a run of streamed chunks packed together.
 
+mod outline;
 pub(crate) mod schema;
-mod skim;
 
 use std::borrow::Cow;
 

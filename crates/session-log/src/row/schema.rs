@@ -47,7 +47,7 @@ pub(crate) fn still_grows(format: u32) -> bool {
     format == NEWEST_FORMAT
 }
 
-/// Whether only pre-release hosts wrote this type. It is theirs, so it is no plugin's to drop.
+/// Whether only pre-release hosts wrote this type. A repair must not take it for a plugin's, and remove it.
 pub(crate) fn is_retired(kind: &str) -> bool {
     matches!(kind, "request/header-delta" | "mode/set" | "steering/message")
         || matches!(kind.strip_prefix("compact/"), Some("start" | "summary" | "end" | "prune"))
@@ -144,7 +144,7 @@ pub(crate) fn source_members(source: Node) -> Option<&'static [&'static str]> {
         "model" => &["kind", "provider", "model", "replayState"],
         "tool" => &["kind", "callId"],
         "user" => &["kind", "rpcId", "clientTimeZone"],
-        "plugin" if source.get("plugin").is_name() => plugin_members(source),
+        "plugin" if source.get("plugin").is_filled_string() => plugin_members(source),
         "agent-instructions" => &["kind", "form", "changes", "baseline", "baselineIdentity"],
         "agent-message" | "coordinator" | "subagent-report" => &["kind", "form", "senderSessionId"],
         "goal" => &["kind", "goalId", "revision", "round", "change"],

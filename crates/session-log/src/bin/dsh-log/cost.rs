@@ -8,12 +8,13 @@ use jiff::tz::TimeZone;
 use serde::Serialize;
 use serde_json::{Value, json};
 
+use crate::failure::Failure;
 use crate::filter::Filter;
 use crate::short_ids::ShortIds;
 use crate::table::{self, Column};
 use crate::target::Target;
 use crate::terminal::{FAINT, PLAIN, Terminal};
-use crate::{Failure, local_time, pricing, wording};
+use crate::{local_time, pricing, wording};
 
 const NOT_IN_LOGS: &str = "This is an estimate. DSH logs no usage for titles or web searches, \
     so they are missing, as are deleted sessions.";
@@ -66,7 +67,7 @@ pub(crate) fn run(
     filter.keep_workspace(&mut sessions);
 
     let zone = if terminal.wants_json { TimeZone::UTC } else { local_time::ZONE.clone() };
-    let mut troubles = Vec::from_iter(sessions.unreadable().iter().map(ToString::to_string));
+    let mut problems = Vec::from_iter(sessions.unreadable().iter().map(ToString::to_string));
     let (mut rows, mut all) = (HashMap::<_, Sum>::new(), Sum::default());
     for found in sessions.requests() {
         match found {
@@ -83,23 +84,23 @@ pub(crate) fn run(
                 all.add(&prices, &model, &request);
             }
             Ok(_) => {}
-            Err(trouble) => troubles.push(trouble.to_string()),
+            Err(problem) => problems.push(problem.to_string()),
         }
     }
     let mut rows = Vec::from_iter(rows);
     rows.sort_by_cached_key(|(key, sum)| {
         ((*by != Grouping::Day).then_some(Reverse(sum.total.cost)), key.clone())
     });
-    let notes = notes(&all.total, troubles.len(), source);
+    let notes = notes(&all.total, problems.len(), source);
     let bill = Bill { by: *by, currency: prices.currency(), rows, all, notes };
 
-    troubles.iter().for_each(|trouble| terminal.warn(trouble));
+    problems.iter().for_each(|problem| terminal.warn(problem));
     if terminal.wants_json {
-        terminal.json(vec![bill.to_json(&sessions, &troubles)], false)?;
+        terminal.json(vec![bill.to_json(&sessions, &problems)], false)?;
     } else {
         bill.print(&sessions, &ids, terminal)?;
     }
-    Ok(troubles.is_empty())
+    Ok(problems.is_empty())
 }
 
 fn model_of(Request { model, .. }: &Request) -> Model {
@@ -108,13 +109,13 @@ fn model_of(Request { model, .. }: &Request) -> Model {
     Model::new(provider, name)
 }
 
-fn notes(total: &Total, troubles: usize, source: Option<String>) -> Vec<String> {
+fn notes(total: &Total, problems: usize, source: Option<String>) -> Vec<String> {
     let unpriced = Vec::from_iter(total.unpriced.iter().map(Model::to_string)).join(", ");
     let notes = [
         (!unpriced.is_empty())
             .then(|| format!("Unpriced, and so left out of the cost: {unpriced}.")),
-        (troubles > 0)
-            .then(|| format!("{} could not be read whole.", wording::count(troubles, "log"))),
+        (problems > 0)
+            .then(|| format!("{} could not be read whole.", wording::count(problems, "log"))),
         source,
         Some(NOT_IN_LOGS.into()),
     ];
@@ -165,7 +166,7 @@ impl Sum {
 }
 
 impl Bill {
-    fn to_json(&self, sessions: &Sessions, troubles: &[String]) -> Value {
+    fn to_json(&self, sessions: &Sessions, problems: &[String]) -> Value {
         let rows = self.rows.iter().map(|(key, sum)| {
             let mut row = sum.to_json();
             row["key"] = json!(key);
@@ -180,7 +181,7 @@ impl Bill {
             "rows": Value::from_iter(rows),
             "total": self.all.to_json(),
             "notes": self.notes,
-            "unreadable": troubles,
+            "unreadable": problems,
         })
     }
 

@@ -5,12 +5,13 @@ use bridle_session_log::{Error, Log, Summary, TurnOutcome, Verdict};
 use serde::Serialize;
 use serde_json::json;
 
+use crate::failure::Failure;
 use crate::filter::Filter;
 use crate::short_ids::ShortIds;
 use crate::table::{self, Column};
 use crate::target::{Target, Visit};
 use crate::terminal::{PLAIN, Terminal};
-use crate::{Failure, local_time, wording};
+use crate::{local_time, wording};
 
 const COLUMNS: [Column; 7] = [
     Column::text("ID"),
@@ -136,7 +137,7 @@ fn row(
     let mut row = vec![String::new(); COLUMNS.len()];
     row[0] = match id_of(visit) {
         Some(id) if is_in_home => ids.of(id),
-        // Outside a home only the file's name is a target.
+        // Outside a home a log can't be found by its id, so its file's name is shown too.
         Some(id) => format!("{} ({name})", ids.of(id)),
         None => name.into(),
     };

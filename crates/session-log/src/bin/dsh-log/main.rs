@@ -3,6 +3,7 @@
 mod check;
 mod cost;
 mod export;
+mod failure;
 mod filter;
 mod list;
 mod local_time;
@@ -18,12 +19,13 @@ mod target;
 mod terminal;
 mod wording;
 
-use std::io::{self, ErrorKind};
+use std::io::ErrorKind;
 use std::path::PathBuf;
 use std::process::ExitCode;
 
 use clap::{CommandFactory, Parser, Subcommand};
 
+use crate::failure::Failure;
 use crate::filter::Filter;
 use crate::target::Target;
 use crate::terminal::Terminal;
@@ -98,25 +100,6 @@ enum Command {
     },
     /// Print a script that completes these commands in a shell
     Completions { shell: clap_complete::Shell },
-}
-
-/// Why a command could not do its job.
-enum Failure {
-    /// What is wrong with the call.
-    WrongCall(String),
-    Output(io::Error),
-}
-
-impl From<String> for Failure {
-    fn from(cause: String) -> Self {
-        Self::WrongCall(cause)
-    }
-}
-
-impl From<io::Error> for Failure {
-    fn from(error: io::Error) -> Self {
-        Self::Output(error)
-    }
 }
 
 fn main() -> ExitCode {

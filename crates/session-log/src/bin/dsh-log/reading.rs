@@ -10,7 +10,7 @@ pub(crate) fn read(log: &Log, summary: &Summary) -> Result<Value, Error> {
         inbox = Ok(Inbox::new(header));
         let stored = log.events()?.without_chunks().map_while(Result::ok);
         for event in stored.take_while(|it| it.seq < report.events).chain(summary.closers.clone()) {
-            // The report has the fault of a message that fits nowhere.
+            // An error is ignored here, since the report already lists it as a fault.
             let _ = surface.apply(&event);
             inbox = inbox.and_then(|mut inbox| inbox.apply(&event).map(|_| inbox));
         }

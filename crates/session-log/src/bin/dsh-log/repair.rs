@@ -116,8 +116,8 @@ fn print_advice(repair: &Repair, terminal: &mut Terminal) -> io::Result<()> {
 
 fn print_table(visits: &[Visit<Repair>], write: bool, terminal: &mut Terminal) -> io::Result<()> {
     let mut rows = Vec::new();
-    let troubled = visits.iter().filter(|visit| outcome(visit) != Some(Outcome::Sound));
-    rows.extend(troubled.map(|visit| {
+    let unsound = visits.iter().filter(|visit| outcome(visit) != Some(Outcome::Sound));
+    rows.extend(unsound.map(|visit| {
         let changes = visit.result.iter().flat_map(|repair| &repair.changes);
         let losses = changes.clone().filter(|change| change.loss.is_some());
         let folder = visit.path.parent().and_then(|folder| folder.file_name());

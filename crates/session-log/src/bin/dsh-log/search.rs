@@ -4,12 +4,13 @@ use bridle_session_log::{Hit, Query, Session};
 use serde_json::{Value, json};
 use unicode_width::UnicodeWidthStr;
 
+use crate::failure::Failure;
 use crate::filter::Filter;
 use crate::short_ids::ShortIds;
 use crate::table::cut;
 use crate::target::Target;
 use crate::terminal::{BAD, FAINT, PLAIN, STRONG, Terminal, visible};
-use crate::{Failure, local_time, wording};
+use crate::{local_time, wording};
 
 /// As many as a person would scroll back through.
 const SHOWN_IN_A_TERMINAL: usize = 50;
@@ -48,7 +49,7 @@ pub(crate) fn run(
     let ids = ShortIds::among(sessions.iter().map(|it| &*it.header.id), terminal.columns);
     options.filter.keep_workspace(&mut sessions);
 
-    let (mut hits, troubles) = sessions.search(&query);
+    let (mut hits, problems) = sessions.search(&query);
     hits.retain(|(_, hit)| options.filter.has_time(hit.time));
     let is_read_by_a_person = io::IsTerminal::is_terminal(&io::stdout()) && !terminal.wants_json;
     let limit = options.limit.or(is_read_by_a_person.then_some(SHOWN_IN_A_TERMINAL));
@@ -69,7 +70,7 @@ pub(crate) fn run(
             hits.len()
         ));
     }
-    sessions.unreadable().iter().chain(&troubles).for_each(|it| terminal.warn(&it.to_string()));
+    sessions.unreadable().iter().chain(&problems).for_each(|it| terminal.warn(&it.to_string()));
     Ok(!hits.is_empty())
 }
 

@@ -24,7 +24,7 @@ impl ShortIds {
     }
 }
 
-/// A target may leave it out.
+/// The command line takes an id without its prefix too, so there is no need to print that.
 fn without_prefix(id: &str) -> &str {
     id.strip_prefix("session-").unwrap_or(id)
 }

@@ -39,12 +39,12 @@ pub(crate) fn run(target: Target, options: &Options, terminal: &mut Terminal) ->
             Err(error) => Err(error),
         };
         let visit = Visit { path, result };
-        let trouble = match &visit.result {
+        let problem = match &visit.result {
             Ok((_, summary)) => wording::refusal(&summary.report),
             Err(error) => Some(error.to_string()),
         };
-        all_open &= trouble.is_none();
-        trouble.inspect(|cause| terminal.warn(&format!("{}: {cause}", visit.path.display())));
+        all_open &= problem.is_none();
+        problem.inspect(|cause| terminal.warn(&format!("{}: {cause}", visit.path.display())));
         results.push(visit.to_json(|(entries, Summary { report, title, .. })| {
             json!({ "header": report.header, "title": title, "verdict": report.verdict(), "entries": entries })
         }));

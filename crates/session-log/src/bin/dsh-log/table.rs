@@ -81,7 +81,7 @@ fn fit(columns: &[Column], mut shown: Vec<(usize, usize)>, room: usize) -> Vec<(
         shown.retain(|(index, _)| columns[*index].drop_rank != Some(rank));
     }
     while shown.iter().map(|(_, width)| width + GAP).sum::<usize>() - GAP > room {
-        // If even the least widths are too much, the columns that can be cut at all give more.
+        // If the table is too wide even at the least widths, the columns that may be cut go below theirs.
         let can_give =
             shown.iter_mut().filter(|it| columns[it.0].least_width < usize::MAX && it.1 > 6);
         let Some(widest) = can_give.max_by_key(|it| (it.1 > least(it), it.1)) else { break };

@@ -64,8 +64,8 @@ impl Target {
         {
             let mut sessions = with_neighbours(log);
             sessions.retain(|all, session| {
-                let mut bosses = all.chain_of_command(session).skip(1);
-                session.log.path() == log.path() || bosses.any(|it| it.header.id == named.id)
+                let mut ancestors = all.lineage(session).skip(1);
+                session.log.path() == log.path() || ancestors.any(|it| it.header.id == named.id)
             });
             return sessions;
         }
@@ -102,7 +102,7 @@ impl Target {
     }
 }
 
-/// A log among those that could be its relatives. What is wrong with the others is no matter.
+/// A log together with those that could be its relatives. Problems with those others are not reported.
 pub(crate) fn with_neighbours(log: &Log) -> Sessions {
     let mut logs = log.neighbours();
     logs.retain(|other| other.header().is_ok());

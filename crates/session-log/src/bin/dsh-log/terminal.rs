@@ -118,7 +118,7 @@ pub(crate) fn visible(text: &str) -> Cow<'_, str> {
 }
 
 fn escape(text: &str, spell: fn(u32) -> String) -> Cow<'_, str> {
-    // The two ranges reorder the text around them.
+    // The characters in the two ranges change the direction of the text around them.
     let is_unsafe = |c: char| {
         (c.is_control() && c != '\t')
             || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')

@@ -16,7 +16,7 @@ use crate::{local_time, wording};
 const SHORT_LINES: usize = 12;
 const SHORT_BYTES: usize = 1200;
 
-/// Each has all that the one before it has.
+/// How much an export shows. Each level includes the one before it.
 #[derive(Clone, Copy, PartialEq, PartialOrd)]
 pub(crate) enum Contents {
     /// What people and the model said to each other.
@@ -180,7 +180,7 @@ impl Writer {
         let label = self.line(&wording::label(entry.kind, entry.name.as_deref()));
         let text = self.clean(&entry.text);
         Some(match entry.kind {
-            // The reader may be in another zone.
+            // The time names its zone, since the reader may be in another.
             EntryKind::Turn => Part::Turn {
                 label,
                 time: local_time::format(entry.time, &local_time::ZONE, "%F %R UTC%:z"),

@@ -9,7 +9,7 @@ use crate::wording;
 pub(super) struct Family {
     pub(super) head: Member,
     /// What is wrong with any of the logs.
-    pub(super) troubles: Vec<String>,
+    pub(super) problems: Vec<String>,
 }
 
 pub(super) struct Member {
@@ -24,14 +24,14 @@ struct Reading<'a> {
     sessions: &'a Sessions,
     /// Edited headers could name each other as parents, and a folder may hold a session twice.
     seen: HashSet<String>,
-    troubles: Vec<String>,
+    problems: Vec<String>,
 }
 
 impl Family {
     pub(super) fn read(log: &Log, sessions: &Sessions) -> Result<Self, Error> {
-        let mut reading = Reading { sessions, seen: HashSet::new(), troubles: Vec::new() };
+        let mut reading = Reading { sessions, seen: HashSet::new(), problems: Vec::new() };
         let head = reading.member(log, true)?;
-        Ok(Self { head, troubles: reading.troubles })
+        Ok(Self { head, problems: reading.problems })
     }
 }
 
@@ -77,7 +77,7 @@ impl Reading<'_> {
     }
 
     fn note(&mut self, log: &Log, cause: &str) {
-        self.troubles.extend(log.path().map(|path| format!("{}: {cause}", path.display())));
+        self.problems.extend(log.path().map(|path| format!("{}: {cause}", path.display())));
     }
 }
 

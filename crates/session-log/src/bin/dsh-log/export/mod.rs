@@ -16,9 +16,10 @@ pub(crate) use document::Contents;
 use document::Document;
 use family::Family;
 
+use crate::failure::Failure;
 use crate::target::{Target, Visit, with_neighbours};
 use crate::terminal::Terminal;
-use crate::{Failure, wording};
+use crate::wording;
 
 #[derive(clap::Args)]
 pub(crate) struct Options {
@@ -95,7 +96,7 @@ fn write(
     };
     let mut is_whole = true;
     for Visit { path, result } in target.visit(|log| Family::read(log, &sessions)) {
-        let troubles = match result {
+        let problems = match result {
             Ok(family) => {
                 let document = Document::new(&family, contents, masks);
                 let text = match format {
@@ -112,12 +113,12 @@ fn write(
                         "masked {secrets}; read it before you share it, since some may be missed"
                     ));
                 }
-                family.troubles
+                family.problems
             }
             Err(error) => vec![format!("{}: {error}", path.display())],
         };
-        is_whole &= troubles.is_empty();
-        troubles.iter().for_each(|trouble| terminal.warn(trouble));
+        is_whole &= problems.is_empty();
+        problems.iter().for_each(|problem| terminal.warn(problem));
     }
     Ok(is_whole)
 }

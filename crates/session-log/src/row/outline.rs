@@ -10,21 +10,21 @@ use crate::{
 impl Row<'_> {
     /// An event that the turn, inbox, token and closer folds treat as they would the whole one, or
     /// `None` for a row that they would all pass over.
-    pub(crate) fn skim(&self) -> Option<Event> {
+    pub(crate) fn outline(&self) -> Option<Event> {
         let data = self.data;
         let mark = || self.step().map(|(turn, step)| StepMark { turn, step, extra: Extra::new() });
         let body = match self.event_kind() {
             "assistant/chunk" if !data.get("chunk").get("type").is("usage") => return None,
             "step/start" => Body::StepStart(mark()?),
             "step/end" => Body::StepEnd(mark()?),
-            "assistant/message" => Body::AssistantMessage(self.skim_message(Role::Assistant)?),
-            "tool/result" => Body::ToolResult(self.skim_message(Role::Tool)?),
+            "assistant/message" => Body::AssistantMessage(self.step_message(Role::Assistant)?),
+            "tool/result" => Body::ToolResult(self.step_message(Role::Tool)?),
             "tool/call" => {
                 let (turn, step) = self.step()?;
                 let [call_id, name] = ["callId", "name"].map(|key| data.get(key).text().into());
                 Body::ToolCall(ToolCall { turn, step, call_id, name, ..ToolCall::default() })
             }
-            kind @ "agent/inbox/spliced" => skim_splice(data)
+            kind @ "agent/inbox/spliced" => read_splice(data)
                 .map_or_else(|| Body::new(kind, data.to_value()), Body::InboxSpliced),
             kind @ ("turn/start" | "turn/end" | "assistant/chunk" | "assistant/attempt"
             | "llm/retry-started") => Body::new(kind, data.to_value()),
@@ -35,10 +35,10 @@ impl Row<'_> {
         Some(event)
     }
 
-    fn skim_message(&self, role: Role) -> Option<StepMessage> {
+    fn step_message(&self, role: Role) -> Option<StepMessage> {
         let (turn, step) = self.step()?;
         let stored = self.message();
-        let mut message = outline(stored, role);
+        let mut message = message_without_content(stored, role);
         let call =
             |call: Node| Block::tool_call(call.get("id").text(), call.get("name").text(), "");
         message.content = self.calls().map(call).collect();
@@ -50,21 +50,21 @@ impl Row<'_> {
 
     /// The usage that it reports: as its own, as a chunk, or in a stream of chunks.
     pub(crate) fn usage(&self) -> Option<Usage> {
-        let in_chunk = |holder: Node| skim_usage(holder.get("chunk").get("usage"));
-        skim_usage(self.data.get("usage"))
+        let in_chunk = |holder: Node| read_usage(holder.get("chunk").get("usage"));
+        read_usage(self.data.get("usage"))
             .or_else(|| in_chunk(self.data))
             .or_else(|| self.data.get("stream").items().filter_map(in_chunk).last())
     }
 }
 
-fn outline(message: Node, role: Role) -> Message {
+fn message_without_content(message: Node, role: Role) -> Message {
     let stored = message.get("source");
     let mut source = Source::new(stored.get("kind").text());
     source.call_id = Some(stored.get("callId")).filter(|id| id.exists()).map(|id| id.text().into());
     Message::new(message.get("id").text(), role, Vec::new(), source)
 }
 
-fn skim_usage(usage: Node) -> Option<Usage> {
+fn read_usage(usage: Node) -> Option<Usage> {
     Some(Usage {
         input_tokens: usage.get("inputTokens").count()?,
         output_tokens: usage.get("outputTokens").count()?,
@@ -75,7 +75,7 @@ fn skim_usage(usage: Node) -> Option<Usage> {
     })
 }
 
-fn skim_splice(data: Node) -> Option<Splice> {
+fn read_splice(data: Node) -> Option<Splice> {
     let target = match &*data.get("target").text() {
         "next-turn" => InboxTarget::NextTurn,
         "next-step" => InboxTarget::NextStep,
@@ -86,7 +86,10 @@ fn skim_splice(data: Node) -> Option<Splice> {
         target,
         start: data.get("start").count()?,
         removed_count: if removed.exists() { Some(removed.count()?) } else { None },
-        inserted: inserted.items().map(|message| outline(message, Role::User)).collect(),
+        inserted: inserted
+            .items()
+            .map(|message| message_without_content(message, Role::User))
+            .collect(),
         outcome: None,
         extra: Extra::new(),
     })
