@@ -11,7 +11,7 @@ use crate::{Kind, Map, Text};
 #[serde(rename_all = "camelCase")]
 #[non_exhaustive]
 pub struct Key {
-    /// Its clean spelling.
+    /// Its standard spelling.
     pub name: &'static str,
     /// What its value may be.
     pub kind: Kind,
@@ -43,13 +43,13 @@ impl Key {
         }
     }
 
-    /// Sets the default, in its clean spelling.
+    /// Sets the default, in its standard spelling.
     #[must_use]
     pub fn default(self, default: impl Into<Value>) -> Self {
         Self { default: default.into(), ..self }
     }
 
-    /// Sets the default that counts instead while the key `other` is given.
+    /// Sets another default, which is used whenever the config sets the key `other`.
     #[must_use]
     pub fn default_with(self, other: &'static str, default: impl Into<Value>) -> Self {
         Self { other_default: Some((other, default.into())), ..self }

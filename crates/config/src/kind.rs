@@ -3,7 +3,7 @@
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::spelling::{half_width, plain};
+use crate::spelling::{half_width, normalized};
 use crate::{Refusal, Text, text};
 
 const YES: [&str; 12] =
@@ -11,7 +11,7 @@ const YES: [&str; 12] =
 const NO: [&str; 12] =
     ["false", "no", "n", "off", "0", "disable", "disabled", "否", "关", "关闭", "禁用", "停用"];
 
-/// Gives the one clean spelling of a value. Reading that again must give the same.
+/// Gives the one standard spelling of a value. Reading that again must give the same.
 pub type Reader = fn(&Value) -> Result<Value, Refusal>;
 
 /// What a key's value may be.
@@ -30,7 +30,7 @@ pub enum Kind {
         /// Whether fractions are refused.
         whole: bool,
     },
-    /// Any text, also none.
+    /// Any text, even an empty one.
     Text,
     /// Text that is not blank.
     FilledText,
@@ -55,7 +55,7 @@ pub enum Kind {
 #[derive(Debug, Clone, Serialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS))]
 pub struct Choice {
-    /// Its clean spelling.
+    /// Its standard spelling.
     pub value: &'static str,
     /// What a form calls it.
     pub label: Text,
@@ -116,12 +116,12 @@ impl Kind {
 impl Choice {
     fn is_named_by(&self, value: &Value) -> bool {
         let typed = if flag(value) == Some(false) { "no".to_owned() } else { word(value) };
-        self.also.iter().chain([&self.value]).any(|name| plain(name) == typed)
+        self.also.iter().chain([&self.value]).any(|name| normalized(name) == typed)
     }
 }
 
 fn word(value: &Value) -> String {
-    value.as_str().map_or_else(|| value.to_string(), plain)
+    value.as_str().map_or_else(|| value.to_string(), normalized)
 }
 
 fn flag(value: &Value) -> Option<bool> {
@@ -133,7 +133,7 @@ fn number(value: &Value) -> Option<f64> {
     let Some(typed) = value.as_str() else { return value.as_f64() };
     let typed = half_width(typed);
     let groups: Vec<_> = typed.trim().split([',', '_', ' ']).collect();
-    // Elsewhere than between thousands, a comma may be a decimal point.
+    // Only groups of three digits are joined. In `1,5` the comma may be a decimal point, so that is refused.
     groups[1..].iter().all(|group| group.len() == 3).then(|| groups.concat().parse().ok())?
 }
 

@@ -52,7 +52,7 @@ pub struct Refusal {
 impl Refusal {
     /// `cause` says what is expected, or why the value could mean two things.
     pub fn new(value: &Value, cause: Text) -> Self {
-        Self { value: shown(value), cause }
+        Self { value: quoted(value), cause }
     }
 
     /// The mistake of giving this value to `key`.
@@ -66,7 +66,7 @@ impl Refusal {
 }
 
 /// As JSON, which also keeps control characters out of a terminal. A long value is cut short.
-pub(crate) fn shown(value: &Value) -> String {
+pub(crate) fn quoted(value: &Value) -> String {
     let mut json = value.to_string();
     if let Some((cut, _)) = json.char_indices().nth(MAX_SHOWN_CHARS) {
         json.replace_range(cut.., "…");

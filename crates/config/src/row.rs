@@ -1,16 +1,17 @@
-//! Mistakes around a config in a DSH patch file. DSH passes over them, and the plugin gets its defaults.
+//! Finds the mistakes in a DSH patch file that keep a config from reaching its plugin, such as a wrong
+//! indent or id. DSH says nothing about these, and the plugin would run on its defaults.
 
 use std::path::Path;
 
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::mistake::shown;
-use crate::spelling::{near_miss, plain};
+use crate::mistake::quoted;
+use crate::spelling::{near_miss, normalized};
 use crate::{Map, Mistake, Table, text};
 
 /// The keys of a row that DSH gives a meaning.
-const OF_THE_HOST: [&str; 8] =
+const HOST_KEYS: [&str; 8] =
     ["id", "name", "config", "disabled", "group", "inject", "intercept", "isolate"];
 
 /// A plugin's row in a DSH profile.
@@ -38,9 +39,9 @@ impl Row {
     /// Finds a misspelt `config`, or a key that belongs under it and stands beside it.
     pub fn misplaced_key(&self, table: &Table) -> Option<Mistake> {
         // A later DSH may have more keys of its own, so only those that look like ours count.
-        let others = self.keys.iter().filter(|(name, _)| !OF_THE_HOST.contains(&name.as_str()));
+        let others = self.keys.iter().filter(|(name, _)| !HOST_KEYS.contains(&name.as_str()));
         others.into_iter().find_map(|(typed, value)| {
-            let name = shown(&typed.as_str().into());
+            let name = quoted(&typed.as_str().into());
             let text = if near_miss(typed, table.names()).is_some() {
                 text!(
                     "{name} stands beside config. Indent it, so that it is under config",
@@ -61,12 +62,12 @@ impl Row {
     /// Finds a patch that is meant for this row and misses it, unless a later one sets its config.
     pub fn stray_patch(&self, table: &Table, patches: &[Map]) -> Option<Mistake> {
         let has_config = |patch: &&Map| patch.values().any(|value| has_keys_of(table, value));
-        let sets_config = |patch: &Map| self.is_hit_by(patch) && patch.contains_key("config");
+        let sets_config = |patch: &Map| self.is_patched_by(patch) && patch.contains_key("config");
         let later = patches.iter().rev().take_while(|patch| !sets_config(patch));
         let stray =
-            later.filter(has_config).find(|it| !self.is_hit_by(it) && self.is_meant_by(it))?;
+            later.filter(has_config).find(|it| !self.is_patched_by(it) && self.is_meant_by(it))?;
         let Self { id, name, .. } = self;
-        let typed = shown(stray.get("id").unwrap_or(&Value::Null));
+        let typed = quoted(stray.get("id").unwrap_or(&Value::Null));
         let text = match stray.get("id") {
             Some(it) if it == id => text!(
                 "DSH ignores the row {typed}, since its name is not {name}",
@@ -86,23 +87,23 @@ impl Row {
 
     /// Whether the patches give it a config.
     pub fn is_configured_by(&self, patches: &[Map]) -> bool {
-        let mut hits = patches.iter().rev().filter(|patch| self.is_hit_by(patch));
+        let mut hits = patches.iter().rev().filter(|patch| self.is_patched_by(patch));
         hits.find_map(|patch| patch.get("config")).is_some_and(Value::is_object)
     }
 
-    fn is_hit_by(&self, patch: &Map) -> bool {
+    fn is_patched_by(&self, patch: &Map) -> bool {
         patch.get("id").is_some_and(|id| *id == self.id)
             && patch.get("name").is_none_or(|name| *name == self.name)
     }
 
-    /// Under whichever key, it names this plugin or the one that this replaces.
+    /// Whether any value in the patch looks like the name of this plugin, or of the one that it replaces.
     fn is_meant_by(&self, patch: &Map) -> bool {
         if patch.get("id").is_some_and(|id| self.other_ids.iter().any(|other| id == other)) {
             return false;
         }
         let subject = self.id.trim_start_matches("bridle-");
         patch.values().filter_map(Value::as_str).any(|typed| {
-            plain(typed).contains(&plain(subject))
+            normalized(typed).contains(&normalized(subject))
                 || near_miss(typed, [&*self.id, &*self.name, subject]).is_some()
         })
     }

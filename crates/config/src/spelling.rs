@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-/// No name is this long, and comparing takes time by the square of the length.
+/// Longer names are cut to this, since the time to compare two grows with the square of their length.
 const MAX_COMPARED_CHARS: usize = 64;
 
 /// Turns the full-width digits and punctuation of Chinese input methods into ASCII.
@@ -36,17 +36,19 @@ pub(crate) fn nearest<'a>(
     typed: &str,
     names: impl IntoIterator<Item = &'a str>,
 ) -> Option<&'a str> {
-    let typed = plain(typed);
-    // A part of a name, as `zone` is of `timeZone`, says more than a count of letters.
-    names.into_iter().min_by_key(|name| (!plain(name).contains(&typed), distance(&typed, name)))
+    let typed = normalized(typed);
+    // A name that contains the typed word, as `timeZone` does `zone`, wins over one with fewer typos.
+    names
+        .into_iter()
+        .min_by_key(|name| (!normalized(name).contains(&typed), distance(&typed, name)))
 }
 
-/// A name without what never tells two apart: letter case, width, spaces, `-` and `_`.
-pub(crate) fn plain(name: &str) -> String {
+/// The name in the form in which names are compared: lower case, half width, and without spaces, `-` or `_`.
+pub(crate) fn normalized(name: &str) -> String {
     let letters = name.chars().filter(|it| !it.is_whitespace() && !['-', '_'].contains(it));
     half_width(&letters.take(MAX_COMPARED_CHARS).collect::<String>()).to_lowercase()
 }
 
 fn distance(typed: &str, name: &str) -> usize {
-    strsim::osa_distance(&plain(typed), &plain(name))
+    strsim::osa_distance(&normalized(typed), &normalized(name))
 }

@@ -3,8 +3,8 @@
 use serde::Serialize;
 use serde_json::Value;
 
-use crate::mistake::shown;
-use crate::spelling::{near_miss, nearest, plain};
+use crate::mistake::quoted;
+use crate::spelling::{near_miss, nearest, normalized};
 use crate::{Key, Map, Mistake, Refusal, text};
 
 /// The keys that a config may have.
@@ -16,7 +16,7 @@ pub struct Table {
 
 type Check = fn(&Values) -> Result<(), Mistake>;
 
-/// A config's keys and values, all in their clean spelling.
+/// A config's keys and values. Each is in its standard spelling, however it was typed.
 #[derive(Debug, Clone, Default, PartialEq, Eq, Serialize)]
 #[cfg_attr(feature = "ts", derive(ts_rs::TS), ts(rename = "ConfigValues"))]
 #[non_exhaustive]
@@ -83,7 +83,7 @@ impl Table {
 
     /// The key that `typed` names, in any of its spellings.
     pub fn key(&self, typed: &str) -> Option<&Key> {
-        self.keys.iter().find(|key| plain(key.name) == plain(typed))
+        self.keys.iter().find(|key| normalized(key.name) == normalized(typed))
     }
 
     pub(crate) fn names(&self) -> impl Iterator<Item = &'static str> {
@@ -108,7 +108,7 @@ impl Table {
     }
 
     fn unknown(&self, typed: &str) -> Mistake {
-        let name = shown(&typed.into());
+        let name = quoted(&typed.into());
         let text = match nearest(typed, self.names()) {
             Some(nearest) => text!(
                 "{name} is not a key. The nearest is {nearest}",

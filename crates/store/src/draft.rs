@@ -41,15 +41,15 @@ impl Draft {
     ///
     /// No file can be made in the folder of `target`.
     pub fn new(target: &Path) -> io::Result<Self> {
-        // `keep` clears the mark by which Windows would treat the file as temporary for good.
+        // Without `keep`, the file would still have Windows' temporary attribute after the rename.
         let (file, path) = NamedTempFile::new_in(folder::create_for(target)?)?.keep()?;
         Self::from_file(fs_err::File::from_parts(file, path), target)
     }
 
     /// An empty draft of `target` at `path`, with the permissions of any new file.
     ///
-    /// One name is enough under a [`Lock`](crate::Lock), and crashes then leave one stray file at
-    /// most. It must be on the same file system as `target`.
+    /// A fixed name is safe while you have a [`Lock`](crate::Lock), and crashes then leave one stray
+    /// file at most. `path` must be on the same file system as `target`.
     ///
     /// # Errors
     ///

@@ -10,8 +10,8 @@ pub(crate) fn create_for(file: &Path) -> io::Result<&Path> {
     fs_err::create_dir_all(of(file)).map(|()| of(file))
 }
 
-/// Makes a new name durable. Windows and some network drives cannot sync a folder, and the file is
-/// already in place, so a failure here must not be taken for a failed write.
+/// Syncs the folder, so that a file's new name survives a power cut. Windows and some network drives
+/// cannot do that. The file is already in place, so a failure here is not a failed write.
 pub(crate) fn sync_for(file: &Path) {
     let _ = std::fs::File::open(of(file)).and_then(|folder| folder.sync_all());
 }

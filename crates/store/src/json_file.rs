@@ -41,7 +41,8 @@ impl JsonFile {
     ///
     /// Any [`Error`]. A damaged file stays where it is.
     pub fn read<T: DeserializeOwned>(&self) -> Result<Option<T>, Error> {
-        // Not every Windows drive can replace an open file, and asking if it exists opens it too.
+        // Readers lock too, because some Windows drives cannot replace a file that is open. Even asking
+        // whether the file exists opens it, so this asks about its folder.
         let _lock = folder::of(&self.path).is_dir().then(|| self.lock()).transpose()?;
         self.read_without_lock()
     }

@@ -6,8 +6,8 @@ const EXTENSION: &str = "running";
 
 /// Says that a process is running, until this is dropped or the process dies.
 ///
-/// Each process that joins keeps a file locked in one folder. That tells the living from the dead
-/// with no process id, which the system may have given to another program since.
+/// Each process that joins keeps a file locked in one folder. The system frees the lock when the
+/// process dies. A process id would not do, since it may have been given to another program since.
 ///
 /// ```
 /// use bridle_store::Presence;

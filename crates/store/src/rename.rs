@@ -1,4 +1,4 @@
-//! Renames a file, and tries again while the failure is of a kind that passes.
+//! Renames a file, and tries again while the file is only in use by someone else.
 
 use std::{io, path::Path, thread, time::Duration};
 
@@ -27,7 +27,7 @@ fn with_retries<T>(
 ) -> io::Result<T> {
     for pause in PAUSES_MS {
         match work() {
-            Err(error) if may_pass(&error) => sleep(Duration::from_millis(pause)),
+            Err(error) if is_in_use(&error) => sleep(Duration::from_millis(pause)),
             result => return result,
         }
     }
@@ -36,7 +36,7 @@ fn with_retries<T>(
 
 /// Windows refuses while a reader or a virus scanner has either file open, and a network drive
 /// reports the same as busy.
-fn may_pass(error: &io::Error) -> bool {
+fn is_in_use(error: &io::Error) -> bool {
     const ACCESS_DENIED: i32 = 5;
     const SHARING_VIOLATION: i32 = 32;
     const LOCK_VIOLATION: i32 = 33;
@@ -74,7 +74,7 @@ mod tests {
     #[test]
     fn the_codes_of_a_file_in_use_count_only_on_windows() {
         for code in [5, 32, 33] {
-            assert_eq!(may_pass(&io::Error::from_raw_os_error(code)), cfg!(windows));
+            assert_eq!(is_in_use(&io::Error::from_raw_os_error(code)), cfg!(windows));
         }
     }
 }
