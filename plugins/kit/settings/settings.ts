@@ -12,7 +12,7 @@ import type { Adopted, Services, Words } from './addon.d.ts'
 import { type Changes, draftPath, type Form, mistakeHeading, settingsPath } from './wire.ts'
 
 export class Settings {
-  /** It has no mistake. It is null when the typed one has, and there is no other that is safe to use. */
+  /** The config to follow. It is null when the typed one has a mistake, and no other is safe to use. */
   config: Adopted['config'] = null
   /** The mistake, and what is done about it. */
   mistake: Words | null = null
@@ -36,9 +36,7 @@ export class Settings {
     this.#service = plugin.open('settings', { file, profile: this.#row.profile })
     this.#saver = new Saver(plugin, 'the last good config', () => {})
     plugin.ctx.effect(() => () => this.#saver.stop())
-    if (this.#service.keys().length > 0) {
-      this.#row.onPatchesChanged(() => plugin.attempt('read the config', () => this.take(this.#typed)))
-    }
+    this.#row.onPatchesChanged(() => plugin.attempt('read the config', () => this.take(this.#typed)))
     plugin.route(settingsPath(plugin.name), {
       GET: () => this.#form({}),
       POST: ({ body }) => this.#save(changesIn(body)),
@@ -68,7 +66,7 @@ export class Settings {
     if (isNew) this.#plugin.changed()
   }
 
-  /** For a mistake that only the plugin can find. Null takes it back. */
+  /** Reports a mistake that only the plugin can find. Null says that it has been mended. */
   setOwnMistake(mistake: Words | null): void {
     this.#fromPlugin = mistake
     this.#report()
@@ -107,7 +105,7 @@ export class Settings {
   }
 }
 
-/** The addon says what is wrong with them. */
+/** The changes are not checked here, since the addon says what is wrong with them. */
 function changesIn(body: Json): Changes {
   return (body as { changes?: Changes } | null)?.changes as Changes
 }

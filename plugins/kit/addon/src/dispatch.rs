@@ -48,7 +48,7 @@ impl Services {
                 methods: self.methods.remove(id).unwrap_or_default(),
             })
         })
-        .map_err(refusal)
+        .map_err(failure_reply)
     }
 
     fn add<S: Service, I: Input, O: Output>(
@@ -107,7 +107,7 @@ impl Instance {
     /// Gives a quick method's reply, or the work that a background method has to do.
     pub fn call(&self, method: String, input: String) -> Result<String, BackgroundCall> {
         let Some(entry) = self.methods.get(method.as_str()) else {
-            return Ok(refusal(Failure::panic(format!("the addon has no method {method}"))));
+            return Ok(failure_reply(Failure::panic(format!("the addon has no method {method}"))));
         };
         let call = BackgroundCall {
             state: Arc::clone(&self.state),
@@ -129,7 +129,7 @@ pub struct BackgroundCall {
 
 impl BackgroundCall {
     pub(crate) fn reply(&self) -> String {
-        guard(&self.method, || (self.run)(&self.state, &self.input)).unwrap_or_else(refusal)
+        guard(&self.method, || (self.run)(&self.state, &self.input)).unwrap_or_else(failure_reply)
     }
 }
 
@@ -163,7 +163,7 @@ fn invalid_input(cause: impl std::fmt::Display) -> Failure {
     Failure::new("invalid-input", cause)
 }
 
-fn refusal(failure: Failure) -> String {
+fn failure_reply(failure: Failure) -> String {
     serde_json::to_string(&Reply::<()>::Failure(failure))
         .expect("a failure is plain text and numbers")
 }

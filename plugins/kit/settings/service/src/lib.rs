@@ -1,47 +1,15 @@
 //! A plugin's config and its form, as a service for every addon.
 
+mod configured;
 mod draft;
 mod manual;
 mod settings;
 
-use bridle_config::{Table, Text, text};
 use bridle_kit::Addon;
+pub use configured::Configured;
 pub use manual::check_manuals;
-use serde_json::Value;
 use settings::Settings;
 pub use settings::followed_by;
-
-/// What a plugin says of its config.
-pub trait Configured: 'static {
-    /// Whether its table has any.
-    const HAS_KEYS: bool = true;
-
-    /// Its keys.
-    fn table() -> Table;
-
-    /// What may be used of a config that has a mistake, when there is no last good one.
-    fn safe_part(_typed: &Value) -> Option<Value> {
-        None
-    }
-
-    /// What the plugin does when nothing may be used, as a sentence.
-    fn without_config() -> Text;
-}
-
-/// For a plugin that has no keys.
-pub struct NoKeys;
-
-impl Configured for NoKeys {
-    const HAS_KEYS: bool = false;
-
-    fn table() -> Table {
-        Table::new([])
-    }
-
-    fn without_config() -> Text {
-        text!("It is ignored.", "已忽略。")
-    }
-}
 
 /// Adds the service that `plugins/kit/settings` opens.
 pub fn register<Plugin: Configured>(addon: &mut impl Addon) {
@@ -55,5 +23,18 @@ pub fn register<Plugin: Configured>(addon: &mut impl Addon) {
 
 #[test]
 fn declarations_are_current() {
-    bridle_kit::private::check_declarations(env!("CARGO_MANIFEST_DIR"), register::<NoKeys>);
+    /// The declarations are the same for every plugin.
+    struct AnyPlugin;
+
+    impl Configured for AnyPlugin {
+        fn table() -> bridle_config::Table {
+            bridle_config::Table::new([])
+        }
+
+        fn without_config() -> bridle_config::Text {
+            bridle_config::Text::default()
+        }
+    }
+
+    bridle_kit::private::check_declarations(env!("CARGO_MANIFEST_DIR"), register::<AnyPlugin>);
 }

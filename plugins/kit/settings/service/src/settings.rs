@@ -1,6 +1,6 @@
 //! Decides which config a plugin follows.
 
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::Mutex;
 
 use bridle_config::{Key, LastGood, Map, Mistake, Row, Table, Text, read_patches, text};
@@ -16,18 +16,18 @@ pub(crate) struct Settings {
     table: Table,
     safe_part: fn(&Value) -> Option<Value>,
     without_config: Text,
-    read_patches: fn(&Path) -> Vec<Map>,
     file: LastGood,
     state: Mutex<State>,
 }
 
 #[derive(Default)]
 struct State {
-    /// What a form starts from: the config as typed, or the last good one if the typed one went astray.
+    /// What a form starts from. This is the config as typed, unless some of it never reached the plugin
+    /// because of a wrong indent or id. Then it is the last good one.
     typed: Value,
     /// Null if there is none.
     last_good: Value,
-    /// What a form is saving.
+    /// The config that a form is saving, so that it is recognised when the host passes it back.
     expected: Option<Value>,
     adopted: Option<Adopted>,
 }
@@ -73,7 +73,8 @@ pub(crate) struct FormDraft {
 impl Settings {
     pub(crate) fn open<Plugin: Configured>(Place { file, profile }: Place) -> Self {
         let (table, file) = (Plugin::table(), LastGood::new(file, profile));
-        // Having none is the safe case, so one that can't be read, or is no longer good, is none.
+        // A stored config that can't be read, or that this release finds a mistake in, is ignored.
+        // Every plugin has a safe way to go on without one.
         let last_good = file.read().ok().filter(|config| table.read(config).is_ok());
         let state =
             Mutex::new(State { last_good: last_good.unwrap_or_default(), ..State::default() });
@@ -81,8 +82,6 @@ impl Settings {
             table,
             safe_part: Plugin::safe_part,
             without_config: Plugin::without_config(),
-            // This keeps the YAML parser out of the addons that have no use for it.
-            read_patches: if Plugin::HAS_KEYS { read_patches } else { |_| Vec::new() },
             file,
             state,
         }
@@ -92,28 +91,32 @@ impl Settings {
         Ok(self.table.keys().to_vec())
     }
 
+    /// Takes the config that the host has passed on, and says which config to follow.
     pub(crate) fn adopt(
         &self,
         TypedConfig { config, row, files }: TypedConfig,
     ) -> Result<Adopted, Failure> {
         let mut state = self.state.lock()?;
         let misplaced = row.as_ref().and_then(|row| row.misplaced_key(&self.table));
-        let patches: Vec<_> = files.iter().flat_map(|file| (self.read_patches)(file)).collect();
+        let patches: Vec<_> = files.iter().flat_map(|file| read_patches(file)).collect();
         let stray = row.as_ref().and_then(|row| row.stray_patch(&self.table, &patches));
-        let is_astray = config.is_null() && stray.is_some();
-        // The file has a config that the host has yet to pass on, and the defaults must not fill the gap.
-        let is_due = config.is_null() && row.is_some_and(|row| row.is_configured_by(&patches));
-        if let (true, Some(adopted)) = (is_due, &state.adopted) {
+        let is_in_wrong_row = config.is_null() && stray.is_some();
+        // The file may have a config that the host has not passed on yet. The earlier config then stays
+        // in use, so that the plugin does not run on its defaults meanwhile.
+        let is_on_its_way =
+            config.is_null() && row.is_some_and(|row| row.is_configured_by(&patches));
+        if let (true, Some(adopted)) = (is_on_its_way, &state.adopted) {
             return Ok(Adopted { needs_saving: false, ..adopted.clone() });
         }
         let read = self.table.read(&config);
-        // A form writes the whole config, so what it saved is good even if the row has other junk.
+        // A form writes the whole config, so what it saved is complete even if the file has stray keys.
         let is_from_form = state.expected.as_ref() == Some(&config);
-        let is_whole = is_from_form || (misplaced.is_none() && !is_astray);
+        let is_whole = is_from_form || (misplaced.is_none() && !is_in_wrong_row);
 
         let mut needs_saving = false;
         if let (Ok(values), true) = (&read, is_whole) {
-            // The defaults are nobody's choice, so a first config with a mistake must not get them.
+            // An empty config is not kept as the last good one. Nobody chose the defaults, so they
+            // must not stand in for a first config that has a mistake.
             let good =
                 if values.given.is_empty() { Value::Null } else { values.given.clone().into() };
             needs_saving = std::mem::replace(&mut state.last_good, good) != state.last_good;
