@@ -9,20 +9,34 @@ const ORIGINALS = 10
 const EVENTS = 21_000
 const FRAME_START = Buffer.from('28b52ffd', 'hex')
 
-/** Has DSH 0.1 write a few sessions. Gives each in both formats, as its frames after the header. */
+/**
+ * Has DSH 0.1 write a few sessions. Gives each in both formats, as its frames after the header, and a rare word that the
+ * first of them says, so that a home of any size has it.
+ */
 export async function writeOriginals(dsh) {
   const source = globSync('crates/*/src/**/*.rs')
     .map((path) => readFileSync(path, 'utf8'))
     .join('')
   const originals = []
+  let rareWord
   for (let index = 0; index < ORIGINALS; index++) {
     const options = { id: `original-${index}`, count: EVENTS, source: source.slice(index * 9000), quickly: true }
     const path = await dsh.evaluate(writeCodingSession, { ...options, cwd: dsh.home.workspace })
     const [rows, file] = [readRows(path).slice(1), readFileSync(path)]
+    rareWord ??= rarestPromptWord(rows, source)
     const frames = file.subarray(file.indexOf(FRAME_START, 1))
     originals.push({ version: 0, frames }, { version: 4, frames: inFormat4(rows) })
   }
-  return originals
+  return { originals, rareWord }
+}
+
+/** The sessions' text is cut from `source`, which changes with our code, so no fixed word is sure to be in it. */
+function rarestPromptWord(rows, source) {
+  const prompts = rows.filter(({ type }) => type === 'user/message').map(({ data }) => data.content[0].text)
+  const words = prompts.join(' ').match(/[a-z]{6,}/g)
+  const lowerCase = source.toLowerCase()
+  const counted = [...new Set(words)].map((word) => ({ word, count: lowerCase.split(word).length }))
+  return counted.sort((a, b) => a.count - b.count)[0].word
 }
 
 /** Chunks move into the stream of their message, so a frame ends with each reply or result. */
