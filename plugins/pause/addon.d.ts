@@ -91,7 +91,7 @@ export type Asked = { command: PauseCommand, view: HoldState, };
 
 export type Choice = {
 /**
- * Its clean spelling.
+ * Its standard spelling.
  */
 value: string,
 /**
@@ -105,7 +105,7 @@ export type CommandBody = { sessionId: string, command: PauseCommand, };
 
 export type ConfigDraft = {
 /**
- * The whole config. What the form did not change stays as it was typed.
+ * The whole config. What the form did not change stays as it was typed, in its order.
  */
 config: { [key in string]: JsonValue },
 /**
@@ -119,7 +119,7 @@ mistakes: Array<Mistake>, };
 
 export type ConfigKey = {
 /**
- * Its clean spelling.
+ * Its standard spelling.
  */
 name: string,
 /**

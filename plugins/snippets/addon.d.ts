@@ -66,7 +66,7 @@ default: string | null, };
 
 export type Choice = {
 /**
- * Its clean spelling.
+ * Its standard spelling.
  */
 value: string,
 /**
@@ -90,7 +90,7 @@ prompt: string | null, };
 
 export type ConfigDraft = {
 /**
- * The whole config. What the form did not change stays as it was typed.
+ * The whole config. What the form did not change stays as it was typed, in its order.
  */
 config: { [key in string]: JsonValue },
 /**
@@ -104,7 +104,7 @@ mistakes: Array<Mistake>, };
 
 export type ConfigKey = {
 /**
- * Its clean spelling.
+ * Its standard spelling.
  */
 name: string,
 /**
@@ -408,9 +408,21 @@ name: string, };
 
 export type Language = "en" | "zh";
 
-export type Menu = { offers: Array<Offer>, problem: string | null, };
+export type Menu = {
+/**
+ * The best matches, best first.
+ */
+offers: Array<Offer>,
+/**
+ * Why some snippets, or all, can't be offered.
+ */
+problem: string | null, };
 
-export type MenuQuery = { query: string, startsMessage: boolean, language: Language, };
+export type MenuQuery = {
+/**
+ * The word after the `/`.
+ */
+query: string, startsMessage: boolean, language: Language, };
 
 export type Mistake = {
 /**
@@ -422,7 +434,15 @@ key: string | null,
  */
 text: Words, };
 
-export type Offer = { name: string, preview: string, text: string, blanks: Array<Blank>, warning: string | null, };
+export type Offer = { name: string, preview: string, text: string,
+/**
+ * What to ask for before the text is used.
+ */
+blanks: Array<Blank>,
+/**
+ * Show this if it is picked: a newer line of its name is damaged.
+ */
+warning: string | null, };
 
 export type Options = { config: JsonValue,
 /**
@@ -520,7 +540,7 @@ export type SettingsPlace = { file: string, profile: string, };
 
 export type Tool = {
 /**
- * The name to pass to [`Toolbox::call`].
+ * The name to pass to [`Toolbox::call`](crate::Toolbox::call).
  */
 name: string,
 /**

@@ -49,7 +49,7 @@ export interface Services {
       signal(): Signal
       needing(): number
       alerts(): Array<Alert>
-      poll(input: Moment): RosterPoll
+      poll(input: Moment): OverviewPoll
       handleSeen(input: SessionRef): null
       receipts(input: SessionRef): Array<Receipt>
       receipt(input: MessageRef): Receipt
@@ -105,7 +105,7 @@ sessionId: string,
  */
 title: string | null,
 /**
- * What is up.
+ * What it is about.
  */
 state: AlertState,
 /**
@@ -113,8 +113,8 @@ state: AlertState,
  */
 since: number,
 /**
- * Whether it is worth interrupting a person for. What they did themselves is not, nor what
- * was so before the session was opened.
+ * Whether to notify the person. It is false for what they did themselves, such as a pause, and
+ * for what was already so when the session was loaded.
  */
 isNews: boolean, };
 
@@ -126,7 +126,7 @@ export type Cause = "restart" | "stopped" | "blocked" | "error";
 
 export type Choice = {
 /**
- * Its clean spelling.
+ * Its standard spelling.
  */
 value: string,
 /**
@@ -144,7 +144,7 @@ notifyCommand: Array<string> | null, longTaskSeconds: number, };
 
 export type ConfigDraft = {
 /**
- * The whole config. What the form did not change stays as it was typed.
+ * The whole config. What the form did not change stays as it was typed, in its order.
  */
 config: { [key in string]: JsonValue },
 /**
@@ -158,7 +158,7 @@ mistakes: Array<Mistake>, };
 
 export type ConfigKey = {
 /**
- * Its clean spelling.
+ * Its standard spelling.
  */
 name: string,
 /**
@@ -288,7 +288,8 @@ export type HoldFacts = {
  */
 workWaits: boolean,
 /**
- * Whether the hold has taken effect, as it can within a step that waits for a held subagent.
+ * Whether the hold has taken effect. That can happen in the middle of a step, if the step waits
+ * for a subagent that is held.
  */
 isInEffect: boolean,
 /**
@@ -608,6 +609,20 @@ message: string, };
 
 export type OutageCause = "rateLimit" | "server" | "network" | "timeout" | "balance" | "key";
 
+export type OverviewPoll = {
+/**
+ * The alerts that are news, each given once.
+ */
+news: Array<Alert>,
+/**
+ * When to poll again if nothing happens before, in milliseconds since the epoch.
+ */
+deadline: number | null,
+/**
+ * Whether the reminders have changed, and should be stored.
+ */
+needsSaving: boolean, };
+
 export type ProcessPlace = { folder: string, name: string, };
 
 export type Receipt = {
@@ -659,20 +674,6 @@ cause: Cause,
  * The host's own words, if it gave any.
  */
 detail?: string, });
-
-export type RosterPoll = {
-/**
- * The alerts that are news, each given once.
- */
-news: Array<Alert>,
-/**
- * When to poll again if nothing happens before, in milliseconds since the epoch.
- */
-deadline: number | null,
-/**
- * Whether the [`reminders`](Roster::reminders) have changed, and should be stored.
- */
-needsSaving: boolean, };
 
 export type SessionActivity = {
 /**

@@ -155,7 +155,7 @@ export type CalendarStatus = { source: CalendarSource, fetchedAt: string | null,
 
 export type Choice = {
 /**
- * Its clean spelling.
+ * Its standard spelling.
  */
 value: string,
 /**
@@ -173,7 +173,7 @@ label: string, };
 
 export type ConfigDraft = {
 /**
- * The whole config. What the form did not change stays as it was typed.
+ * The whole config. What the form did not change stays as it was typed, in its order.
  */
 config: { [key in string]: JsonValue },
 /**
@@ -187,7 +187,7 @@ mistakes: Array<Mistake>, };
 
 export type ConfigKey = {
 /**
- * Its clean spelling.
+ * Its standard spelling.
  */
 name: string,
 /**

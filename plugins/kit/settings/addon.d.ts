@@ -25,7 +25,7 @@ mistake: Words | null, needsSaving: boolean, };
 
 export type Choice = {
 /**
- * Its clean spelling.
+ * Its standard spelling.
  */
 value: string,
 /**
@@ -35,7 +35,7 @@ label: Words, };
 
 export type ConfigDraft = {
 /**
- * The whole config. What the form did not change stays as it was typed.
+ * The whole config. What the form did not change stays as it was typed, in its order.
  */
 config: { [key in string]: JsonValue },
 /**
@@ -49,7 +49,7 @@ mistakes: Array<Mistake>, };
 
 export type ConfigKey = {
 /**
- * Its clean spelling.
+ * Its standard spelling.
  */
 name: string,
 /**
