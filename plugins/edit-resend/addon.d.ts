@@ -136,7 +136,7 @@ export type ChangeKind = "edit" | "reroll" | "retry" | "rewind";
 
 export type Choice = {
 /**
- * Its clean spelling.
+ * Its standard spelling.
  */
 value: string,
 /**
@@ -158,7 +158,7 @@ home: string, };
 
 export type ConfigDraft = {
 /**
- * The whole config. What the form did not change stays as it was typed.
+ * The whole config. What the form did not change stays as it was typed, in its order.
  */
 config: { [key in string]: JsonValue },
 /**
@@ -172,7 +172,7 @@ mistakes: Array<Mistake>, };
 
 export type ConfigKey = {
 /**
- * Its clean spelling.
+ * Its standard spelling.
  */
 name: string,
 /**
