@@ -41,7 +41,7 @@ export const PARTS = {
   tools: ['snippets'],
   sending: ['snippets'],
   picking: ['snippets'],
-  answers: ['snippets'],
+  answers: [...HOLDERS, 'snippets'],
   language: ALL,
   clashes: ALL,
   rowCheck: ['edit-resend', 'work-window', 'snippets'],

@@ -18,7 +18,7 @@ export function PauseStrip({ sessionId }: SessionSlotProps) {
   const isOn = pause !== undefined && pause.state !== 'off'
   if (!isOn && !failure) return null
   return (
-    <section className="bridle-pause-strip" aria-label={text.region}>
+    <section className="bridle-strip bridle-pause-strip" aria-label={text.region}>
       {isOn && <Summary sessionId={sessionId} pause={pause} />}
       {pause?.state === 'waiting' && <Setback sessionId={sessionId} pause={pause} />}
       {isOn && pause.waiting.length > 0 && <Waiting sessionId={sessionId} waiting={pause.waiting} />}

@@ -1,3 +1,4 @@
+import { showAnswersTo } from '../../kit/browser/AnswerCard.tsx'
 import type { PageContext } from '../../kit/browser/dsh.ts'
 import { openPage } from '../../kit/browser/plugin.tsx'
 import { PauseButton } from './PauseButton.tsx'
@@ -12,4 +13,6 @@ export function apply(ctx: PageContext): void {
   ctx.effect(forgetSilence)
   page.slot('conversation.input.right', { id: 'bridle-pause', order: 1000 }, PauseButton)
   page.slot('conversation.input.dock', { id: 'bridle-pause', order: -10 }, PauseStrip)
+  // The strip already shows what the other commands have done.
+  showAnswersTo(page, ['pause-status'])
 }

@@ -5,7 +5,7 @@ import { isHostHalfOn } from '../../kit/browser/host-state.ts'
 import { post } from '../../kit/browser/request.ts'
 import { currentLanguage } from '../../kit/browser/text.ts'
 import type { Menu, MenuQuery, Offer } from '../addon.d.ts'
-import { showAnswer } from './AnswerCard.tsx'
+import { showAnswer } from '../../kit/browser/AnswerCard.tsx'
 import { askForBlanks } from './BlanksForm.tsx'
 import { dictionaries } from './text.ts'
 

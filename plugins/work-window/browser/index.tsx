@@ -1,3 +1,4 @@
+import { showAnswersTo } from '../../kit/browser/AnswerCard.tsx'
 import type { PageContext } from '../../kit/browser/dsh.ts'
 import { openPage } from '../../kit/browser/plugin.tsx'
 import { Chip } from './Chip.tsx'
@@ -12,4 +13,5 @@ export function apply(ctx: PageContext): void {
   const page = openPage(ctx, { name: 'work-window', css, form: { controls, Preview: Week } })
   page.slot('conversation.input.left', { id: 'bridle-work-window', order: 100 }, Chip)
   page.slot('conversation.input.dock', { id: 'bridle-work-window', order: -10 }, HeldStrip)
+  showAnswersTo(page, ['work-window', 'budget'])
 }

@@ -131,7 +131,7 @@ onEachHost('snippets in the page, off the main path', { plugins: ['snippets'] },
       const { look, faults } = inspector(page, locale)
       await page.send('/snip ')
       await answer.getByText(heading).waitFor()
-      await look('snippets-list', '.bridle-snippets-answer')
+      await look('snippets-list', '.bridle-answer')
       await page.keyboard.press('Escape')
 
       await offer('/部署-29', '部署-29')

@@ -62,6 +62,6 @@ export async function openBox(dsh, options) {
     await page.write('/')
     return hasAsked
   })
-  const [answer, form] = [page.locator('.bridle-snippets-answer'), page.getByRole('dialog')]
+  const [answer, form] = [page.locator('.bridle-answer'), page.getByRole('dialog')]
   return { page, box, row, holds, answered, offer, answer, form }
 }

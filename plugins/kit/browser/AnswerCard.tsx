@@ -1,13 +1,18 @@
-// Shows an answer above the message box. DSH cuts a command's answer to one line, and in an empty session hides it.
+// Shows a command's answer above the message box, because DSH cuts it to one line, and hides it in an empty session.
 
 import { useEffect, useRef } from 'react'
-import type { CommandResult } from '../../kit/browser/adapter/command-results.ts'
-import { type ComposerProps, useIsBoxEmpty } from '../../kit/browser/adapter/composer.ts'
-import { OVERLAY } from '../../kit/browser/adapter/overlay.ts'
-import { Icon } from '../../kit/browser/Icon.tsx'
-import { sharedState, useShared } from '../../kit/browser/shared-state.ts'
-import { useText } from '../../kit/browser/text.ts'
-import { dictionaries } from './text.ts'
+import { type CommandResult, onCommandResult } from './adapter/command-results.ts'
+import { type ComposerProps, useIsBoxEmpty } from './adapter/composer.ts'
+import { OVERLAY } from './adapter/overlay.ts'
+import { Icon } from './Icon.tsx'
+import { sharedState, useShared } from './shared-state.ts'
+import type { Page } from './plugin.tsx'
+import { defineText, useText } from './text.ts'
+
+const dictionaries = defineText({
+  en: { answer: 'Answer to the command', close: 'Close' },
+  zh: { answer: '命令的结果', close: '关闭' },
+})
 
 /** How long a one-line success, such as "Saved notes.", covers the conversation. */
 const BRIEF_MS = 6000
@@ -15,17 +20,23 @@ const BRIEF_MS = 6000
 const latest = sharedState<(CommandResult & { sessionId: string }) | undefined>(undefined)
 const close = () => latest.set(undefined)
 
+/** From now on, the page shows the answers to these commands in a card. */
+export function showAnswersTo(page: Page, commands: string[]): void {
+  page.slot('conversation.input.overlay', { id: `bridle-answer-${commands[0]}` }, AnswerCard)
+  for (const command of commands) onCommandResult(page.ctx, command, showAnswer)
+}
+
 export function showAnswer(sessionId: string, result: CommandResult): void {
   latest.set({ ...result, sessionId })
 }
 
-export function AnswerCard(props: ComposerProps) {
+function AnswerCard(props: ComposerProps) {
   const text = useText(dictionaries)
   const answer = useShared(latest, (it) => (it?.sessionId === props.sessionId ? it : undefined))
   const isBoxEmpty = useIsBoxEmpty(props)
   const typedBeside = useRef<typeof answer>(undefined)
 
-  // It stays while the person types, since they may copy from it, and goes when they send.
+  // The card stays while the person types, since they may copy from it, and closes when they send.
   useEffect(() => {
     if (!isBoxEmpty) typedBeside.current = answer
     else if (answer && typedBeside.current === answer) close()
@@ -46,9 +57,9 @@ export function AnswerCard(props: ComposerProps) {
   if (!answer) return null
   const isError = answer.kind === 'error'
   return (
-    // The host moves the focus to its box on any press in there, which would undo a selection.
+    // On any press in this slot the host focuses its message box, which would clear the text selected in the card.
     <section
-      className="bridle-card bridle-snippets-answer"
+      className="bridle-card bridle-answer"
       aria-label={text.answer}
       onMouseDown={(event) => event.stopPropagation()}
       {...OVERLAY}
