@@ -1,13 +1,13 @@
-// The words of both halves.
+// The plugin's wording in both languages, for the page and for the commands.
 
 const en = {
   descriptions: {
     pause: 'Pause after the current step',
-    'pause-cancel': 'Withdraw a pause that has not taken effect',
-    resume: 'Resume a paused session, or start on what waits',
-    'pause-all': 'Pause every session, new ones too',
-    'resume-all': 'End /pause-all',
-    'pause-status': 'Say whether it is safe to close DSH',
+    'pause-cancel': 'Cancel a pause that has not taken effect',
+    resume: 'Resume this session',
+    'pause-all': 'Pause all sessions, including new ones',
+    'resume-all': 'Resume all sessions after /pause-all',
+    'pause-status': 'Check whether it is safe to close DSH',
   },
   states: {
     off: 'Not paused.',
@@ -70,10 +70,10 @@ const en = {
 const zh: typeof en = {
   descriptions: {
     pause: '在当前步骤结束后暂停',
-    'pause-cancel': '撤回尚未生效的暂停',
-    resume: '继续已暂停的会话',
+    'pause-cancel': '取消尚未生效的暂停',
+    resume: '继续当前会话',
     'pause-all': '暂停所有会话，包括新会话',
-    'resume-all': '结束 /pause-all',
+    'resume-all': '继续被 /pause-all 暂停的会话',
     'pause-status': '查看现在能否安全关闭 DSH',
   },
   states: {
@@ -127,7 +127,7 @@ const zh: typeof en = {
   tooLate: '这条消息已不在等待中。',
   region: '暂停',
   dismiss: '知道了',
-  subagents: (count) => `${count} 个子代理也在等待。`,
+  subagents: (count) => `${count} 个子智能体也在等待。`,
   waiting: (count) => `${count} 条消息在等待`,
   targets: { 'next-step': '插话', 'next-turn': '排队' },
   attachments: (count) => `${count} 个附件`,

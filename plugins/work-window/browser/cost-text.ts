@@ -10,7 +10,7 @@ export const costText = defineText({
     chip: (task: string | undefined, today: string) => (task ? `${task} · today ${today}` : `today ${today}`),
     outOf: (spent: string, cap: string) => `${spent} of ${cap}`,
     unpriced: 'unpriced',
-    leftOut: (models: string) => `Unpriced, and left out: ${models}. Add prices in the settings.`,
+    leftOut: (models: string) => `Unpriced, and left out: ${models}. Add their prices in Settings.`,
     saved: (amount: string) => `Waiting saved about ${amount}.`,
     lost: (amount: string) => `Waiting cost about ${amount} more, counting lost caches.`,
     sinceWindow: 'Since the last window',
@@ -20,7 +20,7 @@ export const costText = defineText({
     newCap: 'New cap',
     raise: 'Raise the cap',
     uncounted: 'Run it uncounted',
-    stop: 'Stop the task',
+    stop: 'Stop task',
     holds: {
       task: 'At its cap.',
       day: 'Today’s budget is spent.',

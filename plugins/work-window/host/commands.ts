@@ -1,4 +1,4 @@
-// `/work-window` and `/budget`, in the language of the page that was heard from last.
+// `/work-window` and `/budget`, in the language of the page that last made a request.
 
 import { describeClosing } from '../../kit/holding/closing-text.ts'
 import { addCommand } from '../../kit/host/adapter/commands.ts'
@@ -12,12 +12,12 @@ import type { Meter } from './meter.ts'
 
 const TEXT = {
   en: {
-    'work-window': { description: 'Show the work window and what it holds, or skip it', hint: '[skip | unskip]' },
-    budget: { description: 'Show what this task and today have cost, or cap this task', hint: '[amount | off]' },
+    'work-window': { description: 'View or skip the pause window', hint: '[skip | unskip]' },
+    budget: { description: 'View costs or set a cap for this task', hint: '[amount | off]' },
   },
   zh: {
-    'work-window': { description: '查看工作时段和等待中的任务，或跳过本次暂停', hint: '[skip | unskip]' },
-    budget: { description: '查看此任务和今天的费用，或为此任务设置上限', hint: '[金额 | off]' },
+    'work-window': { description: '查看或跳过暂停时段', hint: '[skip | unskip]' },
+    budget: { description: '查看费用或设置此任务的上限', hint: '[金额 | off]' },
   },
 }
 

@@ -32,7 +32,7 @@ export const dictionaries = defineText({
     off: 'off',
   },
   zh: {
-    titles: { pause: '暂停', 'edit-resend': '编辑并重发', steer: '插话', 'work-window': '工作时段', snippets: '片段' },
+    titles: { pause: '暂停', 'edit-resend': '编辑并重发', steer: '引导', 'work-window': '工作时段', snippets: '片段' },
     settings: '设置',
     close: '关闭',
     dismiss: '知道了',
