@@ -88,7 +88,7 @@ export function typingIn(page: Page): Pick<DshPage, 'write' | 'send'> {
   return { write, send }
 }
 
-/** The page reopens the session that it showed last. After a reload, its own choice stands. */
+/** Makes the page open this session, by storing it as the one shown last. A reload keeps what the page has stored since. */
 function preselect(sessionId: string): void {
   if (localStorage.getItem('dsh.sessions.current') === null) {
     localStorage.setItem('dsh.sessions.current', JSON.stringify({ sessionId }))

@@ -44,7 +44,7 @@ export function Editor({ sessionId, target, onClosed }: Props) {
     box.current?.setSelectionRange(box.current.value.length, box.current.value.length)
   }, [isLoaded])
 
-  // The list comes later, and pushes the buttons down.
+  // The list of files loads after the text, and may push the buttons out of view.
   useEffect(() => {
     if (choice.hasFiles) box.current?.closest('fieldset')?.scrollIntoView({ block: 'nearest' })
   }, [choice.hasFiles])

@@ -10,7 +10,8 @@ import { get } from '../../kit/browser/request.ts'
 import type { SessionState } from '../page-state.ts'
 import { routeOf, useSessionState } from './state.ts'
 
-interface Luggage {
+/** What a tab takes along from one session to the next. */
+interface Handover {
   from: string
   to?: string
   contents: Contents | undefined
@@ -19,8 +20,8 @@ interface Luggage {
 }
 
 let shown: { sessionId: string; ctx: PageContext; composer(): Composer } | undefined
-/** Packed when the tab leaves a session, and unpacked when it shows the next. */
-let luggage: Luggage | undefined
+/** Set when the tab leaves a session, and cleared when it shows the next. */
+let handover: Handover | undefined
 
 /** It draws nothing. It is in the message box because only there can it reach the draft. */
 export function Follower(props: ComposerProps) {
@@ -33,13 +34,13 @@ export function Follower(props: ComposerProps) {
   useEffect(() => {
     const self = { sessionId, ctx, composer: () => composer.current }
     shown = self
-    if (luggage?.to === sessionId) {
-      const { contents, place } = luggage
-      luggage = undefined
+    if (handover?.to === sessionId) {
+      const { contents, place } = handover
+      handover = undefined
       if (contents) composer.current.put(contents)
       returnTo(place)
     }
-    // A hidden tab hears nothing from us, and the host takes it to the start page.
+    // A hidden tab does not poll our host half, so without this the host would send it to the start page.
     const stop = onArchived(ctx, sessionId, () => void followArchived(ctx, sessionId).catch(() => {}))
     return () => {
       stop()
@@ -48,7 +49,7 @@ export function Follower(props: ComposerProps) {
   }, [ctx, sessionId])
 
   useEffect(() => {
-    // The adapter reports a failure to get there.
+    // `openSession` has already reported the failure.
     if (movedTo) follow(sessionId, movedTo).catch(() => {})
   }, [sessionId, movedTo])
   return null
@@ -58,24 +59,24 @@ export function Follower(props: ComposerProps) {
 export async function follow(from: string, to: string): Promise<void> {
   const ctx = shown?.sessionId === from ? shown.ctx : undefined
   if (ctx && from !== to) return go(ctx, from, to)
-  await luggage?.arrival
+  await handover?.arrival
 }
 
 async function followArchived(ctx: PageContext, from: string): Promise<void> {
-  const packed = pack(from)
+  const begun = beginHandover(from)
   const { movedTo } = await get<SessionState>(routeOf('state', { sessionId: from }))
-  if (luggage !== packed) return
+  if (handover !== begun) return
   if (movedTo) await go(ctx, from, movedTo)
-  else luggage = undefined
+  else handover = undefined
 }
 
-function pack(from: string): Luggage {
-  if (luggage?.from !== from) luggage = { from, contents: shown?.composer().take(), place: findPlace() }
-  return luggage
+function beginHandover(from: string): Handover {
+  if (handover?.from !== from) handover = { from, contents: shown?.composer().take(), place: findPlace() }
+  return handover
 }
 
 function go(ctx: PageContext, from: string, to: string): Promise<void> {
-  const packed = pack(from)
-  if (packed.to !== to) Object.assign(packed, { to, arrival: openSession(ctx, to) })
-  return packed.arrival ?? Promise.resolve()
+  const begun = beginHandover(from)
+  if (begun.to !== to) Object.assign(begun, { to, arrival: openSession(ctx, to) })
+  return begun.arrival ?? Promise.resolve()
 }

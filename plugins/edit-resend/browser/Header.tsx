@@ -15,7 +15,7 @@ import { Question } from './Question.tsx'
 import { useSessionState } from './state.ts'
 import { dictionaries } from './text.ts'
 
-/** The lines about files that the person has closed since the page loaded. */
+/** The warnings about damaged or unimported files that the person has closed since the page loaded. */
 const seenLines = sharedState<string[]>([])
 
 export function Header({ sessionId, useSession }: SessionSlotProps) {

@@ -11,15 +11,15 @@ import { dictionaries } from './text.ts'
 interface Props {
   sessionId: string
   target: FilesTarget
-  /** The main button's, for so many files. */
+  /** Gives the main button's label for that many files. */
   label?(count: number): string
-  /** More buttons. */
+  /** Buttons to show between Cancel and the main one. */
   children?: ReactNode
   onClose(): void
   onRestored?(): void
 }
 
-/** Shows what a restore that is no part of an edit would do, and does it. */
+/** Lists the files of a restore that is made without an edit, and lets the person confirm it. */
 export function RestorePanel({ sessionId, target, label, children, onClose, onRestored = onClose }: Props) {
   const [text, { cancel }] = [useText(fileText), useText(dictionaries)]
   const choice = useFileChoice(sessionId, target)

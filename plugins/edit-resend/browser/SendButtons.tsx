@@ -5,14 +5,14 @@ import { fileText } from './file-text.ts'
 
 interface Props {
   choice: FileChoice
-  /** For when there are no files to choose about. */
+  /** The main button's label when no files are listed. */
   label: string
   verb?: 'send' | 'save'
   isOff?: boolean
   onSend(wish: FilesWish): void
 }
 
-/** What the primary button asks for. With nothing listed it says nothing of files, so the host half can still ask. */
+/** What the primary button asks for. With no files listed it makes no choice, so the host half asks if it finds some. */
 export function primaryWish({ hasFiles, count, picks }: FileChoice): FilesWish {
   return !hasFiles ? {} : count > 0 ? { files: 'restore', picks } : { files: 'keep' }
 }

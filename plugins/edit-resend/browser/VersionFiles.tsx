@@ -10,7 +10,7 @@ import { fileText } from './file-text.ts'
 import { RestoreReport } from './RestoreReport.tsx'
 import { routeOf } from './state.ts'
 
-/** With no version, it is about the session itself. */
+/** `version` is null in a conversation that has never been edited. */
 export function ChangedFiles({ sessionId, version }: { sessionId: string; version: number | null }) {
   const text = useText(fileText)
   const [isOpen, setIsOpen] = useState(false)

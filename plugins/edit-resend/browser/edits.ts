@@ -52,7 +52,7 @@ export function requestEdit(
 ): void {
   const send = (confirmed: boolean, answer: FilesWish = {}) =>
     attempt(sessionId, place, async () => {
-      // An editor says what its edit repeats before it is sent.
+      // The editor already shows these warnings, so only Retry and Regenerate need the host half to ask.
       const request: EditRequest = {
         sessionId: history ?? sessionId,
         intent,
@@ -74,7 +74,7 @@ export function requestEdit(
   send(false)
 }
 
-/** The edit may have been made all the same. */
+/** If the connection broke, the edit may still have been made, so this asks before it reports a failure. */
 async function outcomeOfLostReply(sessionId: string, failure: Failure): Promise<Outcome> {
   const state = failure.code === 'unreachable' && get<SessionState>(routeOf('state', { sessionId }))
   const movedTo = state && (await state.catch(() => undefined))?.movedTo

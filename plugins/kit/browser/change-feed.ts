@@ -27,7 +27,7 @@ function createFeed(): SharedFeed {
 
   async function poll(signal: AbortSignal): Promise<void> {
     for (let failures = 0; !signal.aborted; ) {
-      // Any plugin's route answers for all, but a disabled plugin has none.
+      // Any plugin's route reports the changes of all. A disabled plugin has no route, so after a failure the next is tried.
       const names = [...listeners.values()]
       const enabled = failures === 0 ? names.find((name) => latest?.plugins[name]) : undefined
       const path = changesPath(enabled ?? names[failures % names.length] ?? '')

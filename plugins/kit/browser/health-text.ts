@@ -1,4 +1,4 @@
-// Says what of a plugin is off, and why.
+// Says which features of a plugin are off, and why.
 
 import type { Health } from '../changes.ts'
 import { describeOutdated } from '../outdated-text.ts'
@@ -6,7 +6,7 @@ import { whatIsOff, whyItIsOff } from '../seam-text.ts'
 import type { PluginName } from '../seams.ts'
 import type { Language } from './text.ts'
 
-/** The host half words these causes in English, with the details. */
+/** The host half gives these causes in English only, so a Chinese page puts its own sentence first. */
 const CAUSES_IN_CHINESE: Record<string, string> = {
   'addon-missing': '安装包里没有适用于本机的原生组件。',
   'addon-unloadable': '原生组件无法加载，请重新安装。',

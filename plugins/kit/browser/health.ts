@@ -1,4 +1,4 @@
-// Tells the host half how the page's own seams fare. It keeps the one record of what is off.
+// Reports to the host half whether the page's own seams work, so that the record of what is off stays in one place.
 
 import { changesPath, type PageSeamNews } from '../changes.ts'
 import { messageOf } from '../failure.ts'
@@ -12,7 +12,7 @@ export function reportSeamsTo(name: PluginName): void {
   plugin = name
 }
 
-/** With no `how`, the seam has worked. Only a change is sent. */
+/** Leave out `how` to say that the seam has worked. A report is sent only when that changes. */
 export function reportSeam(seam: Seam, how?: SeamFailure['how'], cause?: unknown): void {
   if (!plugin || failing.has(seam) === (how !== undefined)) return
   if (how) failing.add(seam)

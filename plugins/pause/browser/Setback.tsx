@@ -26,7 +26,7 @@ export function Setback({ sessionId, pause: { outage, interrupted } }: { session
   )
 }
 
-/** It stands outside the strip's status, which a screen reader would read out every second. */
+/** This is kept out of the strip's `status` element, or a screen reader would read it out every second. */
 function Countdown({ outage }: { outage: SessionOutage }) {
   const [leftMs, setLeftMs] = useState(outage.nextTryInMs ?? 0)
   useEffect(() => {

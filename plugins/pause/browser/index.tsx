@@ -3,14 +3,14 @@ import type { PageContext } from '../../kit/browser/dsh.ts'
 import { openPage } from '../../kit/browser/plugin.tsx'
 import { PauseButton } from './PauseButton.tsx'
 import { PauseStrip } from './PauseStrip.tsx'
-import { forgetSilence } from './session-pause.ts'
+import { dismissFailuresOnReconnect } from './session-pause.ts'
 import css from './style.css'
 
 export { inject } from '../../kit/browser/plugin.tsx'
 
 export function apply(ctx: PageContext): void {
   const page = openPage(ctx, { name: 'pause', css })
-  ctx.effect(forgetSilence)
+  ctx.effect(dismissFailuresOnReconnect)
   page.slot('conversation.input.right', { id: 'bridle-pause', order: 1000 }, PauseButton)
   page.slot('conversation.input.dock', { id: 'bridle-pause', order: -10 }, PauseStrip)
   // The strip already shows what the other commands have done.

@@ -9,12 +9,12 @@ import { useLanguage } from '../../kit/browser/text.ts'
 import type { Failure } from '../../kit/failure.ts'
 import { ROUTES, type SessionPause } from '../wire.ts'
 
-/** These say that the thing was done already, in another tab or by an earlier click. The strip shows how it stands. */
+/** These refusals mean that another tab or an earlier click got there first, so they are not shown as failures. */
 const NOTHING_TO_DO = ['already-paused', 'already-requested', 'not-requested', 'not-paused']
 
 const failures = sharedState<Record<string, Failure | undefined>>({})
 
-/** Nothing until the host has answered, and for a session that it cannot load. */
+/** Gives `undefined` until the host has answered, and for a session that it cannot load. */
 export function usePause(sessionId: string | undefined): SessionPause | undefined {
   const language = useLanguage()
   const path = sessionId && `${ROUTES.session}?${new URLSearchParams({ sessionId, language })}`
@@ -41,10 +41,10 @@ export function dismissFailure(sessionId: string): void {
   failures.set({ ...failures.get(), [sessionId]: undefined })
 }
 
-/** Word from the host half shows that DSH answers again. */
-export function forgetSilence(): () => void {
+/** Clears each "DSH is not answering" failure once the host half is heard from again. */
+export function dismissFailuresOnReconnect(): () => void {
   return onHostChange(() => {
-    const isSilence = (failure?: Failure) => failure?.code === 'unreachable' || failure?.code === 'refused'
-    for (const [sessionId, failure] of Object.entries(failures.get())) if (isSilence(failure)) dismissFailure(sessionId)
+    const isConnectionFailure = (failure?: Failure) => failure?.code === 'unreachable' || failure?.code === 'refused'
+    for (const [sessionId, failure] of Object.entries(failures.get())) if (isConnectionFailure(failure)) dismissFailure(sessionId)
   })
 }

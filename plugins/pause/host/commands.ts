@@ -1,4 +1,4 @@
-// The slash commands, in the language of the page that last spoke to us. A host has no locale of its own.
+// The slash commands, in the language of the page that last made a request, since a host has no locale of its own.
 
 import { Failure, messageOf } from '../../kit/failure.ts'
 import { describeClosing } from '../../kit/holding/closing-text.ts'

@@ -7,7 +7,7 @@ import { useLanguage } from '../../kit/browser/text.ts'
 export function LanguageReport() {
   const language = useLanguage()
   useEffect(() => {
-    // If this fails, the menu's next request says the same.
+    // A failure can be ignored, since the menu's next request carries the language too.
     const report = () => void post('/api/snippets/language', { language }).catch(() => {})
     report()
     return onHostChange(() => isHostHalfOn() && report())

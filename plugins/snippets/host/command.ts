@@ -1,4 +1,4 @@
-// `/snip`, in the language of the page that last spoke to us. A host has no locale of its own.
+// `/snip`, in the language of the page that last made a request, since a host has no locale of its own.
 
 import { randomUUID } from 'node:crypto'
 import { Failure } from '../../kit/failure.ts'

@@ -14,7 +14,7 @@ import { notifying, useKeptText } from './state.ts'
 import { countInTitle } from './tab-title.ts'
 import { currentWords, useWords } from './text.ts'
 
-/** Those that this tab has shown, so that each can go once it has been dealt with. */
+/** The notifications that this tab has shown, so that each can be closed once its alert is over. */
 const shown = new Map<string, Notification>()
 
 export function Notifier(): null {
@@ -34,7 +34,7 @@ export function Notifier(): null {
     }
   }, [alerts, onScreen])
 
-  // A DSH that has stopped sends no change, so nothing else would make the launcher and the panel ask.
+  // A DSH that has stopped sends no change, so the launcher and the panel must be told to ask, and find it gone.
   useEffect(() => {
     if (isConnected) return
     const refresh = () => [SIGNAL, SESSIONS].forEach(refreshRemote)
@@ -89,7 +89,7 @@ async function notify(ctx: PageContext, alert: Alert): Promise<void> {
   notification.onclick = () => {
     window.focus()
     notification.close()
-    // The page says why by itself.
+    // `openSession` has already reported the failure.
     openSession(ctx, alert.sessionId).catch(() => {})
   }
   shown.set(tag, notification)

@@ -15,7 +15,7 @@ import { isShortcut, SHORTCUT } from './shortcut.ts'
 import { closePanel, draftOf, lastTarget, togglePanel, useIsOpen } from './state.ts'
 import { explain, useWords } from './text.ts'
 
-/** What has its own use for Escape: a message's editor, and the host's dialogs and menus. */
+/** Inside these, Escape does not close the panel: a message's editor, and the host's dialogs and menus. */
 const OWNS_ESCAPE = '.bridle-steer-receipts textarea, dialog, [role="menu"], [role="dialog"]:not(.bridle-steer-panel)'
 
 export function PanelHost() {
@@ -33,7 +33,7 @@ function Panel() {
   const panel = useBorrowedFocus()
   const sidebarEdge = useSidebarEdge()
   const { value, failure } = useRemote<SessionsReply>(SESSIONS)
-  // It is chosen once. After that only the person changes it, even if it leaves the list.
+  // The first session is chosen for the person. After that only they change it, even if it leaves the list.
   const [chosen, choose] = useState<ListedRow>()
   const first = chosen ? undefined : value && firstTarget(value.sessions)
   if (first) choose(first)

@@ -67,7 +67,7 @@ export function SessionLine({ row, group, now, isChosen, onChoose }: Props) {
   )
 }
 
-/** What a holder says comes first, since it is in the person's language. */
+/** The holders' notes come before the host's own detail, since only they are in the person's language. */
 export function detailOf(language: Language, { notes, detail }: ListedRow): string {
   return [...notes.map((note) => note[language]), detail].filter(Boolean).join(' ')
 }

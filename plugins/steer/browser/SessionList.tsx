@@ -72,7 +72,7 @@ function useSteadyPlaces(rows: ListedRow[], isStill: boolean): Place[] {
   return places.current
 }
 
-/** A subagent that has finished, or a session that was archived. */
+/** The row for a session that has left the list, because it was archived or is a subagent that has finished. */
 export function asGone(row: ListedRow): ListedRow {
   const rest = { running: false, needs: null, detail: null, notes: [], actions: [] }
   return { ...row, ...rest, activity: { kind: 'idle' }, readOnly: row.subagent }

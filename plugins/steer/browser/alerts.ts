@@ -50,7 +50,7 @@ export function followAlerts({ onHeard, onNews }: Listeners): () => void {
       tabs.postMessage(latest)
       failures = reply ? 0 : failures + 1
       seen = reply && navigator.locks ? reply.revision : ''
-      // A hidden tab's timers are slowed, so a poll that works uses none.
+      // Browsers slow a hidden tab's timers, so after a good long poll the next starts with no timer.
       if (seen) continue
       const restMs = reply ? UNLOCKED_REST_MS : Math.min(100 * 2 ** failures, MAX_RETRY_MS)
       await new Promise((resolve) => setTimeout(resolve, restMs))

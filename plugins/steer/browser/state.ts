@@ -62,7 +62,7 @@ function keptText(name: string): KeptText {
   return {
     get() {
       const known = texts.get()
-      // A tab that was open during an upgrade has its drafts in its own storage.
+      // The first release kept drafts in `sessionStorage`, where a tab that was open during the upgrade still has them.
       const read = () => localStorage.getItem(key) ?? sessionStorage.getItem(key)
       if (!known.has(key)) known.set(key, tryStorage(read) ?? undefined)
       return known.get(key)

@@ -1,4 +1,4 @@
-/** Puts a count before the tab's title, whatever the host changes that to, until the result is called. */
+/** Puts a count before the tab's title, whatever the host changes that to, and gives a function that removes it. */
 export function countInTitle(count: number): () => void {
   let plain = ''
   let counted: string | undefined

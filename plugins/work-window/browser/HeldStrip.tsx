@@ -10,11 +10,11 @@ import { DropQuestion } from './HeldTaskCard.tsx'
 import { useStatus } from './status.ts'
 import { dictionaries } from './text.ts'
 
-/** Says above the composer that this session waits, since the host shows it as stopped or its messages as sent. */
+/** Says above the message box that this session waits, since the host shows it as stopped or its messages as sent. */
 export function HeldStrip({ sessionId }: SessionSlotProps) {
   const status = useStatus(sessionId).value
   const task = status?.held.find((held) => held.sessionId === sessionId)
-  // The pause plugin's own strip speaks for a session that both hold, but cannot raise a cap.
+  // When pause holds the session too, its strip says it all. Ours is then needed only to raise a cap.
   if (!status || !task || (task.alsoPaused && !status.budget)) return null
   return <Strip key={sessionId} task={task} status={status} />
 }

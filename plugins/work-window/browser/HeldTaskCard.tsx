@@ -30,7 +30,7 @@ export function HeldTaskCard({ held, task, actions, onLeave }: Props) {
     ...(unfinished ? [{ messageId: null, label: unfinished }] : []),
     ...task.messages.map((message) => ({ messageId: message.id, label: message.text || text.noText })),
   ]
-  // It stays enabled at either end, so that it keeps the focus.
+  // An arrow at the end of the list only looks disabled, since a disabled button would lose the focus.
   const arrow = (way: 'earlier' | 'later', isOff: boolean, before: HeldTask | undefined) => (
     <button
       type="button"
@@ -46,7 +46,7 @@ export function HeldTaskCard({ held, task, actions, onLeave }: Props) {
 
   function open(): void {
     onLeave()
-    // The adapter reports a failure to get there.
+    // `openSession` has already reported the failure.
     openSession(ctx, sessionId).catch(() => {})
   }
 

@@ -46,9 +46,9 @@ export function Panel({ sessionId, status, failure, countdown, anchor, onClose }
       className="bridle-window-panel"
       aria-label={text.title}
       onClose={onClose}
-      // Only the backdrop is the dialog itself, since the card covers the rest.
+      // The card covers the dialog, so a press whose target is the dialog was on the backdrop.
       onPointerDown={({ target }) => target === dialog.current && close()}
-      // React would pass these on to the composer that holds the chip, which takes the focus.
+      // React would pass these on to the message box that holds the chip, which takes the focus.
       onMouseDown={(event) => event.stopPropagation()}
       onKeyDown={(event) => event.stopPropagation()}
     >

@@ -10,10 +10,10 @@ type Row = [model: string, price: Price]
 
 const KINDS = ['input', 'cacheRead', 'output'] as const
 
-/** One row for each model. A price's other keys stay as they are. */
+/** One row for each model. Keys with no box here, such as `peak` and `from`, are kept unchanged. */
 export function PricesControl({ value, onChange }: ControlProps) {
   const [text, { remove }] = [useText(costText), useText(dictionaries)]
-  // While they are typed, two rows may have one name or none, which the value cannot hold.
+  // While the person types, a row may have no name or the same as another. The config cannot hold that, so rows are kept here.
   const [typed, setTyped] = useState<{ rows: Row[]; gave: string }>()
   const rows =
     typed?.gave === JSON.stringify(value) ? typed.rows : Object.entries((value ?? {}) as Record<string, Price>)

@@ -7,7 +7,7 @@ import type { Status } from '../addon.d.ts'
 import type { WindowStatus } from '../wire.ts'
 import { dictionaries } from './text.ts'
 
-/** The holiday's name and the calendar's age grow old even while the state stays. */
+/** The status is fetched again this often, since the holiday's name and the calendar's age change with no event. */
 const FRESH_FOR_MS = 10 * 60_000
 
 const receivedAt = new WeakMap<Status, number>()

@@ -1,30 +1,62 @@
-// Pictures the lists of files in both themes and widths, and checks their contrast and reach.
+// Pictures each list, question and report about files in every theme, language and width.
 
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { onEachHost, openPage } from '../../rig/index.ts'
 import { inspector } from '../together/inspect-page.js'
-import { playWork, putFiles, redo, setFiles, working } from './files.js'
-import { rowOf } from './main-job.js'
-import { switchTo } from './versions.js'
+import { playWork, putFiles, setFiles, working } from './files.js'
 
-onEachHost('how files look', { plugins: ['edit-resend'] }, (dsh) => {
-  test('the editor’s list and the strip are readable and in reach', async () => {
-    setFiles(dsh, { '.gitignore': 'out\n', 'mine.txt': 'old' })
-    let run = 0
-    const long = 'src/a/rather/long/path/to/some/deeply/nested/component'
-    playWork(dsh, { Build: [() => `mkdir -p out ${long}; echo ${++run} | tee mine.txt ${long}/index.ts`] })
-    const { version } = await redo(await working(dsh, ['Build']), { files: 'restore' })
-    putFiles(dsh, { 'mine.txt': 'by hand' })
-    const page = await openPage(dsh, { session: await switchTo(version, 1) })
-    const { look, faults } = inspector(page, 'en-US')
-    await page.getByRole('button', { name: 'Bring this version’s files' }).click()
-    await look('files-strip', '.bridle-edit-strip .bridle-edit-conflict')
-    await page.getByRole('button', { name: 'Cancel' }).click()
-    await rowOf(page, 'Build').hover()
-    await rowOf(page, 'Build').getByRole('button', { name: 'Edit' }).click()
-    await page.getByRole('button', { name: 'mine.txt', exact: true }).click()
-    await look('files-editor', '.bridle-edit-diff', '.bridle-edit-editor')
-    assert.deepEqual(faults, new Map())
-  })
+const PROMPTS = { 'en-US': 'Build the component', 'zh-CN': '构建这个组件' }
+const DEEP = 'src/a/rather/long/path/to/some/deeply/nested/component'
+const STRIP = '.bridle-edit-strip'
+const NOTICES = '.bridle-edit-notices'
+
+onEachHost('how files look', { plugins: ['edit-resend'], config: { 'edit-resend': { checkpointsFileMb: 1 } } }, (dsh) => {
+  for (const [locale, prompt] of Object.entries(PROMPTS)) {
+    test(`each is readable and in reach, and a second tab keeps up, in ${locale}`, async () => {
+      setFiles(dsh, { 'a.txt': 'one\ntwo\n', 'mine.txt': 'old', 'gone.txt': 'old\n' })
+      const steps = [`mkdir -p ${DEEP}; echo new | tee -a a.txt mine.txt ${DEEP}/index.ts`, 'rm gone.txt; seq 300000 > big.log']
+      playWork(dsh, { [prompt]: steps })
+      const session = await working(dsh, [prompt])
+      putFiles(dsh, { 'mine.txt': 'by hand' })
+      const [page, other] = [await openPage(dsh, { session, locale }), await openPage(dsh, { session, locale })]
+      const { look, faults } = inspector(page, locale)
+      const press = (selector) => page.locator(selector).first().press('Enter')
+
+      await press('.bridle-edit-header button')
+      await look('files-question', `${NOTICES} .bridle-edit-conflict`, NOTICES)
+      await press(`${NOTICES} .bridle-edit-buttons button`)
+
+      await press('[data-chat-flow-kind="user"] .bridle-edit-controls button')
+      await page.getByRole('button', { name: 'a.txt', exact: true }).click()
+      await look('files-editor', '.bridle-edit-diff', '.bridle-edit-editor')
+      await page.locator('.bridle-edit-editor textarea').fill('Hello')
+      await page.locator('.bridle-edit-editor .bridle-primary').dblclick()
+      await other.locator(`${STRIP} summary`).waitFor()
+      await press(`${STRIP} summary`)
+      await look('files-report', `${STRIP} code`, STRIP)
+      await press(`${STRIP} .bridle-button`)
+      await look('files-undo', `${STRIP} input`, STRIP)
+
+      await press('.bridle-edit-pager button')
+      await other.locator(`${STRIP} [role="status"]`).waitFor()
+      await look('files-elsewhere', `${STRIP} [role="status"]`, STRIP)
+      await page.write('Go on')
+      await page.keyboard.press('Enter')
+      await look('files-before-sending', `${STRIP} input`, STRIP)
+      await page.locator(`${STRIP} .bridle-edit-buttons button`).first().click()
+      await press(`${STRIP} .bridle-button`)
+      await page.locator(`${STRIP} .bridle-primary:enabled`).dblclick()
+      await other.locator(`${STRIP} [role="status"]`).waitFor({ state: 'detached' })
+      await page.locator(`${STRIP} .bridle-icon-button`).click()
+
+      await page.getByRole('tab', { name: /Edit & resend|编辑并重发/ }).press('Enter')
+      await press('.bridle-edit-tab summary')
+      await look('files-tab', '.bridle-edit-tab .bridle-edit-file')
+      await press('.bridle-edit-tab > section + section summary')
+      await press('.bridle-edit-steps fieldset button')
+      await look('files-rewind', '.bridle-edit-steps .bridle-edit-editor input', '.bridle-edit-editor')
+      assert.deepEqual([[...faults], page.errors, other.errors], [[], [], []])
+    })
+  }
 })

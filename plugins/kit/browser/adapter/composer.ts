@@ -68,7 +68,7 @@ export function useComposer(ctx: PageContext, { sessionId, useInput, inputAction
         actions.setDraft(text)
         if (attachments.length === 0) return
         ;(actions.addAttachments ?? actions.addImages)?.(attachments)
-        // A file is uploaded for one session.
+        // An upload belongs to the session that it was made in, so it has to be moved to this one.
         ctx.get('conversation')?.rebindDraftFiles?.(sessionId, attachments)
       }),
   }

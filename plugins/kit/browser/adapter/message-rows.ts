@@ -57,7 +57,7 @@ function findTypedRows(): Row[] {
     return [{ messageId: key.slice(MESSAGE_KEY.length), element, actions }]
   })
   if (rows.length > 0) reportSeam('message rows')
-  // A reply is on screen, and yet no row of any kind is marked as we know it.
+  // If a reply is on screen but no row has a key that we know, the host's markup has changed.
   else if (document.querySelector(REPLY_CONTROLS) && !document.querySelector(KNOWN_ROWS))
     reportSeam('message rows', 'absent')
   return rows

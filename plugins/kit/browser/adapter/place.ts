@@ -4,7 +4,7 @@ import { COMPOSER } from './composer.ts'
 
 const SCROLLER = '[data-conversation-scroll]'
 const ROW_KEY = 'data-chat-flow-key'
-/** Put this on a control, with a value that its twin in the other conversation has too. */
+/** Put this on a control that should keep the focus. The same control in the other conversation must have the same value. */
 export const TWIN = 'data-bridle-twin'
 
 /** The host loads the history, scrolls to its end and focuses the message box, each in its own time. */
@@ -13,7 +13,7 @@ const STEADY_MS = 700
 const AT_END_PX = 30
 
 export interface Place {
-  /** What to keep at its height on the screen, the first choice first. */
+  /** Elements and their distances from the top of the screen. The first that the other conversation has is kept there. */
   anchors: { selector: string; top: number }[]
   focus: string | undefined
 }

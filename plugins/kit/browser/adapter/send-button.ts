@@ -10,7 +10,7 @@ const SEND = `${ROUND_BUTTON}:enabled:not(:has(rect))`
 
 let isSending = false
 
-/** Until its result is called, Enter and the Send button call `instead`, and the text stays in the box. */
+/** Makes Enter and the Send button call `instead`, with the text left in the box. Gives a function that ends this. */
 export function holdBackPrompts(instead: () => void): () => void {
   function holdBack(event: Event): void {
     const box = document.querySelector<HTMLElement & { value?: string }>(COMPOSER)

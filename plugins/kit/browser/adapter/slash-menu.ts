@@ -31,7 +31,7 @@ interface Source {
   onPick(pick: { candidate: Candidate; session: { sessionId: string }; span: unknown }): 'handled'
 }
 
-/** The host hands back the very object that it was given. */
+/** The host passes our own row back to `onPick`, so a row can carry its handler. */
 type Candidate = MenuRow
 
 declare module '../dsh.ts' {

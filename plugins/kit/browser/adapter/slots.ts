@@ -7,7 +7,7 @@ import { reportSeam } from '../health.ts'
 /** A page has all its slots once it has loaded, which takes far less than this. */
 export const OVERDUE_MS = 20_000
 
-/** Asking for a slot that the page lacks raises no error, so the ones that never came are counted. */
+/** Asking for a slot that the page lacks raises no error, so this holds those that have not appeared yet. */
 const awaited = new Set<string>()
 
 export function fillSlot<Props>(ctx: PageContext, name: string, entry: SlotEntry, component: ComponentType<Props>) {

@@ -18,7 +18,7 @@ export interface ControlProps {
   onChange(value: Value): void
 }
 
-/** A plugin's own controls, by the name of their kind. Any other kind of its own is typed as text. */
+/** A plugin's controls for its custom kinds of key, by the kind's name. A kind with no control gets a text box. */
 export type Controls = Record<string, ComponentType<ControlProps>>
 
 interface FieldProps extends Pick<ControlProps, 'value' | 'onChange'> {

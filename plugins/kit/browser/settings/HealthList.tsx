@@ -5,7 +5,7 @@ import { useHealth } from '../host-state.ts'
 import { useLanguage, useText } from '../text.ts'
 import { dictionaries } from './text.ts'
 
-/** What of a plugin is off and why, by the table of seams. */
+/** Lists a plugin's features, and says which are off and why. */
 export function HealthList({ name }: { name: PluginName }) {
   const [text, language, health] = [useText(dictionaries), useLanguage(), useHealth()]
   const lines = describeHealth(language, name, health)

@@ -11,7 +11,7 @@ import { dictionaries } from './text.ts'
 export function MistakeNotice({ name }: { name: PluginName }) {
   const [text, language, { mistake }] = [useText(dictionaries), useLanguage(), useHealth()]
   const [dismissed, dismiss] = useState<string>()
-  // The same mistake is news again if it comes back.
+  // Forget the dismissal once the mistake is fixed, so that the notice shows if it is made again.
   if (!mistake && dismissed) dismiss(undefined)
   if (!mistake || mistake.en === dismissed) return null
   return (

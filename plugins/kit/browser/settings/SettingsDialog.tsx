@@ -1,4 +1,4 @@
-// The form over the page, for a notice or a panel that leads to it. A host gives no way to open its own page.
+// Shows a plugin's settings in a dialog, because a host gives plugins no way to open their page of settings.
 
 import { type ReactNode, useRef } from 'react'
 import type { PluginName } from '../../seams.ts'

@@ -14,7 +14,7 @@ import { type FormState, useForm } from './use-form.ts'
 /** What a plugin adds to its form. */
 export interface FormParts {
   controls?: Controls
-  /** Shows what a config that has no mistake would do. */
+  /** Shows what the config in the form would do. It is drawn only while that has no mistake. */
   Preview?: ComponentType<{ config: Changes }>
 }
 
@@ -90,7 +90,7 @@ function Saving({ form, changes, outcome, isDue, save, discard }: FormState & { 
         )}
         <p role="status">{outcome === 'saved' ? text.saved : !form.canSave && text.cannotSave}</p>
       </div>
-      {/* The field that has it may be folded away. */}
+      {/* The mistake is repeated here, since its field may be folded away. */}
       {mistake && <p className="bridle-failure">{mistake.text[language]}</p>}
       {failure && !mistake && (
         <p className="bridle-failure" role="alert">

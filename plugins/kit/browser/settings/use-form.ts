@@ -1,4 +1,4 @@
-// A form's unsaved changes, and what the host half makes of them.
+// A form's unsaved changes, which the host half checks as they are typed.
 
 import { useEffect, useState } from 'react'
 import type { Failure } from '../../failure.ts'
