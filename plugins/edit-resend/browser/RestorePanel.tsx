@@ -34,7 +34,7 @@ export function RestorePanel({ sessionId, target, label, children, onClose, onRe
 
   return (
     <div className="bridle-edit-stack">
-      <FileList choice={choice} heading={text.wouldChange} />
+      <FileList choice={choice} heading={target.kind === 'undo' ? text.undoWouldChange : text.wouldChange} />
       {choice.list?.rows.length === 0 && <p className="bridle-edit-note">{text.nothingToRestore}</p>}
       <FailureLine failure={failure} />
       <div className="bridle-edit-buttons">

@@ -42,7 +42,12 @@ export function RestoreReport(props: { sessionId: string; restore: RestoreRow; c
         </details>
       )}
       {isUndoing && (
-        <RestorePanel sessionId={sessionId} target={{ kind: 'undo', id }} onClose={() => setIsUndoing(false)} />
+        <RestorePanel
+          sessionId={sessionId}
+          target={{ kind: 'undo', id }}
+          label={text.undoFiles}
+          onClose={() => setIsUndoing(false)}
+        />
       )}
     </>
   )

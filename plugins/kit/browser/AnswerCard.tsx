@@ -5,8 +5,8 @@ import { type CommandResult, onCommandResult } from './adapter/command-results.t
 import { type ComposerProps, useIsBoxEmpty } from './adapter/composer.ts'
 import { OVERLAY } from './adapter/overlay.ts'
 import { Icon } from './Icon.tsx'
-import { sharedState, useShared } from './shared-state.ts'
 import type { Page } from './plugin.tsx'
+import { sharedState, useShared } from './shared-state.ts'
 import { defineText, useText } from './text.ts'
 
 const dictionaries = defineText({

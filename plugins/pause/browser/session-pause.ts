@@ -45,6 +45,7 @@ export function dismissFailure(sessionId: string): void {
 export function dismissFailuresOnReconnect(): () => void {
   return onHostChange(() => {
     const isConnectionFailure = (failure?: Failure) => failure?.code === 'unreachable' || failure?.code === 'refused'
-    for (const [sessionId, failure] of Object.entries(failures.get())) if (isConnectionFailure(failure)) dismissFailure(sessionId)
+    for (const [sessionId, failure] of Object.entries(failures.get()))
+      if (isConnectionFailure(failure)) dismissFailure(sessionId)
   })
 }

@@ -1,11 +1,11 @@
 // The snippets in DSH's `/` menu, and what picking one does.
 
+import { showAnswer } from '../../kit/browser/AnswerCard.tsx'
 import type { MenuRow, TypedWord } from '../../kit/browser/adapter/slash-menu.ts'
 import { isHostHalfOn } from '../../kit/browser/host-state.ts'
 import { post } from '../../kit/browser/request.ts'
 import { currentLanguage } from '../../kit/browser/text.ts'
 import type { Menu, MenuQuery, Offer } from '../addon.d.ts'
-import { showAnswer } from '../../kit/browser/AnswerCard.tsx'
 import { askForBlanks } from './BlanksForm.tsx'
 import { dictionaries } from './text.ts'
 

@@ -58,7 +58,7 @@ interface ChipButtonProps {
 }
 
 function ChipButton({ status, countdown, isOpen, onOpen }: ChipButtonProps) {
-  const [text, { chip, estimates }, show] = [useText(dictionaries), useText(costText), useSpentText()]
+  const [text, { chip, areEstimates }, show] = [useText(dictionaries), useText(costText), useSpentText()]
   const { task, today } = status.costs
   const held = status.heldCount > 0 && text.heldCount(status.heldCount)
   const hours = status.mistake ? text.mistake : status.hours
@@ -69,7 +69,8 @@ function ChipButton({ status, countdown, isOpen, onOpen }: ChipButtonProps) {
       className="bridle-button bridle-window-chip"
       data-state={status.state}
       title={[status.mistake ?? status.summary, countdown && text.left(countdown)].filter(Boolean).join(' ')}
-      aria-label={`${text.title}: ${[hours, cost && `${estimates} ${cost}`, held].filter(Boolean).join(', ')}`}
+      // The name repeats the visible text unbroken, so that voice control finds the button by it.
+      aria-label={`${text.title}: ${[hours, cost, held, cost && areEstimates].filter(Boolean).join(', ')}`}
       aria-haspopup="dialog"
       aria-expanded={isOpen}
       onClick={({ currentTarget }) => onOpen(currentTarget)}

@@ -65,20 +65,22 @@ function BudgetChoice({ task, budget, actions }: { task: HeldTask; budget: Budge
           {text.stop}
         </button>
       )}
-      {kind !== 'unpriced' && (
-        <label>
-          {text.newCap}
-          <input
-            className="bridle-input"
-            inputMode="decimal"
-            value={cap}
-            onChange={({ target }) => setCap(target.value)}
-          />
-        </label>
-      )}
-      <button type="submit" className="bridle-button bridle-primary">
-        {kind === 'unpriced' ? text.uncounted : text.raise}
-      </button>
+      <div className="bridle-window-row">
+        {kind !== 'unpriced' && (
+          <label>
+            {text.newCap}
+            <input
+              className="bridle-input"
+              inputMode="decimal"
+              value={cap}
+              onChange={({ target }) => setCap(target.value)}
+            />
+          </label>
+        )}
+        <button type="submit" className="bridle-button bridle-primary">
+          {kind === 'unpriced' ? text.uncounted : text.raise}
+        </button>
+      </div>
     </form>
   )
 }

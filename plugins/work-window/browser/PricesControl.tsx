@@ -25,6 +25,11 @@ export function PricesControl({ value, onChange }: ControlProps) {
     onChange(prices)
   }
 
+  function addRow(): void {
+    // One empty row is enough, even after a double click.
+    if (rows.every(([model]) => model.trim())) change([...rows, ['', {}]])
+  }
+
   return (
     <>
       {rows.map(([model, price], at) => (
@@ -58,7 +63,7 @@ export function PricesControl({ value, onChange }: ControlProps) {
         </div>
       ))}
       <div className="bridle-settings-row">
-        <button type="button" className="bridle-button" onClick={() => change([...rows, ['', {}]])}>
+        <button type="button" className="bridle-button" onClick={addRow}>
           {text.addModel}
         </button>
       </div>

@@ -3,6 +3,7 @@ import { defineText } from '../../kit/browser/text.ts'
 export const costText = defineText({
   en: {
     estimates: 'Estimated cost',
+    areEstimates: 'costs are estimates',
     thisTask: 'This task',
     today: 'Today',
     month: 'Last 30 days',
@@ -33,6 +34,7 @@ export const costText = defineText({
   },
   zh: {
     estimates: '费用估算',
+    areEstimates: '费用为估算值',
     thisTask: '此任务',
     today: '今天',
     month: '最近 30 天',

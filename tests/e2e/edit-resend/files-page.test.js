@@ -48,7 +48,7 @@ onEachHost('files in the page', { plugins: ['edit-resend'] }, (dsh) => {
 
     await page.getByText('Restored 3 files.').waitFor()
     await button('Undo').click()
-    await button('Restore 3 files').click()
+    await button('Undo for 3 files').click()
     await until('the undo', () => 'second.txt' in filesOf(dsh))
     await page.getByText('The workspace has another version’s files.').waitFor()
     await page.write('As they are')

@@ -105,7 +105,7 @@ onEachHost('settings in the page', { plugins: ['work-window', 'snippets', 'steer
   test('a form shows its plugin’s health, and a program can’t be typed in it', async () => {
     const form = await openForm(await openPage(dsh), 'steer', canSave ? /^Bridle: Steer$/ : /^Steer$/)
     assert.equal(await form.getByLabel('Program that notifies').isEditable(), false)
-    await form.getByText('Its features').click()
-    await form.getByText('the list of sessions — on').waitFor()
+    await form.getByText('Features', { exact: true }).click()
+    await form.getByText('the list of sessions On').waitFor()
   })
 })

@@ -47,7 +47,7 @@ onEachHost('budgets', OPTIONS, (dsh) => {
     await finishes(session, 6)
     assert.deepEqual(session.requests.at(-1).said, ['Loop', 'Queued'])
 
-    await page.getByRole('button', { name: /Estimated cost ¥0.00 · today ¥7.00/ }).click()
+    await page.getByRole('button', { name: /¥0.00 · today ¥7.00.*estimates/ }).click()
     await page.locator('.bridle-window-ran', { hasText: 'Loop' }).getByText('Done').waitFor()
     await page.snap('budget-panel')
   })

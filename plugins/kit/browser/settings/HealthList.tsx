@@ -19,9 +19,11 @@ export function HealthList({ name }: { name: PluginName }) {
       {health.off === undefined && (
         <details>
           <summary>{text.features}</summary>
-          <ul>
+          <ul className="bridle-features">
             {partsOf(language, name, health.failures ?? []).map(({ part, isOff }) => (
-              <li key={part}>{`${part} — ${isOff ? text.off : text.on}`}</li>
+              <li key={part} data-is-off={isOff}>
+                <span>{part}</span> <span>{isOff ? text.off : text.on}</span>
+              </li>
             ))}
           </ul>
         </details>

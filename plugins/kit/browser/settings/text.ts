@@ -27,9 +27,9 @@ export const dictionaries = defineText({
     copied: 'Copied',
     health: 'Health',
     healthy: 'Nothing that this plugin needs from DSH has failed.',
-    features: 'Its features',
-    on: 'on',
-    off: 'off',
+    features: 'Features',
+    on: 'On',
+    off: 'Off',
   },
   zh: {
     titles: { pause: '暂停', 'edit-resend': '编辑并重发', steer: '引导', 'work-window': '工作时段', snippets: '片段' },
