@@ -15,6 +15,7 @@ const FORM = '.bridle-settings-dialog'
 
 const options = {
   ...withWindow(['work-window', 'pause'], { prices: PRICES }),
+  patch: [{ id: 'llm-deepseek', config: { models: [...Object.keys(PRICES), 'my-model'].map((id) => ({ id })) } }],
   // The form saves a price, which older hosts cannot do.
   hosts: hosts.filter((host) => !isOld(host) && !isMid(host)),
 }
