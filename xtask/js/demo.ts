@@ -16,7 +16,7 @@ Send any message${realKey ? '' : ' (the scripted model plays a task of five slow
   Outage    Send "outage" or "balance": the scripted provider fails, and the task waits.
   Steer     Open Steer at the bottom left, and send a correction while it works.
   Edit      Hover over a message of yours and edit it, or press Regenerate. Either can put the files back.
-  Snippets  Send "save hello: Good morning", then type /snip.
+  Snippets  Send "save hello: Good morning", then type /hello and pick it.
   Window    ${window ? 'A pause window has begun: what you send now waits for its end.' : 'Start again with --window to begin inside a pause window.'}
 
 Ctrl-C stops DSH and deletes its home.`
