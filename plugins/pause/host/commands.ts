@@ -47,13 +47,14 @@ export function registerCommands(plugin: Plugin, pausing: Pausing) {
     async 'pause-status'(agent) {
       const pause = pausing.describe(agent, language)
       const { byPauseAll, otherHolds, outage } = pause
-      return success(
+      const standing = [
         ...describeState(language, pause),
         ...(typeof outage?.nextTryInMs === 'number' ? [describeNextTry(language, outage.nextTryInMs)] : []),
         ...(byPauseAll ? [text().allPaused] : []),
         ...otherHolds,
-        ...(await closing()),
-      )
+      ]
+      // An answer of one line is shown only briefly, which is too short to read a list of reasons.
+      return { kind: 'success', text: [standing.join(' '), ...(await closing())].join('\n') }
     },
   }
 

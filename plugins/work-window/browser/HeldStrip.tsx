@@ -1,6 +1,7 @@
 import { useState } from 'react'
 import type { SessionSlotProps } from '../../kit/browser/dsh.ts'
 import { Icon } from '../../kit/browser/Icon.tsx'
+import { SettingsButton } from '../../kit/browser/settings/SettingsDialog.tsx'
 import { useText } from '../../kit/browser/text.ts'
 import type { BudgetNotice, HeldTask } from '../addon.d.ts'
 import type { WindowStatus } from '../wire.ts'
@@ -66,7 +67,9 @@ function BudgetChoice({ task, budget, actions }: { task: HeldTask; budget: Budge
         </button>
       )}
       <div className="bridle-window-row">
-        {kind !== 'unpriced' && (
+        {kind === 'unpriced' ? (
+          <SettingsButton />
+        ) : (
           <label>
             {text.newCap}
             <input

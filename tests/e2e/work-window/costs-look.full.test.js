@@ -64,9 +64,8 @@ for (const [locale, prompt] of Object.entries(PROMPTS)) {
       const { look, faults } = inspector(page, locale)
       await look('unpriced', `${STRIP} form`)
 
-      await page.locator('.bridle-window-chip').click()
-      await page.locator(`${PANEL} header .bridle-button`).click()
-      await page.locator(`${FORM} summary`).first().click()
+      await page.locator(`${STRIP} [aria-haspopup="dialog"]`).click()
+      await page.locator(`${FORM} details:has([data-key="prices"]) > summary`).click()
       const field = page.locator(`${FORM} [data-key="prices"]`)
       await field.locator('.bridle-button').dblclick()
       assert.equal(await field.locator('.bridle-window-price').count(), Object.keys(PRICES).length + 1)
