@@ -33,7 +33,7 @@ export function PricesControl({ value, onChange }: ControlProps) {
   return (
     <>
       {rows.map(([model, price], at) => (
-        <div key={at} className="bridle-settings-row bridle-window-price">
+        <div key={at} className="bridle-window-price">
           <input
             className="bridle-input"
             aria-label={text.model}

@@ -29,7 +29,7 @@ export const costText = defineText({
     },
     openIt: 'Open',
     model: 'Model',
-    kinds: { input: 'Cache miss', cacheRead: 'Cache hit', output: 'Output' },
+    kinds: { input: 'Input', cacheRead: 'Cache hit', output: 'Output' },
     addModel: 'Add a model',
   },
   zh: {
@@ -56,7 +56,7 @@ export const costText = defineText({
     holds: { task: '已达到任务上限。', day: '今天的预算已用完。', unpriced: '所用模型没有价格。' },
     openIt: '打开',
     model: '模型',
-    kinds: { input: '未命中缓存', cacheRead: '命中缓存', output: '输出' },
+    kinds: { input: '输入', cacheRead: '缓存命中', output: '输出' },
     addModel: '添加模型',
   },
 })
