@@ -22,7 +22,7 @@ export function HealthList({ name }: { name: PluginName }) {
           <ul className="bridle-features">
             {partsOf(language, name, health.failures ?? []).map(({ part, isOff }) => (
               <li key={part} data-is-off={isOff}>
-                <span>{part}</span> <span>{isOff ? text.off : text.on}</span>
+                <span>{part.charAt(0).toUpperCase() + part.slice(1)}</span> <span>{isOff ? text.off : text.on}</span>
               </li>
             ))}
           </ul>
