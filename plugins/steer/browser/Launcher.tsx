@@ -28,8 +28,7 @@ export function Launcher({ wide }: { wide: boolean }) {
         <Icon name="wheel" />
         <span className="bridle-steer-dot" data-signal={signal} />
       </span>
-      {wide && words.title}{' '}
-      {needing > 0 && <span className="bridle-steer-count">{needing}</span>}
+      {wide && words.title} {needing > 0 && <span className="bridle-steer-count">{needing}</span>}
     </button>
   )
 }
