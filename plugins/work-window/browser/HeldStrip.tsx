@@ -1,6 +1,7 @@
 import { useState } from 'react'
 import type { SessionSlotProps } from '../../kit/browser/dsh.ts'
 import { Icon } from '../../kit/browser/Icon.tsx'
+import { SettingsButton } from '../../kit/browser/settings/SettingsDialog.tsx'
 import { useText } from '../../kit/browser/text.ts'
 import type { BudgetNotice, HeldTask } from '../addon.d.ts'
 import type { WindowStatus } from '../wire.ts'
@@ -10,11 +11,11 @@ import { DropQuestion } from './HeldTaskCard.tsx'
 import { useStatus } from './status.ts'
 import { dictionaries } from './text.ts'
 
-/** Says above the composer that this session waits, since the host shows it as stopped or its messages as sent. */
+/** Says above the message box that this session waits, since the host shows it as stopped or its messages as sent. */
 export function HeldStrip({ sessionId }: SessionSlotProps) {
   const status = useStatus(sessionId).value
   const task = status?.held.find((held) => held.sessionId === sessionId)
-  // The pause plugin's own strip speaks for a session that both hold, but cannot raise a cap.
+  // When pause holds the session too, its strip says it all. Ours is then needed only to raise a cap.
   if (!status || !task || (task.alsoPaused && !status.budget)) return null
   return <Strip key={sessionId} task={task} status={status} />
 }
@@ -65,20 +66,24 @@ function BudgetChoice({ task, budget, actions }: { task: HeldTask; budget: Budge
           {text.stop}
         </button>
       )}
-      {kind !== 'unpriced' && (
-        <label>
-          {text.newCap}
-          <input
-            className="bridle-input"
-            inputMode="decimal"
-            value={cap}
-            onChange={({ target }) => setCap(target.value)}
-          />
-        </label>
-      )}
-      <button type="submit" className="bridle-button bridle-primary">
-        {kind === 'unpriced' ? text.uncounted : text.raise}
-      </button>
+      <div className="bridle-window-row">
+        {kind === 'unpriced' ? (
+          <SettingsButton />
+        ) : (
+          <label>
+            {text.newCap}
+            <input
+              className="bridle-input"
+              inputMode="decimal"
+              value={cap}
+              onChange={({ target }) => setCap(target.value)}
+            />
+          </label>
+        )}
+        <button type="submit" className="bridle-button bridle-primary">
+          {kind === 'unpriced' ? text.uncounted : text.raise}
+        </button>
+      </div>
     </form>
   )
 }

@@ -3,6 +3,7 @@ import { defineText } from '../../kit/browser/text.ts'
 export const costText = defineText({
   en: {
     estimates: 'Estimated cost',
+    areEstimates: 'costs are estimates',
     thisTask: 'This task',
     today: 'Today',
     month: 'Last 30 days',
@@ -10,7 +11,7 @@ export const costText = defineText({
     chip: (task: string | undefined, today: string) => (task ? `${task} · today ${today}` : `today ${today}`),
     outOf: (spent: string, cap: string) => `${spent} of ${cap}`,
     unpriced: 'unpriced',
-    leftOut: (models: string) => `Unpriced, and left out: ${models}. Add prices in the settings.`,
+    leftOut: (models: string) => `Unpriced, and left out: ${models}. Add their prices in Settings.`,
     saved: (amount: string) => `Waiting saved about ${amount}.`,
     lost: (amount: string) => `Waiting cost about ${amount} more, counting lost caches.`,
     sinceWindow: 'Since the last window',
@@ -20,7 +21,7 @@ export const costText = defineText({
     newCap: 'New cap',
     raise: 'Raise the cap',
     uncounted: 'Run it uncounted',
-    stop: 'Stop the task',
+    stop: 'Stop task',
     holds: {
       task: 'At its cap.',
       day: 'Today’s budget is spent.',
@@ -28,11 +29,12 @@ export const costText = defineText({
     },
     openIt: 'Open',
     model: 'Model',
-    kinds: { input: 'Cache miss', cacheRead: 'Cache hit', output: 'Output' },
+    kinds: { input: 'Input', cacheRead: 'Cache hit', output: 'Output' },
     addModel: 'Add a model',
   },
   zh: {
     estimates: '费用估算',
+    areEstimates: '费用为估算值',
     thisTask: '此任务',
     today: '今天',
     month: '最近 30 天',
@@ -54,7 +56,7 @@ export const costText = defineText({
     holds: { task: '已达到任务上限。', day: '今天的预算已用完。', unpriced: '所用模型没有价格。' },
     openIt: '打开',
     model: '模型',
-    kinds: { input: '未命中缓存', cacheRead: '命中缓存', output: '输出' },
+    kinds: { input: '输入', cacheRead: '缓存命中', output: '输出' },
     addModel: '添加模型',
   },
 })

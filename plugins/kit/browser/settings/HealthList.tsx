@@ -5,7 +5,7 @@ import { useHealth } from '../host-state.ts'
 import { useLanguage, useText } from '../text.ts'
 import { dictionaries } from './text.ts'
 
-/** What of a plugin is off and why, by the table of seams. */
+/** Lists a plugin's features, and says which are off and why. */
 export function HealthList({ name }: { name: PluginName }) {
   const [text, language, health] = [useText(dictionaries), useLanguage(), useHealth()]
   const lines = describeHealth(language, name, health)
@@ -19,9 +19,11 @@ export function HealthList({ name }: { name: PluginName }) {
       {health.off === undefined && (
         <details>
           <summary>{text.features}</summary>
-          <ul>
+          <ul className="bridle-features">
             {partsOf(language, name, health.failures ?? []).map(({ part, isOff }) => (
-              <li key={part}>{`${part} — ${isOff ? text.off : text.on}`}</li>
+              <li key={part} data-is-off={isOff}>
+                <span>{part.charAt(0).toUpperCase() + part.slice(1)}</span> <span>{isOff ? text.off : text.on}</span>
+              </li>
             ))}
           </ul>
         </details>
