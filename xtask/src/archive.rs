@@ -3,6 +3,7 @@
 use std::{
     collections::BTreeMap,
     io::{Cursor, Write},
+    path::Path,
 };
 
 use anyhow::Result;
@@ -17,7 +18,7 @@ pub(crate) fn tarball(folder: &str, files: &Files, compression: Compression) -> 
     for (name, bytes) in files {
         let mut header = tar::Header::new_ustar();
         header.set_size(bytes.len() as u64);
-        header.set_mode(if name == "dsh-log" { 0o755 } else { 0o644 });
+        header.set_mode(if is_program(name) { 0o755 } else { 0o644 });
         header.set_mtime(0);
         header.set_uid(0);
         header.set_gid(0);
@@ -25,6 +26,11 @@ pub(crate) fn tarball(folder: &str, files: &Files, compression: Compression) -> 
         archive.append_data(&mut header, format!("{folder}/{name}"), bytes.as_slice())?;
     }
     Ok(archive.into_inner()?.finish()?)
+}
+
+/// Whether this is `dsh-log` or its launcher. npm and pnpm install a file with the mode that it has in the tarball.
+fn is_program(path: &str) -> bool {
+    Path::new(path).file_stem().is_some_and(|stem| stem == "dsh-log")
 }
 
 pub(crate) fn zip(folder: &str, files: &Files) -> Result<Vec<u8>> {

@@ -10,6 +10,7 @@ use flate2::Compression;
 
 use crate::{
     archive::{self, Files},
+    npm_package,
     platform::Platform,
     plugin::Plugin,
     project::{Project, announce},
@@ -101,11 +102,17 @@ pub(crate) fn contents(
     });
     let halves =
         ["index.js", "client.js"].map(|name| (name.into(), scripts.join(&plugin.name).join(name)));
-    let own = ["README.md", "README.zh.md", "icon.svg"];
     let copied = addons
         .chain(halves)
-        .chain(own.map(|name| (name.into(), plugin.folder.join(name))))
+        .chain([("icon.svg".into(), plugin.folder.join("icon.svg"))])
         .chain([("LICENSE".into(), project.root.join("LICENSE"))]);
     let generated = plugin.manifests().map(|(name, text)| Ok((name.to_owned(), text.into_bytes())));
-    copied.map(|(name, path)| Ok((name, fs_err::read(path)?))).chain(generated).collect()
+    let pages = ["README.md", "README.zh.md"].map(|name| {
+        Ok((name.to_owned(), npm_package::page(project, &plugin.source_folder(), name)?))
+    });
+    copied
+        .map(|(name, path)| Ok((name, fs_err::read(path)?)))
+        .chain(generated)
+        .chain(pages)
+        .collect()
 }

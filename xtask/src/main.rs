@@ -14,12 +14,16 @@ mod emulators;
 mod fuzz;
 mod holidays;
 mod hosts;
+mod npm_package;
 mod platform;
 mod plugin;
+mod previous_release;
 mod project;
+mod publish;
 mod release;
 mod rig;
 mod test;
+mod verdaccio;
 mod wheel;
 
 use clap::Parser;
@@ -36,6 +40,7 @@ enum Command {
     Bench(bench::Bench),
     Fuzz(fuzz::Fuzz),
     Release(release::Release),
+    Publish(publish::Publish),
     Codegen(codegen::Codegen),
     Holidays(holidays::Holidays),
 }
@@ -51,6 +56,7 @@ fn main() -> anyhow::Result<()> {
         Command::Bench(bench) => bench.run(&project),
         Command::Fuzz(fuzz) => fuzz.run(&project),
         Command::Release(release) => release.run(&project),
+        Command::Publish(publish) => publish.run(&project),
         Command::Codegen(codegen) => codegen.run(&project),
         Command::Holidays(holidays) => holidays.run(&project),
     }

@@ -6,7 +6,7 @@ use anyhow::{Context, Result, bail};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::project::{Project, VERSION};
+use crate::{npm_package, project::Project};
 
 pub(crate) struct Plugin {
     pub(crate) name: String,
@@ -26,7 +26,7 @@ struct Description {
 struct Wording {
     title: String,
     description: String,
-    /// How to begin, in Markdown.
+    /// Its jobs and how to begin, in Markdown.
     usage: String,
 }
 
@@ -63,7 +63,12 @@ impl Plugin {
     }
 
     pub(crate) fn tarball(&self) -> String {
-        format!("{}-{VERSION}.tgz", self.package())
+        npm_package::tarball(&self.package())
+    }
+
+    /// Its folder, as a path in the repository.
+    pub(crate) fn source_folder(&self) -> String {
+        format!("plugins/{}", self.name)
     }
 
     pub(crate) fn addon_crate(&self) -> String {
@@ -73,33 +78,42 @@ impl Plugin {
     /// The generated files of the tarball, by path.
     pub(crate) fn manifests(&self) -> [(&'static str, String); 6] {
         let Description { en, zh } = &self.description;
-        let pretty = |value: Value| format!("{value:#}\n");
+        let manual = |page| npm_package::address_of(&format!("{}/{page}", self.source_folder()));
         [
-            ("package.json", pretty(self.package_json())),
+            ("package.json", pretty(&self.package_json())),
+            ("cordis.patch.yml", self.patch()),
+            ("locale/en.json", pretty(&en.locale("docs/usage.md"))),
+            ("locale/zh.json", pretty(&zh.locale("docs/usage.zh.md"))),
+            ("docs/usage.md", format!("{}\n\n[Manual]({})\n", en.usage, manual("README.md"))),
             (
-                "cordis.patch.yml",
-                format!(
-                    "- insert:\n    - id: bridle-{}\n      name: {}\n",
-                    self.name,
-                    self.package()
-                ),
+                "docs/usage.zh.md",
+                format!("{}\n\n[使用手册]({})\n", zh.usage, manual("README.zh.md")),
             ),
-            ("locale/en.json", pretty(en.locale("docs/usage.md"))),
-            ("locale/zh.json", pretty(zh.locale("docs/usage.zh.md"))),
-            ("docs/usage.md", format!("{}\n", en.usage)),
-            ("docs/usage.zh.md", format!("{}\n", zh.usage)),
         ]
     }
 
-    fn package_json(&self) -> Value {
-        json!({
+    /// The generated files that are committed in its folder. The community plugin list reads a
+    /// plugin's npm name and its `dsh.bundle` from the default branch, and refuses one without them.
+    pub(crate) fn committed_manifests(&self) -> [(&'static str, String); 2] {
+        let manifest = json!({
             "name": self.package(),
-            "version": VERSION,
+            "description": self.description.en.description,
+            "private": true,
+            "type": "module",
+            "dsh": self.package_json()["dsh"],
+        });
+        [("package.json", pretty(&manifest)), ("cordis.patch.yml", self.patch())]
+    }
+
+    fn patch(&self) -> String {
+        format!("- insert:\n    - id: bridle-{}\n      name: {}\n", self.name, self.package())
+    }
+
+    fn package_json(&self) -> Value {
+        let own = json!({
             "description": self.description.en.description,
             "keywords": ["dsh-plugin", "deepseek-harness"],
-            "license": "MIT",
             "icon": "./icon.svg",
-            "type": "module",
             "main": "./index.js",
             "exports": {
                 ".": "./index.js",
@@ -113,6 +127,11 @@ impl Plugin {
                 "bundle": { "patch": "./cordis.patch.yml" },
                 "client": { "platform": "web", "inject": ["@deepseek-ai/dsh-client-locale"] },
             },
-        })
+        });
+        npm_package::manifest(&self.package(), &self.source_folder(), own)
     }
+}
+
+fn pretty(value: &Value) -> String {
+    format!("{value:#}\n")
 }

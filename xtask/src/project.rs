@@ -9,6 +9,8 @@ use anyhow::{Context, Result};
 use xshell::{Cmd, Shell, cmd};
 
 pub(crate) const VERSION: &str = env!("CARGO_PKG_VERSION");
+pub(crate) const REPOSITORY: &str = env!("CARGO_PKG_REPOSITORY");
+pub(crate) const HOMEPAGE: &str = env!("CARGO_PKG_HOMEPAGE");
 
 pub(crate) struct Project {
     pub(crate) root: PathBuf,
@@ -68,9 +70,14 @@ impl Project {
         own.fold(cmd!(self.shell, "{cargo}").quiet(), Cmd::env_remove)
     }
 
-    pub(crate) fn target_folder(&self) -> Result<PathBuf> {
+    /// What cargo knows of the workspace and its own crates.
+    pub(crate) fn metadata(&self) -> Result<serde_json::Value> {
         let metadata = self.cargo().args(["metadata", "--no-deps", "--format-version=1"]).read()?;
-        let metadata: serde_json::Value = serde_json::from_str(&metadata)?;
+        Ok(serde_json::from_str(&metadata)?)
+    }
+
+    pub(crate) fn target_folder(&self) -> Result<PathBuf> {
+        let metadata = self.metadata()?;
         Ok(metadata["target_directory"].as_str().context("cargo named no target folder")?.into())
     }
 }

@@ -12,8 +12,9 @@ use crate::{
     emulators::{self, Emulated},
     hosts::{Choice, Host},
     plugin::Plugin,
-    project::{Project, announce, cache_folder},
-    release,
+    previous_release,
+    project::{HOMEPAGE, Project, REPOSITORY, VERSION, announce, cache_folder},
+    release, verdaccio,
 };
 
 /// `tests/rig/setup.ts` reads this.
@@ -24,8 +25,7 @@ pub(crate) struct Rig {
     /// Whether only the core suites run on every host, and the rest on 0.2 alone.
     is_brief: bool,
     tarballs: BTreeMap<String, PathBuf>,
-    /// The folder of a whole release, which the tarballs are then from.
-    release: Option<PathBuf>,
+    release: Option<Release>,
     emulated: Vec<Emulated>,
     chromium: Option<PathBuf>,
     dsh_log: Option<PathBuf>,
@@ -34,6 +34,20 @@ pub(crate) struct Rig {
     /// For installed homes, screenshots and whatever else follows from this build.
     scratch: PathBuf,
     compile_cache: PathBuf,
+}
+
+/// A whole release, which the tarballs are then from, and what it is tested with.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Release {
+    folder: PathBuf,
+    version: &'static str,
+    repository: &'static str,
+    homepage: &'static str,
+    /// The folder that has the previous release's tarballs.
+    previous: PathBuf,
+    /// The script that starts an npm registry.
+    verdaccio: PathBuf,
 }
 
 impl Rig {
@@ -66,7 +80,15 @@ impl Rig {
     pub(crate) fn with_release(self, project: &Project) -> Result<Self> {
         let folder = self.scratch.join("release");
         let tarballs = release::build(project, &folder)?;
-        Ok(Self { tarballs, release: Some(folder), emulated: emulators::install(project)?, ..self })
+        let release = Some(Release {
+            folder,
+            version: VERSION,
+            repository: REPOSITORY,
+            homepage: HOMEPAGE,
+            previous: previous_release::build(project)?,
+            verdaccio: verdaccio::install(project)?,
+        });
+        Ok(Self { tarballs, release, emulated: emulators::install(project)?, ..self })
     }
 
     pub(crate) fn with_chromium(self, project: &Project) -> Result<Self> {

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use crate::{
     bundle::Profile,
-    e2e,
+    codegen, e2e,
     hosts::Choice,
     plugin::Plugin,
     project::{Project, announce},
@@ -25,6 +25,7 @@ pub(crate) struct Test {
 impl Test {
     pub(crate) fn run(self, project: &Project) -> Result<()> {
         announce("Checking format, lints and types");
+        codegen::check_manifests(project)?;
         project.cargo().args(["fmt", "--all", "--check"]).run()?;
         project.tool("biome")?.args(["ci", "--error-on-warnings"]).run()?;
         project.tool("tsc")?.run()?;

@@ -8,6 +8,7 @@ use std::{
 use anyhow::{Context, Result};
 use xshell::Cmd;
 
+use super::dsh_log;
 use crate::{
     platform::Platform,
     plugin::Plugin,
@@ -56,8 +57,7 @@ impl<'a> CrossTools<'a> {
         // Apart, or cargo would give the addons the features of `dsh-log`, zstd among them.
         let addons = plugins.iter().map(|plugin| format!("--package={}", plugin.addon_crate()));
         self.zigbuild(platform, &target)?.args(addons).run()?;
-        let dsh_log = ["--package=bridle-session-log", "--features=cli"];
-        self.zigbuild(platform, &target)?.args(dsh_log).run()?;
+        self.zigbuild(platform, &target)?.args(dsh_log::CARGO_FLAGS).run()?;
         Ok(target.join(platform.rust_target).join("release"))
     }
 

@@ -1,6 +1,7 @@
 //! Builds everything that a release is made of. It publishes nothing.
 
 mod cross;
+pub(crate) mod dsh_log;
 mod notices;
 
 use std::{
@@ -15,14 +16,15 @@ use sha2::{Digest, Sha256};
 pub(crate) use self::cross::CrossTools;
 use crate::{
     archive::{self, Files},
-    bundle,
+    bundle, npm_package,
     platform::Platform,
     plugin::Plugin,
     project::{Project, VERSION, announce},
 };
 
-const MAX_TARBALL_BYTES: usize = 4_000_000;
-const NOTICES: &str = "THIRD-PARTY-NOTICES.txt";
+const MAX_TARBALL_BYTES: usize = 10_000_000;
+/// Names the commit that `dist/` was built from, so that an older build is never published.
+const BUILT_FROM: &str = "dist/COMMIT";
 
 /// Build the plugins and dsh-log for every platform into dist/
 #[derive(clap::Args)]
@@ -30,23 +32,24 @@ pub(crate) struct Release {}
 
 impl Release {
     pub(crate) fn run(self, project: &Project) -> Result<()> {
-        let changes = project.tool("git")?.args(["status", "--porcelain"]).read()?;
-        ensure!(
-            changes.is_empty(),
-            "a release is built from a commit; commit these first:\n{changes}"
-        );
+        let commit = clean_commit(project)?;
         build(project, &project.root.join("dist"))?;
-        announce("Nothing has been published. To publish, run:");
-        eprintln!("git tag v{VERSION} && git push origin v{VERSION}");
-        eprintln!("git fetch dist/bundles tag bundles-v{VERSION}");
-        eprintln!("git push origin bundles-v{VERSION} +bundles-v{VERSION}:refs/heads/bundles");
-        eprintln!("gh release create v{VERSION} dist/*.tgz dist/dsh-log-* dist/SHA256SUMS");
-        for plugin in Plugin::named(project, &[])? {
-            eprintln!("npm publish ./dist/{}", plugin.tarball());
-        }
-        eprintln!("cargo publish --workspace");
+        project.shell.write_file(BUILT_FROM, commit)?;
+        announce("The release is in dist/. Nothing has been published: see docs/releasing.md");
         Ok(())
     }
+}
+
+/// Gives the commit that is checked out, and fails if any file differs from it.
+pub(crate) fn clean_commit(project: &Project) -> Result<String> {
+    let changes = project.tool("git")?.args(["status", "--porcelain"]).read()?;
+    ensure!(changes.is_empty(), "a release is made from a commit; commit these first:\n{changes}");
+    Ok(project.tool("git")?.args(["rev-parse", "HEAD"]).read()?)
+}
+
+/// The commit of the release in `dist/`, if there is one.
+pub(crate) fn built_commit(project: &Project) -> Option<String> {
+    project.shell.read_file(BUILT_FROM).ok()
 }
 
 /// Replaces `folder` with a release, and gives each plugin's tarball by name.
@@ -60,33 +63,33 @@ pub(crate) fn build(project: &Project, folder: &Path) -> Result<BTreeMap<String,
         bundle::build_scripts(project, &plugins, &project.target_folder()?.join("cross"))?;
     project.shell.remove_path(folder)?;
 
-    let mut downloads = Files::new();
+    let mut packages = BTreeMap::new();
     for plugin in &plugins {
         let mut files = bundle::contents(project, plugin, &builds, &scripts)?;
         let notices = notices::for_binary(project, &["--package", &plugin.addon_crate()])?;
-        files.insert(NOTICES.into(), notices);
+        files.insert(notices::FILE.into(), notices);
+        write_all(project, &folder.join("bundles").join(&plugin.name), &files)?;
+        packages.insert(plugin.tarball(), files);
+    }
+    let papers = dsh_log::papers(project)?;
+    packages.insert(
+        npm_package::tarball(dsh_log::PACKAGE),
+        dsh_log::package(project, &papers, &builds)?,
+    );
+
+    let mut downloads = Files::new();
+    for (name, files) in packages {
         refuse_private_paths(&tools, &files)?;
         let tarball = archive::tarball("package", &files, Compression::best())?;
         ensure!(
-            tarball.len() < MAX_TARBALL_BYTES,
-            "{} has {} bytes, over 4 MB",
-            plugin.tarball(),
+            tarball.len() <= MAX_TARBALL_BYTES,
+            "{name} has {} bytes, over 10 MB",
             tarball.len()
         );
-        downloads.insert(plugin.tarball(), tarball);
-        write_all(project, &folder.join("bundles").join(&plugin.name), &files)?;
+        downloads.insert(name, tarball);
     }
     for (platform, built) in &builds {
-        let files = dsh_log_files(project, *platform, built)?;
-        refuse_private_paths(&tools, &files)?;
-        let name = format!("dsh-log-{VERSION}-{}", platform.name);
-        match platform.os() {
-            "win32" => downloads.insert(format!("{name}.zip"), archive::zip(&name, &files)?),
-            _ => downloads.insert(
-                format!("{name}.tar.gz"),
-                archive::tarball(&name, &files, Compression::best())?,
-            ),
-        };
+        downloads.extend([dsh_log::download(&papers, *platform, built)?]);
     }
     let sums =
         downloads.iter().map(|(name, bytes)| format!("{:x}  {name}\n", Sha256::digest(bytes)));
@@ -94,17 +97,6 @@ pub(crate) fn build(project: &Project, folder: &Path) -> Result<BTreeMap<String,
     write_all(project, folder, &downloads)?;
     commit_bundles(project, &folder.join("bundles"))?;
     Ok(plugins.iter().map(|plugin| (plugin.name.clone(), folder.join(plugin.tarball()))).collect())
-}
-
-fn dsh_log_files(project: &Project, platform: Platform, built: &Path) -> Result<Files> {
-    let program = platform.program("dsh-log");
-    let selection = ["--package=bridle-session-log", "--features=cli"];
-    Ok(Files::from([
-        (program.clone(), fs_err::read(built.join(program))?),
-        ("README.md".into(), fs_err::read(project.root.join("docs/dsh-log.md"))?),
-        ("LICENSE".into(), fs_err::read(project.root.join("LICENSE"))?),
-        (NOTICES.into(), notices::for_binary(project, &selection)?),
-    ]))
 }
 
 fn refuse_private_paths(tools: &CrossTools, files: &Files) -> Result<()> {

@@ -10,6 +10,8 @@ use serde::Deserialize;
 
 use crate::{platform::Platform, project::Project};
 
+pub(crate) const FILE: &str = "THIRD-PARTY-NOTICES.txt";
+
 const PREFACE: &str = "\
 The binaries here include the Rust standard library (MIT or Apache-2.0, copyright the Rust Project
 Developers), and code from the crates below. Each licence follows the crates that it covers.

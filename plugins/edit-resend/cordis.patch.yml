@@ -1,0 +1,3 @@
+- insert:
+    - id: bridle-edit-resend
+      name: dsh-bridle-edit-resend

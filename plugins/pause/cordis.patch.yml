@@ -1,0 +1,3 @@
+- insert:
+    - id: bridle-pause
+      name: dsh-bridle-pause

@@ -1,0 +1,3 @@
+- insert:
+    - id: bridle-snippets
+      name: dsh-bridle-snippets

@@ -1,0 +1,3 @@
+- insert:
+    - id: bridle-steer
+      name: dsh-bridle-steer

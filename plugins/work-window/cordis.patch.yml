@@ -1,0 +1,3 @@
+- insert:
+    - id: bridle-work-window
+      name: dsh-bridle-work-window
