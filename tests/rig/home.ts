@@ -25,13 +25,14 @@ export type PatchRow = { id: string; config?: unknown; disabled?: boolean } | { 
 const UNUSABLE_IN_MID = ['session-title-llm', 'ui-sidebar-documentpreview']
 
 export class Home {
-  /** Stands for `~`. */
-  readonly user = realpathSync(mkdtempSync(join(tmpdir(), 'bridle-')))
+  /** Stands for `~`. Only the native `realpath` spells out Windows' short names, such as `RUNNER~1`. */
+  readonly user = realpathSync.native(mkdtempSync(join(tmpdir(), 'bridle-')))
   /** `$DSH_HOME`. */
   readonly path = join(this.user, '.dsh')
   readonly workspace = join(this.user, 'project')
   /** A host leaves a folder in it at each start. */
   readonly #temporary = join(this.user, 'tmp')
+  #hasRegistry = false
 
   constructor() {
     for (const folder of [this.workspace, this.#temporary]) mkdirSync(folder)
@@ -44,22 +45,30 @@ export class Home {
   /** The environment of a host that runs here: no telemetry, and nothing of the real user's. */
   env(): NodeJS.ProcessEnv {
     const inherited = Object.entries(process.env).filter(
-      ([name]) => !/^(DSH_|DEEPSEEK_|XDG_|NODE_TEST|BRIDLE_)|_proxy$/i.test(name),
+      ([name]) => !/^(DSH_|DEEPSEEK_|XDG_|NODE_TEST|BRIDLE_|p?npm_config_)|_proxy$/i.test(name),
     )
     return {
       ...Object.fromEntries(inherited),
       HOME: this.user,
       USERPROFILE: this.user,
       TMPDIR: this.#temporary,
+      TEMP: this.#temporary,
+      TMP: this.#temporary,
       DSH_HOME: this.path,
       DSH_TELEMETRY_DISABLED: '1',
       NODE_COMPILE_CACHE: setup.compileCache,
       PNPM_HOME: join(setup.scratch, 'pnpm'),
       // A new hard link changes a file's time in every home, and a host then reloads that plugin's page.
       pnpm_config_package_import_method: 'copy',
-      pnpm_config_offline: 'true',
+      pnpm_config_offline: String(!this.#hasRegistry),
       pnpm_config_update_notifier: 'false',
     }
+  }
+
+  /** Makes npm and pnpm use this registry, as a user does who chooses a mirror. Until then pnpm is offline. */
+  useRegistry(url: string): void {
+    writeFileSync(join(this.user, '.npmrc'), `registry=${url}\naudit=false\nupdate-notifier=false\n`)
+    this.#hasRegistry = true
   }
 
   /** Runs `dsh plugin --profile <profile> …`, and gives what it printed. */

@@ -9,6 +9,7 @@ import type { Host } from './setup.ts'
 import { PATIENCE_MS } from './wait.ts'
 
 const LATER = import.meta.resolve('./later/load.ts')
+const SHUTDOWN = import.meta.resolve('./shutdown.ts')
 
 const running = new Set<ChildProcess>()
 
@@ -17,6 +18,11 @@ process.on('exit', () => {
   for (const child of running) child.kill('SIGKILL')
 })
 
+/** Windows has no signals. `BRIDLE_NO_SIGNALS` in a process's environment tries its way of stopping on any system. */
+function hasSignals(env: NodeJS.ProcessEnv): boolean {
+  return process.platform !== 'win32' && !env.BRIDLE_NO_SIGNALS
+}
+
 export class HostProcess {
   /** All that it has printed, on both streams. */
   output = ''
@@ -24,10 +30,13 @@ export class HostProcess {
   readonly exited: Promise<number | null>
   readonly #child: ChildProcess
   readonly #news = new EventEmitter()
+  readonly #hasSignals: boolean
   #probeCalls = 0
 
   constructor(host: Host, args: string[], options: { cwd: string; env: NodeJS.ProcessEnv }) {
-    const preload = host.isLater ? [`--import=${LATER}`] : []
+    this.#hasSignals = hasSignals(options.env)
+    const modules = [...(host.isLater ? [LATER] : []), ...(this.#hasSignals ? [] : [SHUTDOWN])]
+    const preload = modules.map((url) => `--import=${url}`)
     const child = spawn(process.execPath, [...preload, host.entry, ...args], {
       ...options,
       stdio: ['ignore', 'pipe', 'pipe', 'ipc'],
@@ -61,8 +70,11 @@ export class HostProcess {
     while (this.isRunning && !this.output.includes(text)) await once(this.#news, 'change', { signal })
   }
 
+  /** `SIGTERM` is a clean shutdown, on Windows too. */
   async stop(signal: NodeJS.Signals = 'SIGTERM'): Promise<number | null> {
-    this.#child.kill(signal)
+    // The callback takes the error that sending gives when the process has already ended.
+    if (signal === 'SIGTERM' && !this.#hasSignals) this.#child.send(signal, () => {})
+    else this.#child.kill(signal)
     const overdue = setTimeout(() => this.#child.kill('SIGKILL'), PATIENCE_MS)
     return this.exited.finally(() => clearTimeout(overdue))
   }

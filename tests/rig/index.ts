@@ -9,7 +9,7 @@ import { type Host, hosts } from './setup.ts'
 export { closeBrowser, openPage } from './browser.ts'
 export { Dsh } from './dsh.ts'
 export { bash } from './model.ts'
-export { ALL_PLUGINS, everyHost, hosts, isMid, isOld, realHosts, releaseFolder, setup, tarballOf } from './setup.ts'
+export { ALL_PLUGINS, everyHost, hosts, isMid, isOld, realHosts, release, setup, tarballOf } from './setup.ts'
 export { gate, until } from './wait.ts'
 
 interface SuiteOptions extends DshOptions {

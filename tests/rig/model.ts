@@ -82,8 +82,11 @@ export class ScriptedModel {
 }
 
 /** A call to the shell tool. On a machine with no sandbox the host refuses it, except under Full access. */
-export function bash(command: string): { name: string; input: unknown } {
-  return { name: 'bash', input: { command, description: 'Run a scripted step' } }
+export function bash(command: string): { name: string; input: { command: string; description: string } } {
+  const description = 'Run a scripted step'
+  if (process.platform !== 'win32') return { name: 'bash', input: { command, description } }
+  // On Windows the host's only shell is PowerShell, which hands the command to the `sh` that comes with Git.
+  return { name: 'pwsh', input: { command: `sh -c '${command.replaceAll("'", "''")}'`, description } }
 }
 
 function refuse(response: ServerResponse, status: number, message: string): void {

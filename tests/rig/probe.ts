@@ -11,7 +11,9 @@ export interface ProbeCall {
 export type ProbeAnswer = { id: number; value?: unknown; error?: string }
 
 export function apply(ctx: { effect(setUp: () => () => void): void }): void {
-  async function run({ id, source, argument }: ProbeCall): Promise<void> {
+  async function run(message: ProbeCall | 'SIGTERM'): Promise<void> {
+    if (message === 'SIGTERM') return
+    const { id, source, argument } = message
     try {
       process.send?.({ id, value: await new Function(`return (${source})`)()(ctx, argument) })
     } catch (error) {

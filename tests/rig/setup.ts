@@ -8,13 +8,24 @@ export interface Host {
   isLater: boolean
 }
 
+/** A whole release, which the tarballs are then from, and what it is tested with. */
+interface Release {
+  folder: string
+  version: string
+  repository: string
+  homepage: string
+  /** The folder that has the previous release's tarballs. */
+  previous: string
+  /** The script that starts an npm registry. */
+  verdaccio: string
+}
+
 interface Setup {
   hosts: Host[]
   /** Whether only the core suites run on every host, and the rest on the newest real one. */
   isBrief: boolean
   tarballs: Record<string, string>
-  /** The folder of a whole release, which the tarballs are then from. */
-  release: string | null
+  release: Release | null
   /** `runner` goes before a program of that platform. */
   emulated: { platform: string; runner: string[]; node: string }[]
   chromium: string | null
@@ -52,7 +63,7 @@ export function isMid(host: Host): boolean {
   return host.version.startsWith('0.1.5')
 }
 
-export function releaseFolder(): string {
+export function release(): Release {
   if (!setup.release) throw new Error('no release was built for this run: add --release')
   return setup.release
 }

@@ -7,10 +7,10 @@ import { extname, join } from 'node:path'
 import { after, before, describe, test } from 'node:test'
 import { build } from 'esbuild'
 import { Home } from '../../rig/home.ts'
-import { ALL_PLUGINS, releaseFolder, setup } from '../../rig/index.ts'
+import { ALL_PLUGINS, release, setup } from '../../rig/index.ts'
 import { frameOf } from '../../rig/log-file.ts'
 
-const bundles = join(releaseFolder(), 'bundles')
+const bundles = join(release().folder, 'bundles')
 
 for (const { platform, runner, node } of setup.emulated) {
   describe(`on ${platform}`, () => {
@@ -53,7 +53,7 @@ for (const { platform, runner, node } of setup.emulated) {
     }
 
     test('dsh-log finds a fault and repairs it', () => {
-      const [archive] = globSync(join(releaseFolder(), `dsh-log-*-${platform}.*`))
+      const [archive] = globSync(join(release().folder, `dsh-log-*-${platform}.*`))
       if (isWindows) execFileSync('python3', ['-m', 'zipfile', '-e', archive, folder])
       else execFileSync('tar', ['-xzf', archive, '-C', folder])
       const [program] = globSync(join(folder, 'dsh-log-*', 'dsh-log*'))
