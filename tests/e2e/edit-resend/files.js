@@ -1,7 +1,7 @@
 // A model that changes files, and a look at what they hold.
 
 import { globSync, mkdirSync, readdirSync, readFileSync, rmSync, statSync, writeFileSync } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { dirname, join, sep } from 'node:path'
 import { bash } from '../../rig/index.ts'
 import { succeed } from '../task.js'
 
@@ -23,7 +23,9 @@ export function putFiles(dsh, files) {
 
 export function filesOf({ home: { workspace } }) {
   const names = globSync(['**', '.*'], { cwd: workspace }).filter((name) => statSync(join(workspace, name)).isFile())
-  return Object.fromEntries(names.map((name) => [name, readFileSync(join(workspace, name), 'utf8')]))
+  return Object.fromEntries(
+    names.map((name) => [name.replaceAll(sep, '/'), readFileSync(join(workspace, name), 'utf8')]),
+  )
 }
 
 /** In any session, each prompt in `plays` is answered by its steps: a shell command, a call, or a function that gives one. */

@@ -4,7 +4,7 @@ import assert from 'node:assert/strict'
 import { existsSync, mkdirSync, readdirSync, renameSync, rmSync, statSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
-import { gate, onEachHost, until } from '../../rig/index.ts'
+import { bash, gate, onEachHost, until } from '../../rig/index.ts'
 import { fileList, filesOf, notices, playWork, putFiles, redo, restore, setFiles, working, write } from './files.js'
 import { apply, find, outlineOf, stateOf, switchTo, watchSidebar } from './versions.js'
 
@@ -21,6 +21,7 @@ function playOnce(dsh, plays) {
   playWork(dsh, Object.fromEntries(Object.entries(plays).map(([prompt, steps]) => [prompt, steps.map(once)])))
 }
 
+const isWindows = process.platform === 'win32'
 const storeOf = (dsh) => join(dsh.home.path, 'storages', 'dsh-bridle-edit-resend', 'checkpoints')
 const before = async (session, excerpt) => ({ kind: 'before', messageId: (await find(session, excerpt)).messageId })
 
@@ -49,7 +50,7 @@ onEachHost('the files of a version', { plugins: ['edit-resend'], probe: true }, 
     assert.deepEqual([skipped, gaps], [[{ path: 'mine.txt', reason: 'changedSince' }], []])
     assert.deepEqual(filesOf(dsh), { ...start, 'first.txt': '1\n', 'mine.txt': 'by hand', 'notes.txt': 'by hand' })
     assert.deepEqual(notices(version.requests[0]), [])
-    assert.equal(statSync(storeOf(dsh)).mode & 0o777, 0o700)
+    if (!isWindows) assert.equal(statSync(storeOf(dsh)).mode & 0o777, 0o700)
 
     await restore(version, { kind: 'undo', id: (await stateOf(version)).files.lastRestore.id })
     assert.deepEqual(filesOf(dsh), worked)
@@ -57,15 +58,17 @@ onEachHost('the files of a version', { plugins: ['edit-resend'], probe: true }, 
 
   test('kept files are told in one line, once, and to a script only if it asks', async () => {
     setFiles(dsh, {})
-    playOnce(dsh, { Kept: [write('a "b"\nc', '1')], Quiet: ['touch quiet'] })
+    // Windows allows no quote or line break in a name.
+    const [name, quoted] = isWindows ? ['a b', '"a b"'] : ['a "b"\nc', '"a \\"b\\"\\nc"']
+    playOnce(dsh, { Kept: [write(name, '1')], Quiet: ['touch quiet'] })
     const { version } = await redo(await working(dsh, ['Kept']), { files: 'keep' })
     const [line, ...more] = notices(version.requests[0])
-    assert.deepEqual([JSON.parse(`"${line}"`).split(': ')[1], more], ['"a \\"b\\"\\nc".', []])
+    assert.deepEqual([JSON.parse(`"${line}"`).split(': ')[1], more], [`${quoted}.`, []])
     assert.equal(notices(await version.ask('Next')).length, 1)
 
     const quiet = await redo(await working(dsh, ['Quiet']), {})
     assert.deepEqual([notices(quiet.version.requests[0]), quiet.restored], [[], undefined])
-    assert.deepEqual(Object.keys(filesOf(dsh)).sort(), ['a "b"\nc', 'quiet'])
+    assert.deepEqual(Object.keys(filesOf(dsh)).sort(), [name, 'quiet'])
     assert.equal((await redo(quiet.version, { files: 'delete' })).status, 400)
   })
 
@@ -91,7 +94,8 @@ onEachHost('the files of a version', { plugins: ['edit-resend'], probe: true }, 
     playOnce(dsh, { Long: ['touch 1', 'touch 2', 'touch 3'] })
     const session = await working(dsh, ['Long'])
     const { steps } = (await outlineOf(session)).turns[0]
-    assert.deepEqual(steps.map(({ excerpt, files }) => [excerpt, files]).at(1), ['bash touch 2', 1])
+    const { name, input } = bash('touch 2')
+    assert.deepEqual([steps[1].excerpt, steps[1].files], [`${name} ${input.command}`, 1])
     const names = () => Object.keys(filesOf(dsh)).sort()
 
     await restore(session, { kind: 'before', messageId: steps[2].messageId })

@@ -31,15 +31,17 @@ onEachHost('closing', withWindow(['pause', 'work-window']), (dsh) => {
     await session.prompt('Build it')
     await reaches(session, 'paused')
     await risksAre('command')
-    assert.match(await succeed(session, '/pause-status'), /has a background command running: sleep 60/)
-    assert.match(await succeed(session, '/work-window'), /has a background command running: sleep 60/)
+    const named = new RegExp(`has a background command running: ${job.input.command}`)
+    assert.match(await succeed(session, '/pause-status'), named)
+    assert.match(await succeed(session, '/work-window'), named)
 
     await dsh.restart()
     await reaches(session, 'paused')
     await risksAre()
     await succeed(session, '/resume')
     await finishes(session, 3)
-    assert.equal(JSON.stringify(session.requests[2].entries).match(/killed these background[^"]*"sleep 60/g).length, 1)
+    const told = new RegExp(`killed these background[^"]*"${job.input.command}`, 'g')
+    assert.equal(JSON.stringify(session.requests[2].entries).match(told).length, 1)
   })
 
   test('a command that ends makes closing safe again', async () => {

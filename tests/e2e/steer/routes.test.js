@@ -128,9 +128,10 @@ onEachHost('the steer routes', { plugins: ['steer'], probe: true }, (dsh) => {
     await parent.prompt('Delegate')
     const child = await delegation.started()
     await succeed(sleeping, '/permission danger-full-access')
-    sleeping.script(({ results }) => results.length === 0 && { calls: [bash('sleep 100')] })
+    const sleep = bash('sleep 100')
+    sleeping.script(({ results }) => results.length === 0 && { calls: [sleep] })
     await sleeping.prompt('Wait')
-    assert.deepEqual((await does(sleeping, 'tool')).activity, { kind: 'tool', name: 'bash' })
+    assert.deepEqual((await does(sleeping, 'tool')).activity, { kind: 'tool', name: sleep.name })
 
     // Earlier tests have left messages waiting, and those sessions come first.
     const rows = (await rowsOf(dsh)).filter((row) => !row.needs)
@@ -147,7 +148,7 @@ onEachHost('the steer routes', { plugins: ['steer'], probe: true }, (dsh) => {
       rows.some(({ sessionId }) => sessionId === archived.id),
       false,
     )
-    assert.deepEqual([rows[0].detail, rows[2].title], ['sleep 100', 'Do the subtask'])
+    assert.deepEqual([rows[0].detail, rows[2].title], [sleep.input.command, 'Do the subtask'])
     assert.equal((await post(child, 'message', { text: 'Hi', mode: 'queue' })).body.code, 'steer-only')
     await send(child, 'Use tabs')
     await post(sleeping, 'cancel')

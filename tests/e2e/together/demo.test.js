@@ -9,8 +9,12 @@ import { closeBrowser, realHosts, setup, until } from '../../rig/index.ts'
 
 test('the demo starts inside a window, plays its task, and leaves nothing behind', async (t) => {
   const env = { ...process.env, BRIDLE_RIG: JSON.stringify({ ...setup, hosts: [realHosts.at(-1) ?? setup.hosts[0]] }) }
-  const demo = spawn(process.execPath, ['xtask/js/demo.ts', JSON.stringify({ realKey: false, window: 30 })], { env })
-  t.after(() => demo.kill())
+  const options = JSON.stringify({ realKey: false, window: 30 })
+  const args = [`--import=${import.meta.resolve('../../rig/shutdown.ts')}`, 'xtask/js/demo.ts', options]
+  const demo = spawn(process.execPath, args, { env, stdio: ['pipe', 'pipe', 'pipe', 'ipc'] })
+  // No process can send Ctrl-C to another on Windows.
+  const interrupt = () => (process.platform === 'win32' ? demo.send('SIGTERM', () => {}) : demo.kill('SIGINT'))
+  t.after(interrupt)
   let output = ''
   demo.stdout.on('data', (text) => {
     output += text
@@ -27,7 +31,7 @@ test('the demo starts inside a window, plays its task, and leaves nothing behind
   await page.getByText('You said “Tidy my project”').waitFor()
   await until('the file to change', () => readFileSync(join(home, 'project', 'greet.js'), 'utf8').includes('Tidy'))
 
-  demo.kill('SIGINT')
+  interrupt()
   assert.deepEqual(await once(demo, 'exit'), [0, null])
   assert.equal(existsSync(home), false)
   await assert.rejects(fetch(url))
