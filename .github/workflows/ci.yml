@@ -3,7 +3,6 @@ name: CI
 on:
   push:
     branches: [main]
-    tags: ["v*"]
   pull_request:
 
 permissions:
@@ -19,32 +18,37 @@ jobs:
     timeout-minutes: 90
     steps:
       - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
+      - uses: ./.github/actions/setup
+      - uses: Swatinem/rust-cache@v2
         with:
-          node-version: 24
-      - uses: actions/setup-python@v5
+          cache-on-failure: true
+      - uses: actions/cache@v4
         with:
-          python-version: "3.12"
-      - run: rustup toolchain install 1.95.0 --profile minimal --component clippy,rustfmt
-      - run: cargo +1.95.0 xtask test
+          # DSH 0.1.0 is left out. pnpm installs it as a tree of links, which an archive may not keep on Windows.
+          path: |
+            ~/.cache/bridle/hosts/*
+            !~/.cache/bridle/hosts/0.1.0-*
+          key: hosts-${{ runner.os }}-${{ runner.arch }}-${{ hashFiles('xtask/src/hosts.rs', 'xtask/src/wheel.rs') }}
+      - name: Put Git's sh on the PATH, for the commands that the scripted model runs
+        if: runner.os == 'Windows'
+        run: Add-Content $env:GITHUB_PATH "$env:ProgramFiles\Git\bin"
+        shell: pwsh
+      - run: cargo xtask test
 
-  release:
+  # A new dependency can break another platform's link, which should be known before a tag is pushed.
+  cross-build:
     runs-on: ubuntu-latest
     timeout-minutes: 90
     steps:
       - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
-        with:
-          node-version: 24
-      - uses: actions/setup-python@v5
-        with:
-          python-version: "3.12"
+      - uses: ./.github/actions/setup
       - uses: mamba-org/setup-micromamba@v2
-      - run: rustup toolchain install 1.95.0 --profile minimal
-      - run: cargo +1.95.0 xtask release
-      - uses: actions/upload-artifact@v4
+      - uses: actions/cache@v4
         with:
-          name: release
-          path: dist
-          # The repository of built bundles is in dist/bundles/.git.
-          include-hidden-files: true
+          path: |
+            ~/.cargo/registry
+            ~/.cache/bridle/cross-*
+            target/cross
+          # The cross tools have a virtual environment, which works only with the Python that made it.
+          key: cross-${{ env.pythonLocation }}-${{ hashFiles('Cargo.lock', 'xtask/src/release/cross.rs') }}
+      - run: cargo xtask release

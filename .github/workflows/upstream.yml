@@ -19,9 +19,7 @@ jobs:
     timeout-minutes: 90
     steps:
       - uses: actions/checkout@v4
-      - uses: actions/setup-node@v4
-        with:
-          node-version: 24
-      - run: rustup toolchain install 1.95.0 --profile minimal --component clippy,rustfmt
+      - uses: ./.github/actions/setup
+      - uses: Swatinem/rust-cache@v2
       - run: npm install --prefix "$RUNNER_TEMP/dsh" "@deepseek-ai/dsh@${{ matrix.tag }}"
-      - run: cargo +1.95.0 xtask test --host "$RUNNER_TEMP/dsh"
+      - run: cargo xtask test --host "$RUNNER_TEMP/dsh"
