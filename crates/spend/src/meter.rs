@@ -62,8 +62,8 @@ pub enum Event {
         label: String,
         /// Whether a goal sent it, to start its next round.
         is_goal_round: bool,
-        /// Whether earlier work was stopped part of the way, and waits to go on.
-        has_parked_task: bool,
+        /// Whether the last task is still under way: it waits to go on, or has a running subagent.
+        has_earlier_work: bool,
         /// The ids of the messages that are still in the queue.
         queued: Vec<String>,
     },
@@ -118,7 +118,7 @@ impl Event {
             message_id: message_id.into(),
             label: label.into(),
             is_goal_round: false,
-            has_parked_task: false,
+            has_earlier_work: false,
             queued: Vec::new(),
         }
     }
@@ -156,7 +156,7 @@ impl Meter {
         let time = now.to_utc();
         match event {
             // A message must not buy a fresh budget for work that is already under way.
-            Event::Prompt { has_parked_task: true, .. } => {}
+            Event::Prompt { has_earlier_work: true, .. } => {}
             Event::Prompt { .. } if self.session(session).is_mid_turn => {}
             Event::Prompt { is_goal_round: true, .. } if self.open_task(session).is_some() => {}
             Event::Prompt { message_id, label, mut queued, .. } => {

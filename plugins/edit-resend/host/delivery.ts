@@ -2,7 +2,7 @@
 
 import { flush, whenIdle } from '../../kit/host/adapter/agents.ts'
 import { deliveredBy, endsTurn, isStopByPerson } from '../../kit/host/adapter/event-shapes.ts'
-import { putLast, removeMessage, waitingIn } from '../../kit/host/adapter/inbox.ts'
+import { putFirst, removeMessage, waitingIn } from '../../kit/host/adapter/inbox.ts'
 import type { Agent, UserMessage } from '../../kit/host/dsh.ts'
 import type { Plugin } from '../../kit/host/plugin.ts'
 import type { Plan } from '../addon.d.ts'
@@ -64,10 +64,11 @@ export class Delivery {
  * Moves steers into the running turn. Each is read from the queue, since a person may have edited or removed it there.
  */
 function promote(agent: Agent, steers: UserMessage[]): void {
-  for (const { id } of steers) {
+  // Each goes to the front, the last one first, so that all of them stay ahead of any newer steer.
+  for (const { id } of steers.toReversed()) {
     const queued = waitingIn(agent, 'next-turn').find((message) => message.id === id)
     if (!queued) continue
     removeMessage(agent, id)
-    putLast(agent, 'next-step', [queued])
+    putFirst(agent, 'next-step', [queued])
   }
 }

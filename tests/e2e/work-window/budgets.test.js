@@ -1,6 +1,6 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
-import { onEachHost, openPage, until } from '../../rig/index.ts'
+import { gate, onEachHost, openPage, until } from '../../rig/index.ts'
 import { finishes, succeed } from '../task.js'
 import { goOn, isCapped, ONE_YUAN, PRICES, playSteps, statusFor } from './money.js'
 import { statusOf, withWindow } from './window.js'
@@ -92,6 +92,30 @@ onEachHost('budgets', OPTIONS, (dsh) => {
     const isDone = ({ label, outcome, cost }) => label === 'Fan out' && outcome === 'done' && cost === '40'
     await until('the task to end', async () => (await statusOf(dsh)).costs.tasks.some(isDone))
     assert.equal(paid(), 40)
+  })
+
+  test('a new prompt gives a subagent that is still running no fresh budget', async () => {
+    await restartWith(dsh, { taskBudget: 3 })
+    playSteps(dsh, 'Go far', 9)
+    const parent = await dsh.newSession()
+    const input = { description: 'Run', prompt: 'Go far', ...(dsh.isOld && { run_in_background: true }) }
+    parent.script(({ results }) =>
+      results.length === 0 ? { calls: [{ name: 'subagent', input }] } : { text: 'Noted' },
+    )
+    const [before, promptRead] = [dsh.model.requests.length, gate()]
+    const paid = () => dsh.model.requests.slice(before).filter(({ sessionId }) => sessionId !== parent.id).length
+    dsh.model.script(
+      async ({ sessionId }) => void (sessionId !== parent.id && paid() === 2 && (await promptRead.opened)),
+    )
+    await parent.prompt('Delegate')
+    await until('its second request', () => paid() === 2)
+    await parent.idle()
+    await parent.ask('Meanwhile')
+    promptRead.open()
+    await until('it to wait', async () => (await statusFor(parent)).budget && (await statusOf(dsh)).safeToClose)
+    assert.equal(paid(), 3)
+    await succeed(parent, '/budget off')
+    await until('it to end', async () => paid() === 10 && (await dsh.sessions()).every(({ running }) => !running))
   })
 
   test('a day’s hold ends at midnight with no message, also if DSH was closed, and a stopped task frees its session', async () => {

@@ -19,9 +19,9 @@ fn prompt(id: &str) -> Event {
     Event::prompt(id, id)
 }
 
-fn prompt_with(id: &str, is_goal_round: bool, has_parked_task: bool) -> Event {
+fn prompt_with(id: &str, is_goal_round: bool, has_earlier_work: bool) -> Event {
     let (message_id, label) = (id.into(), id.into());
-    Event::Prompt { message_id, label, is_goal_round, has_parked_task, queued: Vec::new() }
+    Event::Prompt { message_id, label, is_goal_round, has_earlier_work, queued: Vec::new() }
 }
 
 fn idle_with(has_parked_task: bool, goal_goes_on: bool, queued: &[&str]) -> Event {

@@ -127,6 +127,11 @@ impl Gate {
         self.running.contains_key(session)
     }
 
+    /// Whether any agent of the session other than its own is running.
+    pub fn has_running_subagents(&self, session: &str) -> bool {
+        self.running.get(session).is_some_and(|it| it.agents.iter().any(|agent| agent != session))
+    }
+
     /// The sessions that are held, running or blocked. Bring their [`Event::Blocked`] up to date
     /// before each poll.
     pub fn watched(&self) -> impl Iterator<Item = &str> {

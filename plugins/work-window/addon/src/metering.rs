@@ -91,7 +91,8 @@ fn handle(it: &Window, input: MeterInput) -> Result<Vec<MeterAction>, Failure> {
     let event = match event {
         MeterEvent::Prompt { message_id, text, sender, has_parked_task, queued } => {
             let (label, is_goal_round) = (first_words(&text, LABEL_CHARS), sender == Sender::Goal);
-            Event::Prompt { message_id, label, is_goal_round, has_parked_task, queued }
+            let has_earlier_work = has_parked_task || gate.has_running_subagents(&session_id);
+            Event::Prompt { message_id, label, is_goal_round, has_earlier_work, queued }
         }
         MeterEvent::StepProposed { agent, model } => {
             actions.extend(spending.meter.config().day_budget.map(|_| MeterAction::Read));
