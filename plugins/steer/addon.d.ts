@@ -37,6 +37,7 @@ export interface Services {
     methods: {
       readReminders(input: string): Promise<boolean>
       saveReminders(input: string): Promise<string | null>
+      forgetInterrupted(): Promise<null>
       readConfig(input: JsonValue): Config
       eventKinds(): Array<string>
       open(input: History): null
@@ -307,7 +308,11 @@ failure: string | null,
 /**
  * Whether the host went down in the middle of a task, which a person can resume.
  */
-isInterrupted: boolean, };
+isInterrupted: boolean,
+/**
+ * Whether a task that the host's end cuts off would be offered again, to be resumed.
+ */
+keepsInterrupted: boolean, };
 
 export type HoldInput = { "type": "loaded" } | { "type": "changed" } | { "type": "runStarting" } | { "type": "revived" } | { "type": "request",
 /**

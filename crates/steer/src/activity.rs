@@ -104,6 +104,8 @@ pub struct HoldFacts {
     pub failure: Option<String>,
     /// Whether the host went down in the middle of a task, which a person can resume.
     pub is_interrupted: bool,
+    /// Whether a task that the host's end cuts off would be offered again, to be resumed.
+    pub keeps_interrupted: bool,
 }
 
 /// How the last turn ended, if no other has begun.
@@ -132,6 +134,7 @@ pub(crate) struct ActivityTracker {
     pub(crate) ending: Ending,
     /// See [`Session::has_been_active`](crate::Session::has_been_active).
     pub(crate) has_been_active: bool,
+    pub(crate) turn_started_at: i64,
     has_facts: bool,
     /// How many approvals were open before the first facts.
     replayed_approvals: u32,
@@ -149,6 +152,7 @@ impl ActivityTracker {
             facts: Facts::default(),
             ending: Ending::Other,
             has_been_active: false,
+            turn_started_at: created_at,
             has_facts: false,
             replayed_approvals: 0,
             asking_since: created_at,
@@ -175,6 +179,9 @@ impl ActivityTracker {
                 self.replayed_approvals = 0;
                 self.ending = Ending::of(&event.body);
                 self.boundary_at = event.time;
+                if matches!(event.body, Body::TurnStart(_)) {
+                    self.turn_started_at = event.time;
+                }
             }
             Body::ToolCall(call) => self.calls.push(OpenCall {
                 id: call.call_id.clone(),

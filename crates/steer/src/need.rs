@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::activity::{Ending, shortened};
 use crate::sent::{Entry, Stage};
-use crate::{Activity, Session};
+use crate::{Activity, Facts, Session};
 
 /// Why a session gets no further without a person.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
@@ -72,6 +72,18 @@ impl Session {
         let mut unread = self.sent.entries().iter().filter(|entry| entry.is_unread());
         let entry = unread.find(|entry| !is_held || matches!(entry.stage, Stage::Ended(_)))?;
         Some(undelivered(entry, Activity::Idle, entry.sent_at))
+    }
+
+    /// How it would stand after a restart that cut off its work, if it would need a person then. A crash
+    /// gives no time to store that, so store it while the session or one of its subagents works.
+    pub fn standing_if_cut_off(&self) -> Option<Standing> {
+        let Facts { holders, hold, .. } = &self.tracker.facts;
+        let goes_on_by_itself = !holders.is_empty() && !hold.needs_person;
+        let is_offered = hold.keeps_interrupted && !goes_on_by_itself && !self.header.is_subagent();
+        // The turn's start stays the same from step to step, so it is stored once.
+        let since = self.tracker.turn_started_at;
+        let needs = Some(Need::Interrupted);
+        is_offered.then_some(Standing { activity: Activity::Idle, since, needs, detail: None })
     }
 
     pub(crate) fn has_unseen_failure(&self) -> bool {

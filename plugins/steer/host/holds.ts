@@ -18,6 +18,7 @@ export function holdFacts(agent: Agent): Pick<Facts, 'holders' | 'hold'> {
     isAskedFor: !outage && needing.every(({ name }) => name === PAUSE),
     failure: outage ? outage.message || outage.cause : null,
     isInterrupted: interrupted,
+    keepsInterrupted: [...registry().holders.values()].some((holder) => tryHolder(() => holder.holdsOutages?.())),
   }
   return { holders, hold }
 }

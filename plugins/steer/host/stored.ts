@@ -1,6 +1,7 @@
 // What the roster knows of sessions that are not live: the host's list, and our reminders.
 
 import { messageOf } from '../../kit/failure.ts'
+import { registry } from '../../kit/holding/registry.ts'
 import { listSessions } from '../../kit/host/adapter/session-list.ts'
 import { storageFolder } from '../../kit/host/home.ts'
 import type { Plugin } from '../../kit/host/plugin.ts'
@@ -27,8 +28,16 @@ export function openStored(plugin: Plugin, steer: Steer, onListed: () => void): 
   let listing: Promise<void> | undefined
   plugin.ctx.effect(() => () => saver.stop())
 
+  async function leaveOthersTasks(): Promise<void> {
+    const others = await registry()
+      .process?.others()
+      .catch(() => [])
+    if (others?.length) await steer.forgetInterrupted()
+  }
+
   async function list(): Promise<void> {
     listing ??= hasReminders
+      .then(leaveOthersTasks)
       .then(() => listSessions(plugin.ctx))
       .then(steer.handleStored)
       .then(onListed)

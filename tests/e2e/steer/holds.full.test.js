@@ -1,4 +1,6 @@
 import assert from 'node:assert/strict'
+import { readFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { test } from 'node:test'
 import { onEachHost, openPage, until } from '../../rig/index.ts'
 import { finishes, playDelegation, startTask, succeed, TOOL_STEPS } from '../task.js'
@@ -63,16 +65,25 @@ onEachHost('what needs a person, beside pause', { plugins: ['steer', 'pause'] },
     assert.ok(parent.requests.length > before)
   })
 
-  test('after a restart a paused task still needs a person, and so does one that was cut off, once opened', async () => {
-    const [paused, cutOff] = [await startTask(dsh), await startTask(dsh)]
-    await succeed(paused, '/pause')
-    paused.finishStep()
-    await needs(paused, 'held')
-    await dsh.restart()
-    await needs(paused, 'held')
-    await receiptsOf(cutOff)
-    assert.equal((await needs(cutOff, 'interrupted')).actions[0].label.en, 'Resume')
-    for (const session of [paused, cutOff]) await post(session, 'act', PAUSE)
-    await Promise.all([finishes(paused, TOOL_STEPS + 1), finishes(cutOff, TOOL_STEPS + 2)])
-  })
+  for (const signal of ['SIGTERM', 'SIGKILL']) {
+    test(`after ${signal} a paused task and one that was cut off need a person, before they are opened`, async () => {
+      const [paused, cutOff] = [await startTask(dsh), await startTask(dsh)]
+      await succeed(paused, '/pause')
+      paused.finishStep()
+      await needs(paused, 'held')
+      const file = join(dsh.home.path, 'storages', 'dsh-bridle-steer', 'reminders.json')
+      await until('both to be stored', () => {
+        const { sessions } = JSON.parse(readFileSync(file, 'utf8'))
+        return sessions[paused.id]?.needs === 'held' && sessions[cutOff.id]
+      })
+      await dsh.restart(signal)
+      await needs(paused, 'held')
+      await needs(cutOff, 'interrupted')
+      await receiptsOf(cutOff)
+      assert.equal((await needs(cutOff, 'interrupted')).actions[0].label.en, 'Resume')
+      for (const session of [paused, cutOff]) await post(session, 'act', PAUSE)
+      await Promise.all([finishes(paused, TOOL_STEPS + 1), finishes(cutOff, TOOL_STEPS + 2)])
+      await until('nobody to be needed', async () => (await rowsOf(dsh)).every((row) => row.needs === null))
+    })
+  }
 })

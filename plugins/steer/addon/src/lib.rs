@@ -31,6 +31,7 @@ fn register(addon: &mut impl Addon) {
     addon.service("steer", |()| Ok(Steer::default()));
     addon.background("readReminders", Steer::read_reminders);
     addon.background("saveReminders", Steer::save_reminders);
+    addon.background("forgetInterrupted", Steer::forget_interrupted);
 
     addon.quick("readConfig", |_: &Steer, config: Value| Config::read(&config));
     addon.quick("eventKinds", |_: &Steer, ()| Ok(Session::EVENT_KINDS.to_vec()));
@@ -153,6 +154,15 @@ impl Steer {
         let damage = damage.map_err(|error| Failure::new(error.code(), error))?;
         *saved = reminders;
         Ok(damage.map(|damage| damage.to_string()))
+    }
+
+    /// They stay in the file, since a save leaves alone what this process does not know of.
+    fn forget_interrupted(&self, (): ()) -> Result<(), Failure> {
+        let mut saved = self.saved.lock()?;
+        for id in self.with_overview(Overview::forget_interrupted)? {
+            saved.remove(&id);
+        }
+        Ok(())
     }
 
     fn with_overview<T>(&self, work: impl FnOnce(&mut Overview) -> T) -> Result<T, Failure> {

@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use bridle_steer::{Activity, Roster, Standing, StoredSession};
+use bridle_steer::{Activity, Need, Roster, Session, Standing, StoredSession};
 use serde::Serialize;
 use ts_rs::TS;
 
@@ -56,10 +56,14 @@ pub(crate) struct Overview {
 impl Overview {
     /// Lists a session whose agent has gone as a stored one.
     pub(crate) fn close(&mut self, id: &str) {
+        let last = self.roster.get_live(id).and_then(Session::standing_after_restart);
         let Some(stored) = self.roster.close(id) else { return };
         self.trackers.remove(id);
         if stored.subagent {
             self.set_reminder(id, None);
+        } else if self.reminders.get(id).is_some_and(is_interrupted) {
+            // It was closed on purpose, so no crash can cut off its work any more.
+            self.set_reminder(id, last);
         }
         self.handle_stored([stored]);
     }
@@ -76,6 +80,16 @@ impl Overview {
     pub(crate) fn handle_reminders(&mut self, reminders: Reminders) {
         let newer = std::mem::replace(&mut self.reminders, reminders);
         self.reminders.extend(newer);
+    }
+
+    /// Forgets that stored sessions were cut off, and gives their ids. Call it if another process
+    /// runs on this home, since that one may still be working on them.
+    pub(crate) fn forget_interrupted(&mut self) -> Vec<String> {
+        let Self { roster, reminders, .. } = self;
+        let is_unsure = |id: &String, standing: &mut Standing| {
+            is_interrupted(standing) && roster.get_live(id).is_none()
+        };
+        reminders.extract_if(.., is_unsure).map(|(id, _)| id).collect()
     }
 
     /// A person has looked at a session, so its alert for having finished is over.
@@ -105,13 +119,15 @@ impl Overview {
         let (mut poll, mut reminders) = (Poll::default(), Vec::new());
         for session in roster.live() {
             let id = &session.header().id;
-            let condition = Condition::of(session, busy.contains(id.as_str()));
+            let is_busy = busy.contains(id.as_str());
+            let condition = Condition::of(session, is_busy);
             let tracker = trackers.entry(id.clone()).or_insert_with(AlertTracker::new);
             let is_raised = tracker.update(condition, session.has_been_active(), long_task_ms, now);
             poll.deadline = poll.deadline.into_iter().chain(tracker.deadline).min();
             let news = tracker.raised.filter(|raised| is_raised && raised.is_news);
             poll.news.extend(news.map(|raised| raised.about(id, session.title())));
-            reminders.push((id.clone(), session.standing_after_restart()));
+            let if_cut_off = || session.standing_if_cut_off().filter(|_| is_busy);
+            reminders.push((id.clone(), session.standing_after_restart().or_else(if_cut_off)));
         }
         for (id, reminder) in reminders {
             self.set_reminder(&id, reminder);
@@ -174,4 +190,8 @@ impl Overview {
             None => self.reminders.remove(id),
         };
     }
+}
+
+fn is_interrupted(standing: &Standing) -> bool {
+    standing.needs == Some(Need::Interrupted)
 }

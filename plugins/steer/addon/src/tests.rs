@@ -169,3 +169,33 @@ fn each_process_stores_its_own_reminders_and_a_restart_lists_them_first() {
     assert_eq!(outline(&overview)[..3], ["old", "running", "39"]);
     assert_eq!((overview.signal(), overview.needing()), (Signal::Waiting, 1));
 }
+
+#[test]
+fn work_is_stored_as_interrupted_until_it_ends_if_a_restart_would_offer_it() {
+    let mut overview = Overview::default();
+    let mut stored_need = |running: bool, holders: &[&str], hold: Value| {
+        open(&mut overview, "a", None, false);
+        let now = facts(json!({ "running": running, "holders": holders, "hold": hold }));
+        overview.roster.session("a").unwrap().handle_facts(now, 0);
+        overview.poll(LONG_TASK_MS, 0);
+        assert_eq!(overview.needing(), 0);
+        overview.reminders().get("a").and_then(|standing| standing.needs)
+    };
+    let kept = || json!({ "keepsInterrupted": true });
+    assert_eq!(stored_need(true, &[], kept()), Some(Need::Interrupted));
+    assert_eq!(stored_need(false, &[], kept()), None);
+    assert_eq!(stored_need(true, &["work-window"], kept()), None);
+    assert_eq!(stored_need(true, &[], json!({})), None);
+    assert_eq!(stored_need(true, &[], kept()), Some(Need::Interrupted));
+
+    let mut second = Overview::default();
+    second.handle_reminders(overview.reminders().clone());
+    second.handle_stored([stored("a", 1)]);
+    assert_eq!(second.needing(), 1);
+    assert_eq!(second.forget_interrupted(), ["a"]);
+    assert_eq!(second.needing(), 0);
+
+    assert!(overview.forget_interrupted().is_empty());
+    overview.close("a");
+    assert_eq!(overview.needing(), 0);
+}
