@@ -2,26 +2,38 @@
 // The command of the npm package `dsh-bridle-log`. It runs this platform's `dsh-log`, and ends as that does.
 
 import { spawn } from 'node:child_process'
-import { readdirSync } from 'node:fs'
+import { createRequire } from 'node:module'
 import { constants } from 'node:os'
-import { fileURLToPath } from 'node:url'
 
 const SIGNALS = ['SIGINT', 'SIGTERM', 'SIGHUP', 'SIGQUIT'] as const
 /** What a shell reports for a program that it cannot run. `dsh-log` itself never exits with this. */
 const CANNOT_RUN = 126
+/** Each platform's program is in a package named so, and npm installs the one that fits. */
+const PREFIX = 'dsh-bridle-log-'
 
-const native = new URL('native/', import.meta.url)
+const require = createRequire(import.meta.url)
+const manifest: { optionalDependencies: Record<string, string> } = require('./package.json')
+const platforms = Object.keys(manifest.optionalDependencies).map((name) => name.slice(PREFIX.length))
 const platform = `${process.platform}-${process.arch}`
-const platforms = readdirSync(native).sort()
+const program = findProgram()
 
-if (platforms.includes(platform)) run()
+if (program) run(program)
+else if (platforms.includes(platform))
+  giveUp(`${PREFIX}${platform} is missing. Install again with optional dependencies, from a registry that has it`)
 else giveUp(`there is no build for ${platform}, only for ${platforms.join(', ')}`)
 
-function run(): void {
-  const program = new URL(`${platform}/dsh-log${process.platform === 'win32' ? '.exe' : ''}`, native)
+function findProgram(): string | undefined {
+  try {
+    return require.resolve(`${PREFIX}${platform}/dsh-log${process.platform === 'win32' ? '.exe' : ''}`)
+  } catch {
+    return undefined
+  }
+}
+
+function run(program: string): void {
   const passOn = (signal: NodeJS.Signals) => child.kill(signal)
   for (const signal of SIGNALS) process.on(signal, passOn)
-  const child = spawn(fileURLToPath(program), process.argv.slice(2), { stdio: 'inherit' })
+  const child = spawn(program, process.argv.slice(2), { stdio: 'inherit' })
 
   child.on('error', (error: NodeJS.ErrnoException) => {
     // Linux reports a program as missing when the C library that loads it is, as on Alpine.

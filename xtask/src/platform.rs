@@ -31,6 +31,10 @@ impl Platform {
         self.name.split('-').next().unwrap_or_default()
     }
 
+    pub(crate) fn cpu(self) -> &'static str {
+        self.name.rsplit('-').next().unwrap_or_default()
+    }
+
     /// The file that cargo makes of a `cdylib`.
     pub(crate) fn library(self, package: &str) -> String {
         let stem = package.replace('-', "_");

@@ -91,7 +91,7 @@ fn publish_to_github(project: &Project, tag: &str) -> Result<()> {
 fn publish_to_npm(project: &Project) -> Result<()> {
     announce("Publishing to npm");
     let plugins = Plugin::named(project, &[])?;
-    for package in plugins.iter().map(Plugin::package).chain([dsh_log::PACKAGE.into()]) {
+    for package in plugins.iter().map(Plugin::package).chain(dsh_log::package_names()) {
         if !succeeds(project.tool("npm")?.args(["view", &format!("{package}@{VERSION}")])) {
             let tarball = format!("./dist/{}", npm_package::tarball(&package));
             project.tool("npm")?.args(["publish", &tarball]).run()?;

@@ -5,7 +5,7 @@ import { existsSync, readdirSync, readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
 import { ALL_PLUGINS, release, tarballOf } from '../../rig/index.ts'
-import { LOG_TARBALL } from './user.js'
+import { LOG_TARBALL, logTarballFor, PLATFORMS } from './user.js'
 
 const { folder, version, repository, homepage } = release()
 const reader = (tarball) => (path) => execFileSync('tar', ['-xzOf', tarball, `package/${path}`], { maxBuffer: 1 << 26 })
@@ -22,7 +22,7 @@ const MAGIC = {
 test('every download has its checksum', () => {
   const names = readdirSync(folder).filter((name) => name.startsWith('dsh-'))
   const sums = names.toSorted().map((name) => `${hash('sha256', readFileSync(join(folder, name)))}  ${name}\n`)
-  assert.equal(names.length, ALL_PLUGINS.length + 1 + Object.keys(MAGIC).length)
+  assert.equal(names.length, ALL_PLUGINS.length + 1 + 2 * PLATFORMS.length)
   assert.equal(readFileSync(join(folder, 'SHA256SUMS'), 'utf8'), sums.join(''))
 })
 
@@ -48,13 +48,14 @@ function assertLinksWork(markdown) {
   }
 }
 
-function assertHasPapers(read, directory) {
+function assertHasPapers(read, directory, optionalDependencies) {
   const manifest = JSON.parse(read('package.json'))
   assert.deepEqual(
     [manifest.version, manifest.homepage, manifest.repository],
     [version, homepage, { type: 'git', url: `git+${repository}.git`, directory }],
   )
-  for (const key of ['private', 'scripts', 'dependencies', 'optionalDependencies']) assert.ok(!(key in manifest), key)
+  for (const key of ['private', 'scripts', 'dependencies']) assert.ok(!(key in manifest), key)
+  assert.deepEqual(manifest.optionalDependencies, optionalDependencies)
   for (const path of ['LICENSE', 'THIRD-PARTY-NOTICES.txt']) assert.match(`${read(path)}`, /Permission is hereby/)
   assertLinksWork(read('README.md'))
 }
@@ -68,14 +69,18 @@ for (const name of ALL_PLUGINS) {
     for (const path of ['README.zh.md', ...shortPages]) assertLinksWork(read(path))
     assert.match(`${read('README.md')}`, /## Switching/)
     assert.match(`${read('icon.svg')}`, /<svg/)
-    for (const platform of Object.keys(MAGIC)) assertNeedsOnlyTheSystem(read(`native/${platform}.node`), platform)
+    for (const platform of PLATFORMS) assertNeedsOnlyTheSystem(read(`native/${platform}.node`), platform)
   })
 }
 
-test('dsh-bridle-log has its papers, and a program for each platform that needs only the system', () => {
-  const read = reader(LOG_TARBALL)
-  assertHasPapers(read, 'launcher')
-  for (const platform of Object.keys(MAGIC)) {
-    assertNeedsOnlyTheSystem(read(`native/${platform}/dsh-log${platform === 'win32-x64' ? '.exe' : ''}`), platform)
+test('dsh-bridle-log has its papers, and a package for each platform whose program needs only the system', () => {
+  const programs = Object.fromEntries(PLATFORMS.map((platform) => [`dsh-bridle-log-${platform}`, version]))
+  assertHasPapers(reader(LOG_TARBALL), 'launcher', programs)
+  for (const platform of PLATFORMS) {
+    const read = reader(logTarballFor(platform))
+    assertHasPapers(read, 'launcher')
+    const { os, cpu } = JSON.parse(read('package.json'))
+    assert.equal(`${os}-${cpu}`, platform)
+    assertNeedsOnlyTheSystem(read(`dsh-log${platform === 'win32-x64' ? '.exe' : ''}`), platform)
   }
 })

@@ -3,7 +3,7 @@
 import assert from 'node:assert/strict'
 import { execFileSync, spawn, spawnSync } from 'node:child_process'
 import { once } from 'node:events'
-import { chmodSync, rmSync, writeFileSync } from 'node:fs'
+import { chmodSync, mkdirSync, rmSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { test } from 'node:test'
 import { Home } from '../../rig/home.ts'
@@ -15,8 +15,9 @@ function unpack(t, script) {
   const home = new Home()
   t.after(() => home.remove())
   execFileSync('tar', ['-xzf', LOG_TARBALL, '-C', home.user])
-  const program = join(home.user, 'package', 'native', platform, 'dsh-log')
-  writeFileSync(program, script)
+  const program = join(home.user, 'node_modules', `dsh-bridle-log-${platform}`, 'dsh-log')
+  mkdirSync(dirname(program), { recursive: true })
+  writeFileSync(program, script, { mode: 0o755 })
   return { launcher: join(home.user, 'package', 'dsh-log.js'), program }
 }
 
@@ -42,10 +43,10 @@ test('a broken pipe gives the code that a shell would', (t) => {
   assert.equal(spawnSync(unpack(t, '#!/bin/sh\nkill -PIPE $$').launcher).status, 141)
 })
 
-test('a program that cannot start, and a platform with no build, are named', (t) => {
+test('a program that cannot start or is missing, and a platform with no build, are named', (t) => {
   const { launcher, program } = unpack(t, '#!/no/such/loader')
-  function assertSays(pattern) {
-    const { status, stderr } = spawnSync(launcher, { encoding: 'utf8' })
+  function assertSays(pattern, ...flags) {
+    const { status, stderr } = spawnSync(process.execPath, [...flags, launcher], { encoding: 'utf8' })
     assert.equal(status, 126)
     assert.match(stderr, pattern)
   }
@@ -53,5 +54,7 @@ test('a program that cannot start, and a platform with no build, are named', (t)
   chmodSync(program, 0o644)
   assertSays(new RegExp(`^dsh-log: the build for ${platform} did not start: .*EACCES`))
   rmSync(dirname(program), { recursive: true })
-  assertSays(new RegExp(`^dsh-log: there is no build for ${platform}, only for .*win32-x64\\.\\n.*cargo install`))
+  assertSays(new RegExp(`^dsh-log: dsh-bridle-log-${platform} is missing`))
+  const onRiscV = '--import=data:text/javascript,Object.defineProperty(process, "arch", { value: "riscv64" })'
+  assertSays(/^dsh-log: there is no build for \w+-riscv64, only for .*win32-x64\.\n.*cargo install/, onRiscV)
 })

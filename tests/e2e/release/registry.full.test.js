@@ -20,6 +20,8 @@ import {
   addAllFive,
   installedVersion,
   LOG_TARBALL,
+  logTarballFor,
+  PLATFORMS,
   PREVIOUS_VERSION,
   packageOf,
   plainDsh,
@@ -34,7 +36,8 @@ const [registry, mirror] = [new Registry(), new Registry()]
 
 before(async () => {
   await Promise.all([registry.start(), mirror.start()])
-  for (const tarball of [...ALL_PLUGINS.map(tarballOf), LOG_TARBALL]) await registry.publish(tarball)
+  const tarballs = [...ALL_PLUGINS.map(tarballOf), ...PLATFORMS.map(logTarballFor), LOG_TARBALL]
+  for (const tarball of tarballs) await registry.publish(tarball)
   for (const tarball of [previousTarballOf('snippets'), tarballOf('snippets')]) await mirror.publish(tarball)
   mirror.setPublished(packageOf('snippets'), PREVIOUS_VERSION, LAST_WEEK)
 })

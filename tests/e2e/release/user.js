@@ -13,6 +13,8 @@ process.env.PATH = process.env.PATH.split(delimiter)
 
 export const PREVIOUS_VERSION = '0.1.0'
 export const LOG_TARBALL = join(release().folder, `dsh-bridle-log-${release().version}.tgz`)
+export const PLATFORMS = ['darwin-arm64', 'darwin-x64', 'linux-arm64', 'linux-x64', 'win32-x64']
+export const logTarballFor = (platform) => join(release().folder, `dsh-bridle-log-${platform}-${release().version}.tgz`)
 
 export const packageOf = (name) => `dsh-bridle-${name}`
 export const previousTarballOf = (name) => join(release().previous, `${packageOf(name)}-${PREVIOUS_VERSION}.tgz`)

@@ -16,7 +16,7 @@ use sha2::{Digest, Sha256};
 pub(crate) use self::cross::CrossTools;
 use crate::{
     archive::{self, Files},
-    bundle, npm_package,
+    bundle,
     platform::Platform,
     plugin::Plugin,
     project::{Project, VERSION, announce},
@@ -72,10 +72,7 @@ pub(crate) fn build(project: &Project, folder: &Path) -> Result<BTreeMap<String,
         packages.insert(plugin.tarball(), files);
     }
     let papers = dsh_log::papers(project)?;
-    packages.insert(
-        npm_package::tarball(dsh_log::PACKAGE),
-        dsh_log::package(project, &papers, &builds)?,
-    );
+    packages.extend(dsh_log::packages(project, &papers, &builds)?);
 
     let mut downloads = Files::new();
     for (name, files) in packages {
