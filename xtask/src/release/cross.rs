@@ -58,7 +58,21 @@ impl<'a> CrossTools<'a> {
         let addons = plugins.iter().map(|plugin| format!("--package={}", plugin.addon_crate()));
         self.zigbuild(platform, &target)?.args(addons).run()?;
         self.zigbuild(platform, &target)?.args(dsh_log::CARGO_FLAGS).run()?;
-        Ok(target.join(platform.rust_target).join("release"))
+        let built = target.join(platform.rust_target).join("release");
+        if platform.os() == "darwin" {
+            let addons = plugins.iter().map(|plugin| platform.library(&plugin.addon_crate()));
+            for name in addons.chain([platform.program("dsh-log")]) {
+                self.strip(&built.join(name))?;
+            }
+        }
+        Ok(built)
+    }
+
+    /// The Mac binaries come out with all their symbols, a third of their size, whatever the profile says.
+    fn strip(&self, binary: &Path) -> Result<()> {
+        let tools = self.folder.join("rust/lib/rustlib").join(Platform::here()?.rust_target);
+        let objcopy = self.project.shell.cmd(tools.join("bin/rust-objcopy")).quiet();
+        Ok(objcopy.arg("--discard-all").arg(binary).run()?)
     }
 
     pub(crate) fn zig(&self) -> Cmd<'a> {
