@@ -2,9 +2,11 @@ import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { SEAMS } from '../../../plugins/kit/seams.ts'
 import { ALL_PLUGINS, isOld, onEachHost, openPage, realHosts, until } from '../../rig/index.ts'
+import { notices, playWork, redo, working } from '../edit-resend/files.js'
 import { conversation, spoken, watchSidebar } from '../edit-resend/versions.js'
 
-const PAGE_SEAMS = Object.keys(SEAMS).filter((seam) => SEAMS[seam].isInPage)
+/** The send button matters only while the files are another version's, so it has a test of its own. */
+const PAGE_SEAMS = Object.keys(SEAMS).filter((seam) => SEAMS[seam].isInPage && seam !== 'send button')
 
 /** Runs in the page before the host's scripts. It gives our browser halves a context with the seam broken. */
 function breakInPage([seam, how]) {
@@ -82,4 +84,20 @@ onEachHost('the page works on when a seam of it is broken', options, (dsh) => {
       })
     }
   }
+
+  test("send button: absent, so the prompt goes unasked and the model is told of another version's files", async () => {
+    playWork(dsh, { Work: ['echo more >> a.txt'] })
+    const { version } = await redo(await working(dsh, ['Work']))
+    const page = await openPage(dsh, { session: version })
+    await page.getByRole('button', { name: 'Previous version', exact: true }).click()
+    await page.getByText('The workspace has another version’s files.').waitFor()
+    await page.write('Go on')
+    await page.getByRole('button', { name: 'Send message' }).evaluate((button) => button.removeAttribute('class'))
+    await page.keyboard.press('Enter')
+
+    await page.getByText('Re: Go on').waitFor()
+    await page.locator('.bridle-off-notice', { hasText: '"send button"' }).waitFor()
+    await until('the terminal to name it', () => dsh.process.output.includes('"send button"'))
+    assert.equal(notices(dsh.model.requests.at(-1)).length, 1)
+  })
 })
