@@ -78,7 +78,10 @@ export function startDriver(plugin: HoldingPlugin, keepsAll: boolean, isOfHolder
         const latched = [...now.latched, ...(recorded?.latched ?? [])]
         for (const holder of registry().holders.values())
           plugin.attempt('report a move', () => holder.onMove?.(from, to))
-        tellRoot(to, { type: 'inherit', armed, latched })
+        const inherit = () => tellRoot(to, { type: 'inherit', armed, latched })
+        // A failure stops the move, since paused work could start. With no hold to pass on, there is no such risk.
+        if (armed.length + latched.length > 0) inherit()
+        else plugin.attempt('hold a session', inherit)
       }),
     retire: (agent) => tellRoot(agent, { type: 'retire' }),
     async gate(step, next) {
