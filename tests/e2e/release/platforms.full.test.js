@@ -63,9 +63,8 @@ for (const { platform, runner, node } of setup.emulated) {
       const [log] = globSync(join(folder, 'sessions', '*', 'generated-1', '*.zstd'))
       const { events } = JSON.parse(run(program, 'check', native(log), '--json').printed)
       appendFileSync(log, frameOf([{ type: 'acme/note', seq: events, time: 0, data: {} }]))
-      const statuses = [['check'], ['repair', 'generated-1', '--write'], ['check']].map(
-        (args) => run(program, ...args).status,
-      )
+      const repair = ['repair', 'generated-1', '--write', '--skip-event', 'acme/note']
+      const statuses = [['check'], repair, ['check']].map((args) => run(program, ...args).status)
       assert.deepEqual(statuses, [1, 0, 0])
     })
   })
