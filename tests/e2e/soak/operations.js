@@ -225,7 +225,9 @@ export async function changeWindow(soak) {
   soak.isInWindow = !soak.isInWindow
   if (soak.isInWindow) return beginWindow(dsh).then(() => soak.expectWindow())
   const { held = [] } = await statusOf(dsh)
-  const due = held.filter(({ alsoPaused, messages }) => !alsoPaused && messages.length > 0 && !soak.disabled)
+  // A task that failed as it was woken stays listed until a person acts. Its messages are still owed at the round's end.
+  const waking = held.filter(({ problem }) => !problem?.includes('scripted failure'))
+  const due = waking.filter(({ alsoPaused, messages }) => !alsoPaused && messages.length > 0 && !soak.disabled)
   const counts = due.map(({ sessionId }) => [dsh.session(sessionId), dsh.session(sessionId).requests.length])
   soak.expectWindow()
   const skips = soak.disabled !== 'work-window' && soak.random() < 0.25

@@ -1,7 +1,7 @@
 // Drives all five plugins at random on a real host. The seed fixes the choices, though not the timing.
 
 import assert from 'node:assert/strict'
-import { cpSync, globSync, readFileSync, rmSync } from 'node:fs'
+import { cpSync, globSync, readFileSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { ALL_PLUGINS, Dsh, hosts, setup, until } from '../../rig/index.ts'
@@ -82,17 +82,20 @@ export class Soak {
         await this.#round(Math.min(operations, ROUND))
       await this.#checkWhatIsStored()
     } catch (cause) {
-      throw new Error(`BRIDLE_SOAK_SEED=${this.seed} failed: ${cause.message}\n${this.#evidence()}`, { cause })
+      throw new Error(this.#keepEvidence(`BRIDLE_SOAK_SEED=${this.seed} failed: ${cause.message}`), { cause })
     }
     return this.counts
   }
 
-  #evidence() {
+  /** Gives the report. It is saved beside the logs too, since the runner prints it only after every other test. */
+  #keepEvidence(headline) {
     const kept = join(setup.scratch, 'soak-failures', `${this.dsh.host.version}-${this.seed}`)
     rmSync(kept, { recursive: true, force: true })
     cpSync(join(this.dsh.home.path, 'sessions'), kept, { recursive: true })
     const trails = this.records.map(({ sessionIds, trail }) => `${sessionIds.join(' then ')}:\n  ${trail.join('')}`)
-    return [JSON.stringify(this.counts), ...trails, `The logs are in ${kept}`, this.dsh.process.output].join('\n')
+    const lines = [headline, JSON.stringify(this.counts), ...trails, `The logs are in ${kept}`, this.dsh.process.output]
+    writeFileSync(join(kept, 'report.txt'), lines.join('\n'))
+    return lines.join('\n')
   }
 
   async #round(length) {
