@@ -3,6 +3,7 @@
 import assert from 'node:assert/strict'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { until } from '../../rig/index.ts'
+import { isMid } from '../../rig/setup.ts'
 import { outlineOf, stateOf, watchSidebar, wish } from '../edit-resend/versions.js'
 import { queueOf } from '../holding/queue.js'
 import { pauseOf } from '../pause/pause.js'
@@ -73,6 +74,8 @@ function prompt(soak, record) {
 
 /** DSH's own Stop also takes back a prompt that its turn has only just taken, unless that was shown as waiting. */
 async function stop(soak, record) {
+  // On 0.1.5 it leaves a turn with no end in the log, with or without us, which would hide such a fault of ours.
+  if (isMid(soak.dsh.host)) return
   const session = soak.sessionOf(record)
   const before = await queueOf(session)
   await session.cancel()
