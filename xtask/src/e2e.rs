@@ -86,11 +86,16 @@ pub(crate) fn run_files(
     // The limit is for a whole file, and a long soak is one.
     let is_slow = files.iter().any(|file| file.to_string_lossy().ends_with(".full.test.js"));
     let minutes = if is_slow { 120 } else { 15 };
+    // The screen gives the cause of a failure only once every test has run. This file has it at once.
+    let progress = project.root.join("target").join("e2e.tap");
     Ok(rig
         .node(project)?
         .args([
             "--test",
             "--test-reporter=spec",
+            "--test-reporter-destination=stdout",
+            "--test-reporter=tap",
+            &format!("--test-reporter-destination={}", progress.display()),
             &format!("--test-timeout={}", minutes * 60_000),
             &format!("--test-concurrency={cores}"),
         ])
