@@ -13,7 +13,7 @@ import { Saver } from '../host/saver.ts'
 import { Actions } from './actions.ts'
 import type { HoldAction, HoldInput, HoldMoment, HoldState, HoldStep, HoldVerdict, Services } from './addon.d.ts'
 import { whoHolds } from './holders.ts'
-import { freeView, type HoldView, isHoldNotice, OUTAGE, registry } from './registry.ts'
+import { areOutagesHeld, freeView, type HoldView, isHoldNotice, OUTAGE, registry } from './registry.ts'
 import { Reports } from './reports.ts'
 import { Unread } from './unread.ts'
 
@@ -212,9 +212,8 @@ export class HeldAgent {
     const { holders, drivers } = registry()
     const holding = whoHolds(this.#plugin, root.agent, agent)
     const running = [...this.descendants].filter((each) => each.agent.status === 'running')
-    const holdsOutages = [...holders.values()].some((holder) => holder.holdsOutages?.())
     const around = {
-      installed: [...holders.keys(), ...(holdsOutages ? [OUTAGE] : [])],
+      installed: [...holders.keys(), ...(areOutagesHeld() ? [OUTAGE] : [])],
       holding: root === this ? holding : [...holding, ...root.#holdersInMark()],
       keepsAll: drivers.some(({ keepsAll }) => keepsAll),
       running: agent.status === 'running',

@@ -136,6 +136,11 @@ export function activeDriver(): Driver | undefined {
   return registry().drivers[0]
 }
 
+/** Whether any holder keeps the tasks that an outage or a restart has stopped. */
+export function areOutagesHeld(): boolean {
+  return [...registry().holders.values()].some((holder) => holder.holdsOutages?.())
+}
+
 export function onCopy(listener: (sourceId: string, to: Agent) => unknown): Dispose {
   registry().copyListeners ??= new Set()
   registry().copyListeners?.add(listener)

@@ -1,7 +1,7 @@
 // Asks a session's holders what their hold means for the person.
 
 import { Failure } from '../../kit/failure.ts'
-import { type Holder, type HoldView, holds, PAUSE, registry } from '../../kit/holding/registry.ts'
+import { areOutagesHeld, type Holder, type HoldView, holds, PAUSE, registry } from '../../kit/holding/registry.ts'
 import { isSubagent } from '../../kit/host/adapter/subagents.ts'
 import type { Agent } from '../../kit/host/dsh.ts'
 import type { Facts } from '../addon.d.ts'
@@ -18,7 +18,7 @@ export function holdFacts(agent: Agent): Pick<Facts, 'holders' | 'hold'> {
     isAskedFor: !outage && needing.every(({ name }) => name === PAUSE),
     failure: outage ? outage.message || outage.cause : null,
     isInterrupted: interrupted,
-    keepsInterrupted: [...registry().holders.values()].some((holder) => tryHolder(() => holder.holdsOutages?.())),
+    keepsInterrupted: tryHolder(areOutagesHeld) ?? false,
   }
   return { holders, hold }
 }

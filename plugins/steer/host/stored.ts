@@ -28,7 +28,8 @@ export function openStored(plugin: Plugin, steer: Steer, onListed: () => void): 
   let listing: Promise<void> | undefined
   plugin.ctx.effect(() => () => saver.stop())
 
-  async function leaveOthersTasks(): Promise<void> {
+  /** On disk, a task that another DSH is running looks just like one that was cut off. */
+  async function hideCutOffIfHomeIsShared(): Promise<void> {
     const others = await registry()
       .process?.others()
       .catch(() => [])
@@ -37,7 +38,7 @@ export function openStored(plugin: Plugin, steer: Steer, onListed: () => void): 
 
   async function list(): Promise<void> {
     listing ??= hasReminders
-      .then(leaveOthersTasks)
+      .then(hideCutOffIfHomeIsShared)
       .then(() => listSessions(plugin.ctx))
       .then(steer.handleStored)
       .then(onListed)
