@@ -87,7 +87,7 @@ pub(crate) fn run_files(
     let is_slow = files.iter().any(|file| file.to_string_lossy().ends_with(".full.test.js"));
     let minutes = if is_slow { 120 } else { 15 };
     // The screen gives the cause of a failure only once every test has run. This file has it at once.
-    let progress = project.root.join("target").join("e2e.tap");
+    let progress = project.target_folder()?.join("e2e.tap");
     Ok(rig
         .node(project)?
         .args([
