@@ -2,11 +2,16 @@ import assert from 'node:assert/strict'
 import { readFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
-import { onEachHost, openPage, until } from '../../rig/index.ts'
+import { Dsh, onEachHost, openPage, until } from '../../rig/index.ts'
 import { finishes, playDelegation, startTask, succeed, TOOL_STEPS } from '../task.js'
 import { does, failedSession, needs, openPanel, post, receiptOf, receiptsOf, rowsOf, titled } from './steer.js'
 
 const PAUSE = { holder: 'dsh-bridle-pause' }
+
+function reminders(dsh) {
+  const file = join(dsh.home.path, 'storages', 'dsh-bridle-steer', 'reminders.json')
+  return JSON.parse(readFileSync(file, 'utf8')).sessions
+}
 
 onEachHost('what needs a person, beside pause', { plugins: ['steer', 'pause'] }, (dsh) => {
   test('a paused task and a failed request are resumed from the list, and a finished session is not held', async () => {
@@ -71,11 +76,7 @@ onEachHost('what needs a person, beside pause', { plugins: ['steer', 'pause'] },
       await succeed(paused, '/pause')
       paused.finishStep()
       await needs(paused, 'held')
-      const file = join(dsh.home.path, 'storages', 'dsh-bridle-steer', 'reminders.json')
-      await until('both to be stored', () => {
-        const { sessions } = JSON.parse(readFileSync(file, 'utf8'))
-        return sessions[paused.id]?.needs === 'held' && sessions[cutOff.id]
-      })
+      await until('both to be stored', () => reminders(dsh)[paused.id]?.needs === 'held' && reminders(dsh)[cutOff.id])
       await dsh.restart(signal)
       await needs(paused, 'held')
       await needs(cutOff, 'interrupted')
@@ -86,4 +87,17 @@ onEachHost('what needs a person, beside pause', { plugins: ['steer', 'pause'] },
       await until('nobody to be needed', async () => (await rowsOf(dsh)).every((row) => row.needs === null))
     })
   }
+
+  test('a second DSH on the home does not call a task that the first is running cut off', async (t) => {
+    const running = await startTask(dsh)
+    await until('it to be stored', () => reminders(dsh)[running.id])
+    const second = new Dsh(dsh.host, dsh.options, dsh)
+    t.after(() => second.stop())
+    await second.start()
+    const row = (await rowsOf(second)).find(({ sessionId }) => sessionId === running.id)
+    assert.equal(row.needs, null)
+    await second.stop()
+    await dsh.restart('SIGKILL')
+    await needs(running, 'interrupted')
+  })
 })
