@@ -6,8 +6,11 @@ import { rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { test } from 'node:test'
 import { onEachHost, openPage } from '../../rig/index.ts'
+import { inspector } from '../together/inspect-page.js'
 import { filesOf, playWork, putFiles, redo, setFiles, working } from './files.js'
 import { stateOf } from './versions.js'
+
+const UNFINISHED = { 'en-US': 'A restore is not finished.', 'zh-CN': '有一次还原尚未完成。' }
 
 onEachHost('a restore on a full disk', { plugins: ['edit-resend'], probe: true }, (dsh) => {
   test('starts nothing, says so, and is completed at the next start', async (t) => {
@@ -24,9 +27,11 @@ onEachHost('a restore on a full disk', { plugins: ['edit-resend'], probe: true }
 
     const { version, filesError } = await redo(session, { files: 'restore' })
     assert.match(filesError, /No space left/)
-    const page = await openPage(dsh, { session: version })
-    await page.getByText('A restore is not finished.').waitFor()
-    await page.snap('files-full-disk')
+    for (const [locale, words] of Object.entries(UNFINISHED)) {
+      const { look, faults } = inspector(await openPage(dsh, { session: version, locale }), locale)
+      await look('files-full-disk', `.bridle-edit-strip p:has-text("${words}")`)
+      assert.deepEqual([...faults], [])
+    }
     assert.deepEqual([filesOf(dsh).large, version.requests], ['new\n', []])
 
     rmSync(join(workspace, 'filler'))

@@ -10,6 +10,7 @@ import { startTask } from '../task.js'
 import { inspector } from './inspect-page.js'
 
 const STRIP = '.bridle-pause-strip'
+const PANEL = '.bridle-steer-panel'
 const TITLES = {
   'en-US': [
     'Port the parser',
@@ -18,11 +19,12 @@ const TITLES = {
     'Pick a colour',
     'Rename the module',
     'Run the tests',
+    'Upgrade the database',
   ],
-  'zh-CN': ['移植解析器', '更新文档', '修复构建', '选择颜色', '重命名模块', '运行测试'],
+  'zh-CN': ['移植解析器', '更新文档', '修复构建', '选择颜色', '重命名模块', '运行测试', '升级数据库'],
 }
 
-for (const [locale, [limited, broke, brokeToo, asking, paused, running]] of Object.entries(TITLES)) {
+for (const [locale, [limited, broke, brokeToo, asking, paused, running, cutOff]] of Object.entries(TITLES)) {
   onEachHost(`the look of outages in ${locale}`, withOutages(ALL_PLUGINS), (dsh) => {
     /** Opens a page on the session, lets `walk` look at it, and fails on any fault. */
     async function inspect(session, walk) {
@@ -34,10 +36,15 @@ for (const [locale, [limited, broke, brokeToo, asking, paused, running]] of Obje
     }
 
     test('a task that a crash cut off', async () => {
+      const unopened = await titled(await cutOffTask(dsh, 2), cutOff)
       await inspect(await cutOffTask(dsh, 2), async (look, page) => {
         await page.locator('.bridle-edit-header').waitFor()
         await dsh.restart('SIGKILL')
         await look('interrupted', '.bridle-pause-setback')
+        await needs(unopened, 'interrupted')
+        await openPanel(page)
+        // Not by its title, which the host's list may lack after a crash.
+        await look('steer-cut-off', ':nth-match(.bridle-steer-row[data-needs="interrupted"], 2)', PANEL)
       })
     })
 
@@ -60,7 +67,7 @@ for (const [locale, [limited, broke, brokeToo, asking, paused, running]] of Obje
         await look('closing-answer', `.bridle-answer:has-text("${running}")`, '.bridle-answer')
         await page.keyboard.press('Escape')
         await openPanel(page)
-        await look('steer-needs', '.bridle-steer-row[data-needs="answer"]', '.bridle-steer-panel')
+        await look('steer-needs', '.bridle-steer-row[data-needs="answer"]', PANEL)
       })
     })
   })

@@ -78,5 +78,18 @@ for (const [locale, prompt] of Object.entries(PROMPTS)) {
       await finishes(session, 1)
       assert.deepEqual([[...faults], page.errors], [[], []])
     })
+
+    test('a day’s budget holds a task', async () => {
+      dsh.configure({ config: { 'work-window': { ...options.config['work-window'], dayBudget: 1 } } })
+      await dsh.restart()
+      const session = await dsh.newSession()
+      playSteps(dsh, prompt, 3)
+      await session.prompt(prompt)
+      assert.equal((await isCapped(session)).budget.kind, 'day')
+      const page = await openPage(dsh, { session, locale })
+      const { look, faults } = inspector(page, locale)
+      await look('capped-day', `${STRIP} form`)
+      assert.deepEqual([[...faults], page.errors], [[], []])
+    })
   })
 }
