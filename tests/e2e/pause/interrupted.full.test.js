@@ -26,7 +26,7 @@ onEachHost('a task that DSH closed in the middle of', { ...withOutages(), hosts:
       await stopTask(givenUp)
       await dsh.restart(signal)
       for (const session of [done, stopped, givenUp]) assert.equal(await isInterrupted(session), false)
-      for (const session of sessions) assert.match(await succeed(session, '/pause-status'), /^Interrupted/)
+      for (const session of sessions) assert.match(await succeed(session, '/pause-status'), /^DSH closed in the middle/)
       assert.equal(dsh.model.requests.length, requests)
       for (const session of sessions) {
         await succeed(session, '/resume')

@@ -25,7 +25,7 @@ onEachHost('outages', withOutages(), (dsh) => {
     // The host lists a session that was this young at a crash as blank, until something loads it.
     await reaches(session, 'waiting')
     const page = await openPage(dsh, { session })
-    await stripOf(page).getByText('Interrupted: DSH closed in the middle of this task.').waitFor()
+    await stripOf(page).getByText('DSH closed in the middle of this task.').waitFor()
     await page.snap('outage-interrupted')
     assert.equal(session.requests.length, 3)
     await buttonOf(page, 'Resume').click()
