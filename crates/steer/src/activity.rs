@@ -134,6 +134,7 @@ pub(crate) struct ActivityTracker {
     pub(crate) ending: Ending,
     /// See [`Session::has_been_active`](crate::Session::has_been_active).
     pub(crate) has_been_active: bool,
+    /// When the latest turn began, in milliseconds since 1970.
     pub(crate) turn_started_at: i64,
     has_facts: bool,
     /// How many approvals were open before the first facts.
