@@ -40,9 +40,10 @@ export interface Services {
       forgetInterrupted(): Promise<null>
       readConfig(input: JsonValue): Config
       eventKinds(): Array<string>
+      stepKinds(): Array<string>
       open(input: History): null
       close(input: string): null
-      handleEvent(input: NewEvent): null
+      handleEvents(input: NewEvents): null
       handleFacts(input: NewFacts): null
       handleStored(input: Array<StoredSession>): null
       handleArchived(input: Array<string>): null
@@ -592,7 +593,7 @@ export type Moment = { longTaskMs: number, now: number, };
 
 export type Need = "answer" | "approval" | "failed" | "held" | "interrupted" | "undelivered";
 
-export type NewEvent = { sessionId: string, event: SessionEvent, };
+export type NewEvents = { sessionId: string, events: Array<SessionEvent>, };
 
 export type NewFacts = { sessionId: string, facts: Facts, now: number, };
 
@@ -626,7 +627,12 @@ deadline: number | null,
 /**
  * Whether the reminders have changed, and should be stored.
  */
-needsSaving: boolean, };
+needsSaving: boolean,
+/**
+ * The sessions that run, unheld, and need nobody. Their steps change no alert, reminder or
+ * signal, so an event of `STEP_KINDS` calls for no poll.
+ */
+onlyWorking: Array<string>, };
 
 export type ProcessPlace = { folder: string, name: string, };
 

@@ -4,14 +4,13 @@ import { randomUUID } from 'node:crypto'
 import { EventEmitter, once } from 'node:events'
 import type { Plugin } from '../../kit/host/plugin.ts'
 import type { Settings } from '../../kit/settings/settings.ts'
-import type { Alert } from '../addon.d.ts'
+import type { Alert, OverviewPoll } from '../addon.d.ts'
 import type { AlertsReply } from '../replies.ts'
+import type { Steer } from './backlog.ts'
 import { startNotifying } from './notify-command.ts'
-import type { Steer } from './sessions.ts'
 
 export interface Alerts {
-  /** Gives whether the reminders need saving. */
-  poll(): boolean
+  poll(): OverviewPoll
   /** Waits for as long as `seen` is the current revision. */
   next(seen: string | null, signal: AbortSignal): Promise<AlertsReply>
 }
@@ -48,12 +47,13 @@ export function openAlerts(plugin: Plugin, steer: Steer, settings: Settings, cal
   return {
     poll() {
       const now = Date.now()
-      const { news, deadline, needsSaving } = steer.poll({ longTaskMs: config.longTaskSeconds * 1000, now })
+      const poll = steer.poll({ longTaskMs: config.longTaskSeconds * 1000, now })
+      const { news, deadline } = poll
       clearTimeout(timer)
       if (deadline !== null) timer = setTimeout(callbacks.onDeadline, deadline - now).unref()
       publish(steer.alerts())
       for (const alert of news) notify(config.notifyCommand ?? [], alert)
-      return needsSaving
+      return poll
     },
     async next(seen, signal) {
       if (seen === reply.revision) await once(waiting, 'change', { signal }).catch(() => {})

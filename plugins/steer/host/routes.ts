@@ -7,8 +7,9 @@ import type { Plugin } from '../../kit/host/plugin.ts'
 import type { InboxAction, MessageEdit, MessageRef, NewMessage, SessionRef } from '../addon.d.ts'
 import type { ReceiptReply, ReceiptsReply, SessionsReply } from '../replies.ts'
 import { carryOut } from './actions.ts'
+import type { Steer } from './backlog.ts'
 import { runHoldersAction } from './holds.ts'
-import type { Sessions, Steer } from './sessions.ts'
+import type { Sessions } from './sessions.ts'
 
 export function addRoutes(plugin: Plugin, steer: Steer, sessions: Sessions): void {
   const { ctx } = plugin

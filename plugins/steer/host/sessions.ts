@@ -15,14 +15,13 @@ import type { Agent, SessionEvent } from '../../kit/host/dsh.ts'
 import { trySeam } from '../../kit/host/health.ts'
 import type { Plugin } from '../../kit/host/plugin.ts'
 import type { Settings } from '../../kit/settings/settings.ts'
-import type { Receipt, Services, SessionRef } from '../addon.d.ts'
+import type { Receipt, SessionRef } from '../addon.d.ts'
 import type { AlertsReply, ListedRow, SignalReply } from '../replies.ts'
 import { carryOut } from './actions.ts'
 import { openAlerts } from './alerts.ts'
+import type { Backlog } from './backlog.ts'
 import { holdFacts, reportHold } from './holds.ts'
 import { openStored } from './stored.ts'
-
-export type Steer = Services['steer']['methods']
 
 export interface Sessions {
   rows(): Promise<ListedRow[]>
@@ -35,9 +34,11 @@ export interface Sessions {
   agentOf(session: SessionRef): Promise<Agent>
 }
 
-export function followSessions(plugin: Plugin, steer: Steer, settings: Settings): Sessions {
+export function followSessions(plugin: Plugin, backlog: Backlog, settings: Settings): Sessions {
   const { ctx } = plugin
+  const { steer } = backlog
   const kinds = new Set(steer.eventKinds())
+  const stepKinds = new Set(steer.stepKinds())
   const needed = (events: readonly SessionEvent[]) => withoutFinishedTools(events).filter(({ type }) => kinds.has(type))
   const followed = new Map<string, Agent>()
   const askOf = watchOpenAsks(plugin, factsChanged)
@@ -45,6 +46,7 @@ export function followSessions(plugin: Plugin, steer: Steer, settings: Settings)
   const alerts = openAlerts(plugin, steer, settings, { onDeadline: changed, onChange: plugin.changed })
   /** The top-level sessions whose hold has changed since the last refresh. */
   const changedHolds = new Set<string>()
+  let onlyWorking: string[] = []
   let nextRefresh: NodeJS.Immediate | undefined
   let isStopped = false
   let archived: unknown
@@ -67,7 +69,9 @@ export function followSessions(plugin: Plugin, steer: Steer, settings: Settings)
       if (changedHolds.has(rootOf(ctx, agent).id)) readFacts(agent)
     }
     changedHolds.clear()
-    if (alerts.poll()) stored.saveReminders()
+    const poll = alerts.poll()
+    onlyWorking = poll.onlyWorking
+    if (poll.needsSaving) stored.saveReminders()
     const signal = readSignal()
     // With no panel open, the page is told only when the launcher would look different.
     if (isPanelOpen || !isDeepStrictEqual(signal, lastSignal)) plugin.changed()
@@ -140,8 +144,8 @@ export function followSessions(plugin: Plugin, steer: Steer, settings: Settings)
   })
   ctx.on('session/event', (session, event) => {
     if (!kinds.has(event.type) || followed.get(session.id)?.session !== session) return
-    steer.handleEvent({ sessionId: session.id, event })
-    changed()
+    backlog.add(session.id, event)
+    if (isPanelOpen || !stepKinds.has(event.type) || !onlyWorking.includes(session.id)) changed()
   })
   ctx.effect(() => onCopy(passOnUndelivered))
   onArchiveChange(ctx, changed)

@@ -6,7 +6,7 @@ import { listSessions } from '../../kit/host/adapter/session-list.ts'
 import { storageFolder } from '../../kit/host/home.ts'
 import type { Plugin } from '../../kit/host/plugin.ts'
 import { Saver } from '../../kit/host/saver.ts'
-import type { Steer } from './sessions.ts'
+import type { Steer } from './backlog.ts'
 
 export interface Stored {
   /** Gives the roster the host's list of sessions. That is slow to read, so only the first call reads it. */

@@ -88,7 +88,7 @@ const OPERATIONS = {
     steer.open({ header, events: [] })
     const [{ target, message }] = steer.send({ sessionId: 'old', text: '你好', requestId: 'r' })
     const data = { target, start: 0, inserted: [message] }
-    steer.handleEvent({ sessionId: 'old', event: { type: 'agent/inbox/spliced', seq: 0, time: 1, data } })
+    steer.handleEvents({ sessionId: 'old', events: [{ type: 'agent/inbox/spliced', seq: 0, time: 1, data }] })
     const { state, text } = steer.receipt({ sessionId: 'old', id: 'r' })
     assert.deepEqual([state, text], ['pending', '你好'])
     assert.throws(() => steer.send({ sessionId: 'old', text: ' ', requestId: 'b' }), { code: 'blank-text' })

@@ -17,10 +17,10 @@ use bridle_steer::{Error, Session, StoredSession};
 use serde_json::Value;
 
 use crate::config::Config;
-use crate::overview::Overview;
+use crate::overview::{Overview, STEP_KINDS};
 use crate::reminders::{Reminders, RemindersFile};
 use crate::wire::{
-    History, MessageEdit, MessageRef, Moment, NewEvent, NewFacts, NewMessage, SessionRef,
+    History, MessageEdit, MessageRef, Moment, NewEvents, NewFacts, NewMessage, SessionRef,
 };
 
 bridle_kit::addon!(register);
@@ -35,6 +35,7 @@ fn register(addon: &mut impl Addon) {
 
     addon.quick("readConfig", |_: &Steer, config: Value| Config::read(&config));
     addon.quick("eventKinds", |_: &Steer, ()| Ok(Session::EVENT_KINDS.to_vec()));
+    addon.quick("stepKinds", |_: &Steer, ()| Ok(STEP_KINDS.to_vec()));
     addon.quick("open", |steer: &Steer, History { header, events }| {
         steer.with_overview(|overview| {
             let session = overview.roster.open(header);
@@ -44,9 +45,9 @@ fn register(addon: &mut impl Addon) {
     addon.quick("close", |steer: &Steer, id: String| {
         steer.with_overview(|overview| overview.close(&id))
     });
-    addon.quick("handleEvent", |steer: &Steer, NewEvent { session_id, event }| {
+    addon.quick("handleEvents", |steer: &Steer, NewEvents { session_id, events }| {
         steer.with_session(&session_id, |session| {
-            session.handle_event(&event);
+            events.iter().for_each(|event| session.handle_event(event));
             Ok(())
         })
     });

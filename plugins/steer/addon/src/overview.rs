@@ -9,6 +9,9 @@ use ts_rs::TS;
 use crate::alerts::{Alert, AlertState, AlertTracker, Condition, Raised};
 use crate::reminders::Reminders;
 
+/// The types of event that only say how far a turn has got.
+pub(crate) const STEP_KINDS: [&str; 4] = ["step/start", "tool/call", "tool/result", "step/end"];
+
 /// All the listed sessions in one word. A later variant outranks an earlier one.
 #[derive(Debug, Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, TS)]
 #[serde(rename_all = "camelCase")]
@@ -42,6 +45,9 @@ pub(crate) struct Poll {
     pub(crate) deadline: Option<i64>,
     /// Whether the reminders have changed, and should be stored.
     pub(crate) needs_saving: bool,
+    /// The sessions that run, unheld, and need nobody. Their steps change no alert, reminder or
+    /// signal, so an event of `STEP_KINDS` calls for no poll.
+    pub(crate) only_working: Vec<String>,
 }
 
 #[derive(Default)]
@@ -121,6 +127,9 @@ impl Overview {
             let id = &session.header().id;
             let is_busy = busy.contains(id.as_str());
             let condition = Condition::of(session, is_busy);
+            let runs_freely = session.is_running() && session.facts().holders.is_empty();
+            poll.only_working
+                .extend((runs_freely && condition == Condition::Busy).then(|| id.clone()));
             let tracker = trackers.entry(id.clone()).or_insert_with(AlertTracker::new);
             let is_raised = tracker.update(condition, session.has_been_active(), long_task_ms, now);
             poll.deadline = poll.deadline.into_iter().chain(tracker.deadline).min();

@@ -5,7 +5,7 @@ use bridle_steer::{Facts, Need, StoredSession};
 use serde_json::{Value, json};
 
 use crate::alerts::AlertState;
-use crate::overview::{Overview, Signal};
+use crate::overview::{Overview, STEP_KINDS, Signal};
 use crate::reminders::RemindersFile;
 use crate::rows;
 
@@ -129,6 +129,33 @@ fn a_long_task_is_news_once_when_its_rounds_and_subagents_have_all_ended() {
         step(&mut overview, "a", start, "start", true);
         step(&mut overview, "a", end, ending, false);
         assert_eq!(news(&mut overview, end + 1000), []);
+    }
+}
+
+#[test]
+fn the_steps_of_a_session_that_is_only_working_change_nothing_that_a_poll_gives() {
+    let mut overview = Overview::default();
+    for id in ["asking", "held", "idle", "working"] {
+        open(&mut overview, id, None, false);
+        step(&mut overview, id, 0, "start", id != "idle");
+    }
+    let asking = facts(json!({ "running": true, "holders": [], "asking": "approval" }));
+    overview.roster.session("asking").unwrap().handle_facts(asking, 0);
+    let held = facts(json!({ "running": true, "holders": ["pause"] }));
+    overview.roster.session("held").unwrap().handle_facts(held, 0);
+    overview.poll(LONG_TASK_MS, 0);
+    let look = |it: &mut Overview| (it.poll(LONG_TASK_MS, 1), it.signal(), it.needing());
+    let before = look(&mut overview);
+    assert_eq!(before.0.only_working, ["working"]);
+
+    let result = json!({ "id": "r", "role": "user", "content": [], "source": { "kind": "tool" } });
+    let data = json!({
+        "turn": 1, "step": 1, "callId": "c", "name": "bash", "arguments": "{}", "message": result,
+    });
+    for (seq, kind) in (1..).zip(STEP_KINDS) {
+        let session = overview.roster.session("working").unwrap();
+        session.handle_event(&Event::new(seq, 1, Body::new(kind, data.clone())));
+        assert_eq!(look(&mut overview), before, "{kind}");
     }
 }
 

@@ -13,9 +13,9 @@ pub(crate) struct History {
 
 #[derive(Deserialize, TS)]
 #[serde(rename_all = "camelCase")]
-pub(crate) struct NewEvent {
+pub(crate) struct NewEvents {
     pub(crate) session_id: String,
-    pub(crate) event: Event,
+    pub(crate) events: Vec<Event>,
 }
 
 #[derive(Deserialize, TS)]
