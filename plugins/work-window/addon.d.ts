@@ -659,7 +659,7 @@ name: string, };
 
 export type Language = "en" | "zh";
 
-export type MeterAction = "save" | "compact" | "read";
+export type MeterAction = "save" | "poll" | "compact" | "read";
 
 export type MeterEvent = { "kind": "prompt", messageId: string, text: string, sender: Sender, hasParkedTask: boolean, queued: Array<string>, } | { "kind": "stepProposed", agent: string, model: PricedModel | null, } | { "kind": "stepBegan" } | { "kind": "used", sentAt: Now, model: PricedModel, usage: TokenUsage, isAside: boolean, } | { "kind": "turnEnded", outcome: TaskOutcome, } | { "kind": "idle", hasParkedTask: boolean, goalGoesOn: boolean, queued: Array<string>, } | { "kind": "copied", from: string, resent: string | null, } | { "kind": "unloaded" };
 

@@ -53,7 +53,9 @@ export class Outages {
 
     // Nobody could resume a headless run, and its caller must learn of the failure.
     onRequestFailure(ctx, (failure, askHost) => (isHeadless(ctx) ? askHost() : this.#failed(failure, askHost)))
-    onAnswer(ctx, (agent, provider) => {
+    onAnswer(ctx, (sessionId, provider) => {
+      const agent = this.#scheduled.size > 0 && findAgent(ctx, sessionId)
+      if (!agent) return
       const { id } = rootOf(ctx, agent)
       if (this.#scheduled.has(id)) this.#tell(id, { type: 'answered', provider })
     })

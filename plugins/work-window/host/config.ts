@@ -17,10 +17,12 @@ export function followConfig(plugin: Plugin, gate: Gate, settings: Settings): vo
   const { window } = gate
   let stopSync: Dispose | undefined
   let isHearingProviders = false
+  let policy = ''
   let providers: string[] | null = null
 
   function start(): void {
     const { syncEveryMs, filtersProviders } = window.needs()
+    policy = window.policyText()
     stopSync?.()
     stopSync = syncEveryMs === null ? undefined : syncHolidays(plugin, window, syncEveryMs)
     if (!filtersProviders || isHearingProviders) return
@@ -53,6 +55,7 @@ export function followConfig(plugin: Plugin, gate: Gate, settings: Settings): vo
     configure()
   })
   if (window.needs().checksProviders) plugin.attempt('check the providers', () => whenBooted(ctx).then(checkProviders))
-  const policy = () => window.policyText()
-  ctx.inject(['systemPrompt'], (withPrompt) => addPromptSection(withPrompt, 'bridle-work-window:policy', 700, policy))
+  ctx.inject(['systemPrompt'], (withPrompt) =>
+    addPromptSection(withPrompt, 'bridle-work-window:policy', 700, () => policy),
+  )
 }

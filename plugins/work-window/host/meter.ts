@@ -93,10 +93,8 @@ export class Meter {
   #tell(sessionId: string, event: MeterEvent): MeterAction[] {
     const gate = this.#gate
     const actions = gate.isOn ? gate.window.meter({ sessionId, event, now: Date.now() }) : []
-    if (actions.includes('save')) {
-      gate.saveSpend()
-      gate.pollSoon()
-    }
+    if (actions.includes('save')) gate.saveSpend()
+    if (actions.includes('poll')) gate.pollSoon()
     if (actions.includes('compact')) {
       this.#plugin.attempt('compact the record of costs', () => gate.window.compactSpend(Date.now()))
     }

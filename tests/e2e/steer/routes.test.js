@@ -1,7 +1,7 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { bash, onEachHost, until } from '../../rig/index.ts'
-import { finishes, playDelegation, startTask, succeed, TASK, TOOL_STEPS } from '../task.js'
+import { finishes, playDelegation, startTask, succeed, TASK, TOOL_STEPS, todo } from '../task.js'
 import { does, needs, post, receiptOf, rowsOf, send } from './steer.js'
 
 onEachHost('the steer routes', { plugins: ['steer'], probe: true }, (dsh) => {
@@ -155,6 +155,20 @@ onEachHost('the steer routes', { plugins: ['steer'], probe: true }, (dsh) => {
     delegation.finishStep()
     await delegation.reported()
     assert.equal(delegation.requests()[1].said.at(-1), 'Use tabs')
+  })
+
+  test('the list names the running tool of a long task that nobody was watching', async () => {
+    const session = await dsh.newSession()
+    await succeed(session, '/permission danger-full-access')
+    const sleep = bash('sleep 100')
+    session.script(() => ({ calls: [session.requests.length < 30 ? todo(session.requests.length) : sleep] }))
+    await session.prompt('Work')
+    const isCalled = ({ type, data }) => type === 'tool/call' && data.name === sleep.name
+    await until('the last tool to be called', async () => (await session.events()).some(isCalled))
+
+    const row = (await rowsOf(dsh)).find(({ sessionId }) => sessionId === session.id)
+    assert.deepEqual([row.activity, row.detail], [{ kind: 'tool', name: sleep.name }, sleep.input.command])
+    await post(session, 'cancel')
   })
 
   for (const signal of ['SIGTERM', 'SIGKILL']) {

@@ -1,7 +1,6 @@
 // Steps in when a model request has failed, and before the host makes it again. A retry passes no `agent/pre-step`.
 
 import type { Agent, Context } from '../dsh.ts'
-import { findAgent } from './agents.ts'
 import { isReply } from './event-shapes.ts'
 import { chosenModel, type ModelChoice } from './model-choice.ts'
 
@@ -61,12 +60,11 @@ export function onRequestFailure(
 }
 
 /** Calls `listener` when a provider has given a whole reply. */
-export function onAnswer(ctx: Context, listener: (agent: Agent, provider: string) => void): void {
+export function onAnswer(ctx: Context, listener: (sessionId: string, provider: string) => void): void {
   ctx.on('session/event', (session, event) => {
     if (!isReply(event)) return
     const { message, interrupted } = event.data as { message: { source: { provider?: string } }; interrupted?: true }
-    const agent = findAgent(ctx, session.id)
-    if (agent && !interrupted) listener(agent, message.source.provider ?? '')
+    if (!interrupted) listener(session.id, message.source.provider ?? '')
   })
 }
 

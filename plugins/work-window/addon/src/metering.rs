@@ -72,12 +72,14 @@ enum MeterEvent {
     Unloaded,
 }
 
-/// What the host half must do with the journal after an event.
+/// What the host half must do after an event.
 #[derive(Serialize, TS)]
 #[serde(rename_all = "camelCase")]
 enum MeterAction {
     /// Call `saveSpend`.
     Save,
+    /// Call `poll`, since a budget may have begun or ceased to hold a session.
+    Poll,
     /// Call `compactSpend`.
     Compact,
     /// Call `readSpend`, and let the step wait for it, since a day's budget counts every process.
@@ -116,8 +118,16 @@ fn handle(it: &Window, input: MeterInput) -> Result<Vec<MeterAction>, Failure> {
         MeterEvent::Copied { from, resent } => Event::Copied { from, resent },
         MeterEvent::Unloaded => Event::Unloaded,
     };
+    let is_request = matches!(event, Event::Used { .. });
     spending.handle(&session_id, event, now);
-    actions.extend(spending.has_unsaved().then_some(MeterAction::Save));
+    if spending.has_unsaved() {
+        actions.push(MeterAction::Save);
+        // A request only adds to what is spent: its own task's, and the day's, which all sessions share.
+        let changes_no_hold = is_request
+            && spending.meter.config().day_budget.is_none()
+            && spending.hold(&session_id, now).is_none();
+        actions.extend((!changes_no_hold).then_some(MeterAction::Poll));
+    }
     Ok(actions)
 }
 
