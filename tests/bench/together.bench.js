@@ -84,7 +84,7 @@ await onEachHost({ plugins: ALL_PLUGINS, probe: true, config, env }, async (five
 
   // Profiles take memory too, so they come after.
   const long = await converse(2000)
-  report('memory added at 2000 turns, one reading', await addedBy(memory), { unit: ' MiB' })
+  report('memory added at 2000 turns, one reading', await addedBy(memory), { atMost: 25, unit: ' MiB' })
   report('  of the JavaScript heap', await addedBy(heap), { unit: ' MiB' })
 
   async function timeInOurCode(work) {
