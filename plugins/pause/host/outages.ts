@@ -54,6 +54,7 @@ export class Outages {
     // Nobody could resume a headless run, and its caller must learn of the failure.
     onRequestFailure(ctx, (failure, askHost) => (isHeadless(ctx) ? askHost() : this.#failed(failure, askHost)))
     onAnswer(ctx, (sessionId, provider) => {
+      // Finding the agent is slow, and this runs for every reply.
       const agent = this.#scheduled.size > 0 && findAgent(ctx, sessionId)
       if (!agent) return
       const { id } = rootOf(ctx, agent)

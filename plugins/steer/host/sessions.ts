@@ -46,6 +46,7 @@ export function followSessions(plugin: Plugin, backlog: Backlog, settings: Setti
   const alerts = openAlerts(plugin, steer, settings, { onDeadline: changed, onChange: plugin.changed })
   /** The top-level sessions whose hold has changed since the last refresh. */
   const changedHolds = new Set<string>()
+  /** The sessions whose steps need no refresh unless a panel is open, as the last refresh found them. */
   let onlyWorking: string[] = []
   let nextRefresh: NodeJS.Immediate | undefined
   let isStopped = false
