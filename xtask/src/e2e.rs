@@ -82,24 +82,23 @@ pub(crate) fn run_files(
 ) -> Result<()> {
     ensure!(!files.is_empty(), "there are no tests there");
     announce("Running the end-to-end tests");
-    let cores = std::thread::available_parallelism()?;
-    // The limit is for a whole file, and a long soak is one.
     let is_slow = files.iter().any(|file| file.to_string_lossy().ends_with(".full.test.js"));
     let minutes = if is_slow { 120 } else { 15 };
-    // The screen gives the cause of a failure only once every test has run. This file has it at once.
-    let progress = project.target_folder()?.join("e2e.tap");
+    // The slow suites spend much of their time waiting, so one more file keeps the cores busy.
+    let at_once = std::thread::available_parallelism()?.get() + usize::from(is_slow);
+    // The soaks take longest by far. Started first, they end while there is still other work.
+    let mut files = files.to_vec();
+    files.sort_by_key(|file| !file.parent().is_some_and(|folder| folder.ends_with("soak")));
+    let progress = project.target_folder()?.join("e2e.log");
     Ok(rig
         .node(project)?
+        .arg("xtask/js/test.ts")
         .args([
-            "--test",
-            "--test-reporter=spec",
-            "--test-reporter-destination=stdout",
-            "--test-reporter=tap",
-            &format!("--test-reporter-destination={}", progress.display()),
-            &format!("--test-timeout={}", minutes * 60_000),
-            &format!("--test-concurrency={cores}"),
+            format!("--at-once={at_once}"),
+            format!("--minutes={minutes}"),
+            format!("--progress={}", progress.display()),
         ])
-        .args(name.map(|name| format!("--test-name-pattern={name}")))
+        .args(name.map(|name| format!("--name={name}")))
         .args(files)
         .run()?)
 }
