@@ -1,7 +1,7 @@
 //! The list, the alerts and the reminders, on sessions that a test moves along.
 
 use bridle_session_log::{Body, Event, Header};
-use bridle_steer::{Facts, Need, StoredSession};
+use bridle_steer::{Facts, Need, Session, StoredSession};
 use serde_json::{Value, json};
 
 use crate::alerts::AlertState;
@@ -153,6 +153,7 @@ fn the_steps_of_a_session_that_is_only_working_change_nothing_that_a_poll_gives(
         "turn": 1, "step": 1, "callId": "c", "name": "bash", "arguments": "{}", "message": result,
     });
     for (seq, kind) in (1..).zip(STEP_KINDS) {
+        assert!(Session::EVENT_KINDS.contains(&kind), "the host half would not pass on {kind}");
         let session = overview.roster.session("working").unwrap();
         session.handle_event(&Event::new(seq, 1, Body::new(kind, data.clone())));
         assert_eq!(look(&mut overview), before, "{kind}");
