@@ -26,6 +26,8 @@ pub struct Hold {
     /// The number in the latest notice's id.
     issued: u64,
     run: Run,
+    /// The notice that the agent was last woken with, until it runs.
+    wake_id: Option<String>,
     /// The log has been flushed since the agent last moved.
     is_saved: bool,
     /// No further try follows the outage, so the agent ends its turn instead of waiting in it.
@@ -59,6 +61,7 @@ impl Hold {
             log,
             issued: 0,
             run: Run::Normal,
+            wake_id: None,
             is_saved: false,
             is_out_of_tries: false,
             orphans,
@@ -120,6 +123,7 @@ impl Hold {
         if !around.running && matches!(self.run, Run::Stopping | Run::Waiting) {
             self.run = Run::Normal;
         }
+        self.wake_id.take_if(|_| around.running);
         self.cut_off_subagents.retain(|id| around.subagents.iter().all(|each| each.id != *id));
         actions
     }

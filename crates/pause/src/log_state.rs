@@ -81,6 +81,9 @@ pub(crate) struct LogState {
     /// Notices and goal prompts that were claimed for a step that never started, and that the host
     /// has put back in the queue. They are out of date, and count for nothing until they are removed.
     pub(crate) returned: BTreeSet<String>,
+    /// The steers that were claimed for such a step, and that the host has put in the queue too. There
+    /// they would wait for the end of the task, and a newer steer would pass them.
+    pub(crate) queued_steers: HashSet<String>,
     /// The messages that were in the inbox while it had a guard or the session was held. Stop does
     /// not take these back.
     pub(crate) kept: HashSet<String>,
@@ -145,8 +148,12 @@ impl LogState {
     }
 
     pub(crate) fn apply(&mut self, event: &Event) {
+        if let Body::InboxSpliced(splice) = &event.body {
+            self.find_queued_steers(splice);
+        }
         for message in self.messages.apply(event) {
             self.returned.remove(&message.id);
+            self.queued_steers.remove(&message.id);
         }
         match &event.body {
             Body::InboxSpliced(splice) => self.spliced(event.seq, splice),
@@ -191,6 +198,16 @@ impl LogState {
             }
             _ => {}
         }
+    }
+
+    /// It must see the edit first: once that is applied, the steers no longer count as claimed.
+    fn find_queued_steers(&mut self, splice: &Splice) {
+        let queued = splice.inserted.iter().filter(|_| splice.target == InboxTarget::NextTurn);
+        let steers = queued.filter(|message| {
+            let mut claimed = self.messages.claimed().iter();
+            claimed.any(|it| it.target == InboxTarget::NextStep && it.message.id == message.id)
+        });
+        self.queued_steers.extend(steers.map(|message| message.id.clone()));
     }
 
     /// A turn whose prompt is not in the history yet has not begun its task: the prompt is put back.

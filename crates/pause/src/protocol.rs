@@ -132,7 +132,8 @@ pub enum Input {
 #[serde(tag = "type", rename_all = "camelCase")]
 #[non_exhaustive]
 pub enum Action {
-    /// Put messages that were once in the inbox at the head of a list.
+    /// Put messages that were once in the inbox at the head of a list. Take any that waits in the
+    /// other list out of it first, in the same write to the log.
     PutBack {
         /// The list.
         target: InboxTarget,

@@ -38,6 +38,7 @@ export class Actions {
     const [plugin, agent] = [this.#plugin, this.#agent]
     switch (action.type) {
       case 'putBack':
+        for (const id of action.ids) removeMessage(agent, id)
         putFirst(agent, action.target, this.#unread.messages(action.ids))
         break
       case 'plant':

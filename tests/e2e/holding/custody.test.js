@@ -158,6 +158,26 @@ onEachHost('custody, and what goes wrong around it', withWindow(['pause', 'work-
     await reaches(prompted, 'paused')
   })
 
+  test('a prompt that is resumed during /compact runs after it, and DSH answers meanwhile', async () => {
+    const [session, slow] = [await dsh.newSession(), gate()]
+    session.script(async () => {
+      if (session.requests.length === 3) await slow.opened
+      return { text: session.requests.length < 3 ? Array(900).fill('word ') : 'Short' }
+    })
+    for (const prompt of ['A', 'B']) await session.ask(prompt)
+    await succeed(session, '/pause-all')
+    await session.prompt('Held')
+    await reaches(session, 'paused')
+    const compacted = succeed(session, '/compact')
+    await session.request(3)
+    await succeed(session, '/resume-all')
+    assert.deepEqual(await queueOf(session), ['Held'])
+    slow.open()
+    await compacted
+    await finishes(session, 4)
+    assert.equal(session.requests.at(-1).said.at(-1), 'Held')
+  })
+
   test('with the plugins removed, held messages are in the log, and in the queue where the host allows', async () => {
     const session = await pausedTask(dsh)
     await session.prompt('Held')

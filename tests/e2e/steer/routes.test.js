@@ -79,6 +79,25 @@ onEachHost('the steer routes', { plugins: ['steer'], probe: true }, (dsh) => {
     assert.deepEqual(session.requests.at(-1).said, [TASK, 'First'])
   })
 
+  test('a steer that Stop cuts off before its step stays a steer, ahead of the next one', async () => {
+    const session = await startTask(dsh)
+    const stopBeforeTheStep = (ctx, id) => {
+      const stopListening = ctx.on('agent/pre-step', ({ agent }, next) => {
+        if (agent.id !== id) return next()
+        stopListening()
+        agent.cancel({ kind: 'user' }, { keepInbox: true })
+        return next()
+      })
+    }
+    await dsh.evaluate(stopBeforeTheStep, session.id)
+    await send(session, 'S1', 'steer')
+    session.finishStep()
+    await finishes(session, 1)
+    await send(session, 'S2', 'steer')
+    assert.deepEqual((await session.request(2)).said, [TASK, 'S1', 'S2'])
+    await session.idle()
+  })
+
   test('a steer that the host refuses is queued, and says so', async () => {
     const session = await thinking()
     await dsh.evaluate((ctx, id) => {

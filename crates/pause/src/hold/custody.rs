@@ -14,11 +14,12 @@ use crate::{Action, Surroundings};
 const OWN_PREFIX: &str = "dsh-bridle-";
 
 impl Hold {
-    /// Returns what the host has lost to the heads of its lists. The agent must be at rest.
+    /// Returns what the host has lost or misplaced to the heads of its lists. The agent must be at rest.
     pub(super) fn put_back(&self, around: &Surroundings) -> Vec<Action> {
         let to_list = |target| {
-            let lost = self.lost(around).filter(|taken| taken.target == target);
-            let ids: Vec<_> = lost.map(|taken| taken.message.id.clone()).collect();
+            let misplaced = self.queued_steers(around).filter(|_| target == InboxTarget::NextStep);
+            let lost = self.lost(around).filter(|it| it.target == target).map(|it| &it.message);
+            let ids: Vec<_> = misplaced.chain(lost).map(|message| message.id.clone()).collect();
             (!ids.is_empty()).then_some(Action::PutBack { target, ids })
         };
         [InboxTarget::NextStep, InboxTarget::NextTurn].into_iter().filter_map(to_list).collect()
@@ -66,6 +67,13 @@ impl Hold {
         // those reports are not put back.
         claimed.chain(swept).filter(|Taken { message, .. }| {
             is_work(message) && !reports_end_of(message, &self.orphans)
+        })
+    }
+
+    fn queued_steers(&self, around: &Surroundings) -> impl Iterator<Item = &Message> {
+        self.log.messages.inbox().next_turn().iter().filter(|message| {
+            self.log.queued_steers.contains(&message.id)
+                && self.keeps(InboxTarget::NextStep, message, around)
         })
     }
 

@@ -27,7 +27,7 @@ impl Hold {
                 }
                 last.extend(around.goal_armed.then_some(Action::DisarmGoal));
             }
-            State::Due => last.push(Action::Wake { id: plain_notice_id(self.next_number()) }),
+            State::Due => last.extend(self.wake()),
             State::Spent => {
                 last = self.restart_goal_and_subagents(&mark, around);
                 mark = Mark { latches: mark.latches, jobs: mark.jobs, ..Mark::default() };
@@ -52,6 +52,17 @@ impl Hold {
             actions.push(Action::Flush);
         }
         actions
+    }
+
+    /// A host that is loading or compacting a session calls its agent idle, and starts it only
+    /// afterwards. Each notice makes the hold look again, so one for each look would never end.
+    fn wake(&mut self) -> Option<Action> {
+        if self.wake_id.as_ref().is_some_and(|id| self.log.messages.inbox().contains(id)) {
+            return None;
+        }
+        let id = plain_notice_id(self.next_number());
+        self.wake_id = Some(id.clone());
+        Some(Action::Wake { id })
     }
 
     /// Copies into the mark what the host would forget at a restart.

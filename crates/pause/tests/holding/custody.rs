@@ -125,3 +125,24 @@ fn a_queue_that_the_first_release_held_comes_back() {
         assert!(!host.pending().iter().any(|id| is_notice(id)));
     }
 }
+
+#[test]
+fn a_steer_that_the_host_returns_to_the_queue_still_steers_and_keeps_its_place() {
+    let ends: [fn(&mut Host); 3] = [Host::stop, Host::fail, |host| host.restart(false)];
+    for end in ends {
+        let mut host = working();
+        host.returns_claims = true;
+        host.send(NextTurn, "queued");
+        host.send(NextStep, "first");
+        host.send(NextStep, "second");
+        while host.stage != Stage::Proposing {
+            host.tick();
+        }
+        end(&mut host);
+        host.send(NextStep, "third");
+        host.run();
+        let mut steers = host.steps[1].clone();
+        steers.retain(|id| id != "queued");
+        assert_eq!(steers, ["first", "second", "third"]);
+    }
+}

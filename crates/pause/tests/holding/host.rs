@@ -46,6 +46,9 @@ pub(crate) struct Host {
     /// The length of the log after each of the hold's actions.
     pub(crate) action_ends: Vec<usize>,
     taken: Vec<Message>,
+    /// While the host compacts the history, the agent counts as idle, and a wake is put off.
+    is_compacting: bool,
+    pub(crate) is_wake_put_off: bool,
     /// An event came that the hold asks to look at, and it has not been told of a change since.
     is_look_due: bool,
     header: Header,
@@ -93,6 +96,8 @@ impl Host {
             lost_jobs: Vec::new(),
             action_ends: Vec::new(),
             taken: Vec::new(),
+            is_compacting: false,
+            is_wake_put_off: false,
             is_look_due: false,
             header,
             inbox,
@@ -141,6 +146,13 @@ impl Host {
             if let Some(at) = self.list(target).iter().position(|message| message.id == id) {
                 self.splice(target, at, 1, Vec::new(), true);
             }
+        }
+    }
+
+    pub(crate) fn set_compacting(&mut self, compacts: bool) {
+        self.is_compacting = compacts && self.stage == Stage::Idle;
+        if std::mem::take(&mut self.is_wake_put_off) && !self.inbox.is_empty() {
+            self.wake();
         }
     }
 
@@ -240,6 +252,7 @@ impl Host {
             self.return_claims();
         }
         self.stage = Stage::Idle;
+        (self.is_compacting, self.is_wake_put_off) = (false, false);
         self.around.running = false;
         self.around.goal_armed = false;
         self.around.subagents.clear();
@@ -326,7 +339,8 @@ impl Host {
     }
 
     fn wake(&mut self) {
-        if self.stage != Stage::Idle {
+        self.is_wake_put_off = self.is_compacting;
+        if self.stage != Stage::Idle || self.is_compacting {
             return;
         }
         self.around.running = true;
@@ -418,6 +432,7 @@ impl Host {
         for action in actions {
             match action {
                 Action::PutBack { target, ids } => {
+                    ids.iter().for_each(|id| self.remove(id));
                     let messages = ids.iter().map(|id| message(id)).collect();
                     self.splice(target, 0, 0, messages, true);
                 }

@@ -14,6 +14,7 @@ pub(crate) enum Op {
     Pause,
     Resume,
     Window(bool),
+    Compact(bool),
     Queue { long: bool, ours: bool },
     Steer,
     Remove(usize),
@@ -45,6 +46,8 @@ pub(crate) struct Model {
     /// Shown as waiting at some time. Stop may take back only a prompt that never was.
     shown: BTreeSet<String>,
     removed: BTreeSet<String>,
+    /// In the order that they were sent.
+    steers: Vec<String>,
     /// What was parked at a restart, and must go on when the hold ends.
     is_goal_owed: bool,
     subagents_owed: BTreeSet<String>,
@@ -92,11 +95,15 @@ impl Model {
                 self.window = holds;
                 host.set_window(holds);
             }
+            Op::Compact(compacts) => host.set_compacting(compacts),
             Op::Queue { long, ours } => {
                 let (start, end) = (if ours { OURS } else { "" }, if long { "!" } else { "" });
                 self.send(NextTurn, format!("{start}{}{end}", self.count));
             }
-            Op::Steer => self.send(NextStep, self.count.to_string()),
+            Op::Steer => {
+                self.steers.push(self.count.to_string());
+                self.send(NextStep, self.count.to_string());
+            }
             Op::Remove(nth) => {
                 let mut typed = host.pending().into_iter().filter(|id| self.promised.contains(id));
                 if let Some(id) = typed.nth(nth) {
@@ -170,7 +177,8 @@ impl Model {
         for id in &self.promised {
             assert_eq!(all.iter().filter(|each| *each == id).count(), 1, "message {id}");
             let is_shown = !host.pending().contains(id) || view.waiting.contains(id);
-            assert!(is_shown || !is_still, "message {id} waits unseen");
+            let will_run = !is_still || host.is_wake_put_off;
+            assert!(is_shown || will_run, "message {id} waits unseen");
         }
         assert!(!all.iter().any(|id| self.removed.contains(id)), "a removed message came back");
 
@@ -192,6 +200,7 @@ impl Model {
     /// With every hold lifted, Resume alone must bring out all that waits.
     pub(crate) fn finish(mut self) {
         self.host.set_window(false);
+        self.host.set_compacting(false);
         for _ in 0..2 {
             self.host.resume();
             self.host.run();
@@ -202,6 +211,9 @@ impl Model {
             assert_eq!(delivered.iter().filter(|each| *each == id).count(), 1, "message {id}");
         }
         assert!(!delivered.iter().any(|id| self.removed.contains(id)));
+        let steers = self.steers.iter().filter(|id| self.promised.contains(*id));
+        let places = steers.map(|id| delivered.iter().position(|each| each == id));
+        assert!(places.is_sorted(), "a steer passed an earlier one: {delivered:?}");
         assert!(host.around.goal_armed || !self.is_goal_owed, "the goal was dropped");
         let revived = BTreeSet::from_iter(host.revived.iter().cloned());
         assert!(self.subagents_owed.is_subset(&revived), "a subagent was dropped");

@@ -10,6 +10,7 @@ fn op() -> impl Strategy<Value = Op> {
         3 => Just(Op::Pause),
         2 => Just(Op::Resume),
         2 => any::<bool>().prop_map(Op::Window),
+        2 => any::<bool>().prop_map(Op::Compact),
         3 => any::<(bool, bool)>().prop_map(|(long, ours)| Op::Queue { long, ours }),
         2 => Just(Op::Steer),
         1 => (0..4usize).prop_map(Op::Remove),

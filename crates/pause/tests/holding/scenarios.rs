@@ -343,3 +343,14 @@ fn commands_say_when_they_have_nothing_to_do() {
     Resume when Off: the session is not paused (not-paused)
     ");
 }
+
+#[test]
+fn an_agent_that_cannot_start_yet_is_woken_once() {
+    let mut host = paused();
+    host.set_compacting(true);
+    host.resume();
+    assert_eq!(host.hold.handle(Input::Changed, &host.around), []);
+    host.set_compacting(false);
+    host.run();
+    assert_eq!(host.steps.len(), 3);
+}
