@@ -84,7 +84,7 @@ pub(crate) fn run_files(
     announce("Running the end-to-end tests");
     let is_slow = files.iter().any(|file| file.to_string_lossy().ends_with(".full.test.js"));
     let minutes = if is_slow { 120 } else { 15 };
-    // The slow suites spend much of their time waiting, so one more file keeps the cores busy.
+    // While a slow suite waits for a timer, one more file can use its core.
     let at_once = std::thread::available_parallelism()?.get() + usize::from(is_slow);
     // The soaks take longest by far. Started first, they end while there is still other work.
     let mut files = files.to_vec();

@@ -74,16 +74,29 @@ function prompt(soak, record) {
 
 /** DSH's own Stop also takes back a prompt that its turn has only just taken, unless that was shown as waiting. */
 async function stop(soak, record) {
-  // On 0.1.5 it leaves a turn with no end in the log, with or without us, which would hide such a fault of ours.
-  if (isMid(soak.dsh.host)) return
   const session = soak.sessionOf(record)
   const before = await queueOf(session)
-  await session.cancel()
+  await pressStop(session)
   const after = await queueOf(session)
   const candidates = record.outstanding().filter(({ isJustTyped, text }) => isJustTyped && !after.includes(text))
   const taken = candidates.findLast(({ text }) => !before.includes(text)) ?? candidates[0]
   for (const message of new Set([taken, candidates.find(({ text }) => before.includes(text))]))
     if (message) message.isOwed = false
+}
+
+/**
+ * On 0.1 the button can leave a turn with no end in the log, which would hide such a fault of ours. So there the soak
+ * makes the button's call itself, with the cause frozen: see `hosts/stop.full.test.js`.
+ */
+function pressStop(session) {
+  const { dsh, id } = session
+  if (!dsh.isOld && !isMid(dsh.host)) return session.cancel()
+  const cancel = (ctx, id) =>
+    ctx
+      .get('agents')
+      .get(id)
+      .cancel(Object.freeze({ kind: 'user' }), { keepInbox: true })
+  return dsh.evaluate(cancel, id)
 }
 
 export async function togglePauseAll(soak, record) {
