@@ -105,17 +105,35 @@ export async function togglePauseAll(soak, record) {
   await succeed(soak.sessionOf(record), soak.isAllPaused ? '/pause-all' : '/resume-all')
 }
 
+/**
+ * Waits for a session that the window has let go to make a request. One that was already under way may fail instead,
+ * and then the rest waits for a person, as it would have with no window.
+ */
+function goesOn(soak, session, { requestsBefore, heldAt }) {
+  const canFail = soak.records.some(({ sessionIds }) => sessionIds.at(-1) === session.id)
+  const hasFailedSince = async () => {
+    if (soak.disabled !== 'pause' && (await pauseOf(session)).outage) return true
+    const end = (await session.events()).findLast(({ type }) => type === 'turn/end')
+    return end?.time >= heldAt && end.data.reason.error?.message.includes('scripted failure')
+  }
+  return until(
+    `${session.id} to go on after the window`,
+    async () => session.requests.length > requestsBefore || (canFail && (await hasFailedSince())),
+  )
+}
+
 async function runNow(soak, record) {
   const sessionId = record.sessionIds.at(-1)
+  const heldAt = soak.dsh.now()
   const task = (await statusOf(soak.dsh)).held.find((held) => held.sessionId === sessionId)
   if (!task || !soak.isInWindow) return
   const session = soak.sessionOf(record)
-  const before = session.requests.length
+  const requestsBefore = session.requests.length
   record.hasRunNow = true
   record.allowances.delete('window')
   assert.equal((await soak.dsh.post('/api/work-window/run-now', { sessionId })).status, 200)
   if (task.alsoPaused || task.messages.length === 0 || soak.disabled) return
-  await until(`${sessionId} to run now`, () => session.requests.length > before)
+  await goesOn(soak, session, { requestsBefore, heldAt })
 }
 
 /** The model never completes it, so the soak clears it a few operations later. */
@@ -240,6 +258,7 @@ export async function changeWindow(soak) {
   const { dsh } = soak
   soak.isInWindow = !soak.isInWindow
   if (soak.isInWindow) return beginWindow(dsh).then(() => soak.expectWindow())
+  const heldAt = dsh.now()
   const { held = [] } = await statusOf(dsh)
   // A task that failed as it was woken stays listed until a person acts. Its messages are still owed at the round's end.
   const waking = held.filter(({ problem }) => !problem?.includes('scripted failure'))
@@ -249,7 +268,7 @@ export async function changeWindow(soak) {
   const skips = soak.disabled !== 'work-window' && soak.random() < 0.25
   if (skips) assert.equal((await dsh.post('/api/work-window/skip', {})).status, 200)
   else await endWindow(dsh)
-  for (const [session, before] of counts) await until(`${session.id} to wake`, () => session.requests.length > before)
+  for (const [session, requestsBefore] of counts) await goesOn(soak, session, { requestsBefore, heldAt })
 }
 
 async function saveSnippet(soak, record) {
