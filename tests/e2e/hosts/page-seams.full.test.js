@@ -67,8 +67,11 @@ onEachHost('the page works on when a seam of it is broken', options, (dsh) => {
         await page.reload()
         await page.send('B')
         await page.getByText('Re: B').waitFor()
-        if (['page navigation', 'message box'].includes(seam))
+        if (['page navigation', 'message box'].includes(seam)) {
           await page.getByRole('button', { name: 'Regenerate' }).last().click()
+          // The seam may be named as the edit begins, so that is no sign that the edit is over.
+          await until('the old version to be hidden', async () => !(await sidebar()).includes(session.id))
+        }
 
         await until(`the terminal to name ${seam}`, () => dsh.process.output.includes(`"${seam}"`))
         // With no slots there is nowhere in the page to say it.
