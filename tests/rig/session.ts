@@ -18,12 +18,17 @@ export interface SessionSummary {
 }
 
 export class Session {
-  readonly dsh: Dsh
+  /** Private, or a failed comparison of sessions would print the whole host, and run out of memory doing so. */
+  readonly #dsh: Dsh
   readonly id: string
 
   constructor(dsh: Dsh, id: string) {
-    this.dsh = dsh
+    this.#dsh = dsh
     this.id = id
+  }
+
+  get dsh(): Dsh {
+    return this.#dsh
   }
 
   /** What its agent has asked the model so far. */
