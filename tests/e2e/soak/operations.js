@@ -105,26 +105,29 @@ export async function togglePauseAll(soak, record) {
   await succeed(soak.sessionOf(record), soak.isAllPaused ? '/pause-all' : '/resume-all')
 }
 
+const isScriptedFailure = (message) => message?.includes('scripted failure')
+
 /**
  * Waits for a session that the window has let go to make a request. One that was already under way may fail instead,
- * and then the rest waits for a person, as it would have with no window.
+ * and then the rest waits for a person, as it would have with no window: see `work-window/gate.test.js`.
  */
-function goesOn(soak, session, { requestsBefore, heldAt }) {
-  const canFail = soak.records.some(({ sessionIds }) => sessionIds.at(-1) === session.id)
+function goesOn(soak, session, { requestsBefore, lookedAt }) {
+  const isConversation = soak.records.some(({ sessionIds }) => sessionIds.at(-1) === session.id)
   const hasFailedSince = async () => {
+    if (!isConversation || !session.requests.at(-1)?.failed) return false
     if (soak.disabled !== 'pause' && (await pauseOf(session)).outage) return true
     const end = (await session.events()).findLast(({ type }) => type === 'turn/end')
-    return end?.time >= heldAt && end.data.reason.error?.message.includes('scripted failure')
+    return end?.time >= lookedAt && isScriptedFailure(end.data.reason.error?.message)
   }
   return until(
     `${session.id} to go on after the window`,
-    async () => session.requests.length > requestsBefore || (canFail && (await hasFailedSince())),
+    () => session.requests.length > requestsBefore || hasFailedSince(),
   )
 }
 
 async function runNow(soak, record) {
   const sessionId = record.sessionIds.at(-1)
-  const heldAt = soak.dsh.now()
+  const lookedAt = soak.dsh.now()
   const task = (await statusOf(soak.dsh)).held.find((held) => held.sessionId === sessionId)
   if (!task || !soak.isInWindow) return
   const session = soak.sessionOf(record)
@@ -133,7 +136,7 @@ async function runNow(soak, record) {
   record.allowances.delete('window')
   assert.equal((await soak.dsh.post('/api/work-window/run-now', { sessionId })).status, 200)
   if (task.alsoPaused || task.messages.length === 0 || soak.disabled) return
-  await goesOn(soak, session, { requestsBefore, heldAt })
+  await goesOn(soak, session, { requestsBefore, lookedAt })
 }
 
 /** The model never completes it, so the soak clears it a few operations later. */
@@ -258,17 +261,17 @@ export async function changeWindow(soak) {
   const { dsh } = soak
   soak.isInWindow = !soak.isInWindow
   if (soak.isInWindow) return beginWindow(dsh).then(() => soak.expectWindow())
-  const heldAt = dsh.now()
+  const lookedAt = dsh.now()
   const { held = [] } = await statusOf(dsh)
   // A task that failed as it was woken stays listed until a person acts. Its messages are still owed at the round's end.
-  const waking = held.filter(({ problem }) => !problem?.includes('scripted failure'))
+  const waking = held.filter(({ problem }) => !isScriptedFailure(problem))
   const due = waking.filter(({ alsoPaused, messages }) => !alsoPaused && messages.length > 0 && !soak.disabled)
   const counts = due.map(({ sessionId }) => [dsh.session(sessionId), dsh.session(sessionId).requests.length])
   soak.expectWindow()
   const skips = soak.disabled !== 'work-window' && soak.random() < 0.25
   if (skips) assert.equal((await dsh.post('/api/work-window/skip', {})).status, 200)
   else await endWindow(dsh)
-  for (const [session, requestsBefore] of counts) await goesOn(soak, session, { requestsBefore, heldAt })
+  for (const [session, requestsBefore] of counts) await goesOn(soak, session, { requestsBefore, lookedAt })
 }
 
 async function saveSnippet(soak, record) {

@@ -1,6 +1,7 @@
 import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { gate, onEachHost, until } from '../../rig/index.ts'
+import { queueOf } from '../holding/queue.js'
 import { finishes, goalPhases, playDelegation, playGoal, startTask, succeed, TASK, TOOL_STEPS } from '../task.js'
 import { beginWindow, endWindow, isHeld, reconfigure, statusOf, WAKE_NOTICE, withWindow } from './window.js'
 
@@ -71,6 +72,32 @@ onEachHost('the work window', withWindow(['work-window']), (dsh) => {
       assert.equal(session.requests[1].said.at(-1), 'Queued')
     })
   }
+
+  test('a step that fails just after the window ends leaves the queue as it would with no window', async () => {
+    const sessions = []
+    for (const hasWindow of [false, true]) {
+      const [session, slow] = [await dsh.newSession(), gate()]
+      sessions.push(session)
+      session.script(() => session.requests.length === 1 && slow.opened.then(() => ({ status: 400 })))
+      await session.prompt('In flight')
+      await session.request(1)
+      if (hasWindow) await beginWindow(dsh)
+      await session.prompt('Queued')
+      if (hasWindow) {
+        await isHeld(session, 1)
+        await endWindow(dsh)
+        await until('the hold to end', async () => (await statusOf(dsh)).held.every(({ messages }) => !messages.length))
+      }
+      slow.open()
+      await finishes(session, 1)
+      assert.deepEqual(await queueOf(session), ['Queued'])
+      await session.prompt('Go on')
+      await finishes(session, 3)
+    }
+    const [plain, windowed] = sessions.map(({ requests }) => requests.at(-1).said)
+    assert.deepEqual(plain, ['In flight', 'Queued', 'Go on'])
+    assert.deepEqual(windowed, plain)
+  })
 
   test('work that falls due while DSH is closed runs when it starts', async () => {
     const session = await dsh.newSession()
