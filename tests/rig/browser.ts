@@ -57,6 +57,8 @@ export async function openPage(dsh: Dsh, { session, ...options }: PageOptions = 
   page.on('pageerror', (error) => errors.push(String(error.stack)))
   await page.goto(dsh.loginUrl)
   await page.locator(COMPOSER).waitFor({ state: 'attached' })
+  // With no session to show, the page makes an empty one. On 0.1 the message box comes before it does.
+  await page.waitForFunction(hasChosenSession)
 
   async function snap(name: string): Promise<string> {
     const path = join(setup.scratch, 'screenshots', `${name}-${dsh.host.version}.png`)
@@ -93,6 +95,10 @@ function preselect(sessionId: string): void {
   if (localStorage.getItem('dsh.sessions.current') === null) {
     localStorage.setItem('dsh.sessions.current', JSON.stringify({ sessionId }))
   }
+}
+
+function hasChosenSession(): boolean {
+  return Boolean(JSON.parse(localStorage.getItem('dsh.sessions.current') ?? '{}').sessionId)
 }
 
 export async function closePages(): Promise<void> {
