@@ -99,6 +99,8 @@ export class OldVersions {
     await this.#markAsOld(from)
     await flush(ctx, from.session)
     await archiveSession(ctx, from.id)
+    // A subagent or a command that ended meanwhile has marked it again.
+    holds.retire(from)
     if (typed().length > 0) await passOnQueue()
     this.#versions.plugin.attempt('save the list of sessions', () => saveListing(ctx, from.session))
     await this.unload(from.id)

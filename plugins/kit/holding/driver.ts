@@ -1,6 +1,7 @@
 // Turns the host's events into inputs for each agent's hold.
 
 import { liveAgents } from '../host/adapter/agents.ts'
+import { onArchiveChange } from '../host/adapter/archive.ts'
 import { isShuttingDown } from '../host/adapter/process.ts'
 import { beforeRetry } from '../host/adapter/retries.ts'
 import { senderOf } from '../host/adapter/senders.ts'
@@ -137,6 +138,9 @@ export function startDriver(plugin: HoldingPlugin, keepsAll: boolean, isOfHolder
     },
     { prepend: true },
   )
+  onArchiveChange(ctx, () => {
+    for (const each of isActive() ? known.all() : []) plugin.attempt('hold a session', () => each.followArchive())
+  })
   ctx.on('session/event', (session, event) => known.of(session)?.record(event))
   return driver
 }

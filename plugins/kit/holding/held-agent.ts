@@ -97,6 +97,12 @@ export class HeldAgent {
     this.#publish()
   }
 
+  /** Archiving changes whether work waits on a holder. One that nobody holds is left alone, since a look could start it. */
+  followArchive(): void {
+    const hasChanged = isArchived(this.#plugin.ctx, this.agent.id) !== this.#hostFacts.archived
+    if (hasChanged && this.view().holders.length > 0) this.handle({ type: 'changed' })
+  }
+
   /** Gives whether it has messages to keep through the shutdown. */
   close(): boolean {
     this.#perform(this.#hold.handle({ now: this.#beforeDeciding(), input: { type: 'closing' } }))

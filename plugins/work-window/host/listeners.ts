@@ -2,6 +2,7 @@
 
 import { holds, WORK_WINDOW } from '../../kit/holding/registry.ts'
 import { findAgent, liveAgents } from '../../kit/host/adapter/agents.ts'
+import { isArchived } from '../../kit/host/adapter/archive.ts'
 import { watchAsks } from '../../kit/host/adapter/asks.ts'
 import { isGoalArmed } from '../../kit/host/adapter/goals.ts'
 import { onClaimed, onQueued } from '../../kit/host/adapter/inbox.ts'
@@ -68,6 +69,8 @@ export function listen(plugin: Plugin, gate: Gate): void {
       // List the session now. DSH may close before the step in flight ends, and the work behind that step must still be
       // found.
       if (agent && view?.phase === 'draining' && view.parked && view.holders.includes(WORK_WINDOW)) gate.tellHeld(agent)
+      // Holding reports no release for a session that was listed so, and archived before it came to rest.
+      if (isArchived(ctx, sessionId)) gate.release(sessionId)
       if (agent) tellNeedsPerson(agent)
       if (view) gate.tell(sessionId, view.failure ? { kind: 'stalled', cause: view.failure } : { kind: 'recovered' })
       plugin.changed()

@@ -2,12 +2,29 @@ import assert from 'node:assert/strict'
 import { test } from 'node:test'
 import { onEachHost, openPage, until } from '../../rig/index.ts'
 import { rowOf } from '../edit-resend/main-job.js'
-import { apply, conversation, edit } from '../edit-resend/versions.js'
+import { apply, conversation, edit, find, switchTo } from '../edit-resend/versions.js'
 import { pausedTask, pauseOf, reaches, waitingIn } from '../pause/pause.js'
 import { post, receiptOf, receiptsOf, send } from '../steer/steer.js'
-import { finishes, startTask, succeed, TASK, TOOL_STEPS } from '../task.js'
+import { finishes, playDelegation, startTask, succeed, TASK, TOOL_STEPS } from '../task.js'
 import { beginWindow, endWindow, isHeld, reconfigure, statusOf, WAKE_NOTICE } from '../work-window/window.js'
 import { allFive } from './everything.js'
+
+/** Runs in the host. The next archiving first stops the subagent, and waits for its report to reach the parent. */
+function stopBeforeArchiving(ctx, subagentId) {
+  const workspaces = ctx.get('workspaceRegistry')
+  const { archiveSession } = workspaces
+  workspaces.archiveSession = async function (id, options) {
+    workspaces.archiveSession = archiveSession
+    const reported = Promise.withResolvers()
+    const stopListening = ctx.on('session/event', (session, { data }) => {
+      if (session.id === id && JSON.stringify(data).includes('was stopped before')) setImmediate(reported.resolve)
+    })
+    ctx.get('agents').get(subagentId).cancel({ kind: 'user' })
+    await reported.promise
+    stopListening()
+    return archiveSession.call(this, id, options)
+  }
+}
 
 onEachHost('when plugins meet', allFive(), (dsh) => {
   const runNow = async ({ id }) => (await dsh.post('/api/work-window/run-now', { sessionId: id })).body
@@ -109,6 +126,33 @@ onEachHost('when plugins meet', allFive(), (dsh) => {
     assert.deepEqual(edited.requests[1].said, [WAKE_NOTICE, 'B', 'Queued'])
     await finishes(original, 1)
   })
+
+  for (const moment of ['as', 'just before']) {
+    test(`an old version starts nothing when it is opened, if its subagent ended ${moment} it was archived`, async () => {
+      await reconfigure(dsh, {}, ({ timeZone }) => timeZone === 'UTC')
+      const original = await dsh.newSession()
+      const child = playDelegation(original, dsh.isOld ? { run_in_background: true } : {})
+      await original.ask('Delegate')
+      const subagent = await child.started()
+      await beginWindow(dsh)
+      child.finishStep()
+      await isHeld(original)
+      if (moment === 'just before') await dsh.evaluate(stopBeforeArchiving, subagent.id)
+      const edited = await apply(original, { action: 'edit', ...(await find(original, 'Delegate')), text: 'B' }, true)
+      await until('the report', async () => JSON.stringify(await original.events()).includes('was stopped before'))
+      await endWindow(dsh)
+      await finishes(edited, 1)
+
+      const reopened = await switchTo(edited, 1)
+      await reopened.idle()
+      const earlier = reopened.requests.length
+      assert.equal(earlier, reopened.id === original.id ? 2 : 0)
+      await reopened.prompt('Next')
+      await until('the prompt', () => reopened.requests.at(-1)?.said.includes('Next'))
+      assert.equal(reopened.requests.at(-1).said.includes(WAKE_NOTICE), false)
+      await reopened.idle()
+    })
+  }
 
   test('a steer that a reroll sends again still waits, if a crash drops it on its way', async () => {
     const original = await startTask(dsh)

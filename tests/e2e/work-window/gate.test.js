@@ -73,6 +73,22 @@ onEachHost('the work window', withWindow(['work-window']), (dsh) => {
     })
   }
 
+  test('a held session leaves the list when it is archived, and is held again when it comes back', async () => {
+    const session = await dsh.newSession()
+    await session.ask('Hello')
+    await beginWindow(dsh)
+    await session.prompt('Queued')
+    await isHeld(session, 1)
+    await dsh.call('workspace', 'archiveSession', { sessionId: session.id })
+    await until('it to leave', async () => (await statusOf(dsh)).held.every((it) => it.sessionId !== session.id))
+    if (dsh.isOld) return endWindow(dsh)
+
+    await dsh.call('workspace', 'unarchiveSession', { sessionId: session.id })
+    await isHeld(session, 1)
+    await endWindow(dsh)
+    await finishes(session, 2)
+  })
+
   test('a step that fails just after the window ends leaves the queue as it would with no window', async () => {
     const sessions = []
     for (const hasWindow of [false, true]) {

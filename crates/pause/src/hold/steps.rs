@@ -82,7 +82,11 @@ impl Hold {
             actions.extend(leaves_queue.then(|| self.stand_in()));
             return actions;
         }
-        mark.owed = mark.owed.max(Owed::Wake);
+        // Archiving stops subagents and commands, whose reports start the agent. If that left a run
+        // owed, the session would start by itself when it is opened again.
+        if !around.archived {
+            mark.owed = mark.owed.max(Owed::Wake);
+        }
         // New work is a reason to try again when the hold ends.
         actions.extend(self.unstall(&mark));
         // Hosts leave a session out of the sidebar until it has a turn. So its first turn may open,

@@ -44,7 +44,7 @@ impl Hold {
             holders,
             armed,
             latched,
-            parked: has_more || self.owes_run(&mark, around),
+            parked: !around.archived && (has_more || self.owes_run(&mark, around)),
             parked_task,
             goal: mark.goal,
             waiting: self.log.waiting(interrupted),

@@ -194,6 +194,31 @@ fn a_retired_or_archived_session_never_wakes() {
 }
 
 #[test]
+fn a_message_that_reaches_an_archived_session_in_a_hold_starts_nothing_later() {
+    let mut host = idle_in_window();
+    host.around.archived = true;
+    host.send(NextTurn, "report");
+    host.run();
+    host.set_window(false);
+    host.around.archived = false;
+    host.input(Input::Changed);
+    host.run();
+    assert!(host.steps.is_empty());
+    assert!(host.pending().contains(&"report".into()));
+}
+
+#[test]
+fn held_work_is_not_parked_while_its_session_is_archived() {
+    let mut host = idle_in_window();
+    host.send(NextTurn, "queued");
+    host.run();
+    host.around.archived = true;
+    assert!(!host.view().parked);
+    host.around.archived = false;
+    assert!(host.view().parked);
+}
+
+#[test]
 fn a_goal_is_disarmed_only_while_parked_and_outlives_a_restart() {
     let mut host = working();
     host.around.goal_armed = true;

@@ -30,7 +30,8 @@ export function archivedSessions(ctx: Context): readonly string[] {
 
 /** It is also called for other changes to the workspaces. */
 export function onArchiveChange(ctx: Context, listener: () => void): void {
-  ctx.on('domain/changed', ({ domain }) => domain === 'workspace' && listener())
+  // The host tells of the write before its own list shows it.
+  ctx.on('domain/changed', ({ domain }) => domain === 'workspace' && void setImmediate(listener))
 }
 
 export function isArchived(ctx: Context, id: string): boolean {
