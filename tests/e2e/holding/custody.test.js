@@ -1,11 +1,11 @@
 import assert from 'node:assert/strict'
 import { renameSync } from 'node:fs'
 import { test } from 'node:test'
-import { everyHost, gate, hosts, isMid, onEachHost, setup, until } from '../../rig/index.ts'
+import { bash, everyHost, gate, hosts, isMid, onEachHost, setup, until } from '../../rig/index.ts'
 import { conversation } from '../edit-resend/versions.js'
 import { pausedTask, pauseOf, reaches, waitingIn } from '../pause/pause.js'
 import { dshLog } from '../session-log/dsh-log.js'
-import { finishes, startTask, succeed, TASK, TOOL_STEPS } from '../task.js'
+import { finishes, playDelegation, playGoal, startTask, succeed, TASK, TOOL_STEPS } from '../task.js'
 import { uninstall } from '../together/everything.js'
 import { beginWindow, endWindow, isHeld, statusOf, WAKE_NOTICE, withWindow } from '../work-window/window.js'
 import { queueOf } from './queue.js'
@@ -17,6 +17,32 @@ async function failingTask(dsh, status) {
   await session.prompt('First')
   await session.request(1)
   return Object.assign(session, { fail: () => slow.open() })
+}
+
+/** A session whose goal has its first request in flight. */
+async function runningGoal(dsh) {
+  const session = await dsh.newSession()
+  playGoal(session)
+  await succeed(session, '/goal Ship it')
+  await session.request(1)
+  return session
+}
+
+/** A session with a subagent and a command in the background, and A and B queued behind a request that never ends. */
+async function withBackgroundWork(dsh, { hasGoal, isStopped }) {
+  const session = await dsh.newSession()
+  await succeed(session, '/permission danger-full-access')
+  const child = playDelegation(session, dsh.isOld ? { run_in_background: true } : {})
+  const sleep = bash('sleep 100')
+  session.script(({ results }) => {
+    if (results.length === 1) return { calls: [{ ...sleep, input: { ...sleep.input, run_in_background: true } }] }
+    if (results.length === 2) return gate().opened
+  })
+  await (hasGoal ? succeed(session, '/goal Ship it') : session.prompt('Delegate'))
+  await Promise.all([child.started(), session.request(3)])
+  for (const text of ['A', 'B']) await session.prompt(text)
+  if (isStopped) await session.cancel().then(() => session.idle())
+  return session
 }
 
 async function hears(session, texts) {
@@ -61,6 +87,19 @@ onEachHost('custody', { ...withWindow(['pause', 'work-window']), hosts: setup.is
       await succeed(session, '/resume')
       await hears(session, [session === failed ? 'First' : TASK, 'A', 'B', 'C'])
     }
+  })
+
+  test('a queue outlives a shutdown during a goal, a subagent or a command, each of which DSH stops first', async () => {
+    const [aiming, steered] = [await runningGoal(dsh), await runningGoal(dsh)]
+    const sessions = [aiming]
+    for (const hasGoal of [false, true]) {
+      for (const isStopped of [false, true]) sessions.push(await withBackgroundWork(dsh, { hasGoal, isStopped }))
+    }
+    for (const session of [aiming, steered]) for (const text of ['A', 'B']) await session.prompt(text)
+    await steered.prompt('A steer', 'steer')
+    await dsh.restart()
+    for (const session of sessions) assert.deepEqual(await waitingIn(session), ['A', 'B'])
+    assert.deepEqual(await waitingIn(steered), ['A steer', 'A', 'B'])
   })
 
   test('what is in flight when a window starts goes on at its end, after a Stop, a failure or a shutdown', async () => {
@@ -179,14 +218,16 @@ onEachHost('custody, and what goes wrong around it', withWindow(['pause', 'work-
   })
 
   test('with the plugins removed, held messages are in the log, and in the queue where the host allows', async () => {
-    const session = await pausedTask(dsh)
-    await session.prompt('Held')
+    const sessions = [await pausedTask(dsh), await runningGoal(dsh)]
+    for (const session of sessions) await session.prompt('Held')
     await uninstall(dsh)
-    const { entries } = dshLog(dsh, 'show', session.id).output
-    assert.deepEqual(
-      entries.filter(({ kind }) => kind === 'unsent').map(({ text }) => text),
-      ['Held'],
-    )
-    assert.deepEqual(await queueOf(session), dsh.isOld || isMid(dsh.host) ? [] : ['Held'])
+    for (const session of sessions) {
+      const { entries } = dshLog(dsh, 'show', session.id).output
+      assert.deepEqual(
+        entries.filter(({ kind }) => kind === 'unsent').map(({ text }) => text),
+        ['Held'],
+      )
+      assert.deepEqual(await queueOf(session), dsh.isOld || isMid(dsh.host) ? [] : ['Held'])
+    }
   })
 })

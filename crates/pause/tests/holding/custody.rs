@@ -31,6 +31,23 @@ fn a_queue_waits_after_a_shutdown_and_goes_on_with_resume() {
 }
 
 #[test]
+fn a_queue_outlives_a_shutdown_that_empties_the_inbox_twice() {
+    for has_steer in [false, true] {
+        let mut host = working();
+        (host.refills, host.around.goal_armed) = (true, true);
+        let sent = [(NextStep, "steer"), (NextTurn, "a"), (NextTurn, "b")];
+        let sent = &sent[usize::from(!has_steer)..];
+        sent.iter().for_each(|(target, id)| host.send(*target, id));
+        host.restart(true);
+        assert_eq!(host.view().waiting, Vec::from_iter(sent.iter().map(|(_, id)| *id)));
+
+        sent.iter().for_each(|(_, id)| host.remove(id));
+        host.restart(true);
+        assert_eq!(host.pending(), Vec::<String>::new());
+    }
+}
+
+#[test]
 fn a_message_that_the_person_removed_stays_removed() {
     for is_at_rest in [false, true] {
         let mut host = working();

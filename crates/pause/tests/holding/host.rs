@@ -239,12 +239,14 @@ impl Host {
             self.taken.clear();
             let refills = self.refills && self.hold.is_guarded();
             let lists = [NextStep, NextTurn].map(|target| (target, self.list(target).to_vec()));
-            for (target, messages) in &lists {
-                self.splice(*target, 0, messages.len(), Vec::new(), true);
-            }
+            self.sweep();
             for (target, mut messages) in lists.into_iter().filter(|_| refills) {
                 messages.retain(Message::is_human);
                 self.splice(target, 0, 0, messages, true);
+            }
+            // The host's goal driver empties the inbox, and then its agent loop does.
+            if self.around.goal_armed {
+                self.sweep();
             }
         }
         if self.stage != Stage::Idle {
@@ -257,7 +259,14 @@ impl Host {
         self.around.goal_armed = false;
         self.around.subagents.clear();
         self.around.jobs.clear();
+        self.append("session/end-seed", json!({}));
         self.load();
+    }
+
+    fn sweep(&mut self) {
+        for target in [NextStep, NextTurn] {
+            self.splice(target, 0, self.list(target).len(), Vec::new(), true);
+        }
     }
 
     pub(crate) fn run(&mut self) {

@@ -1,3 +1,5 @@
+use std::collections::HashSet;
+
 use crate::{Body, Event, Header, Inbox, InboxTarget, Message, Splice, TurnOutcome};
 
 /// The messages that were sent to an agent and have not reached its model: those in the inbox, and
@@ -14,6 +16,8 @@ pub struct Undelivered {
     /// The seq of the edit that emptied the list of steers. A host empties that list and then the queue,
     /// so an edit of the queue right after it is part of the same clearing.
     steers_cleared_at: Option<u64>,
+    /// The ids of what was cleared since the session was last loaded, even if it has been put back.
+    cleared_ids: HashSet<String>,
     /// Before a step starts, a message in the log is not the step's: it may be a summary.
     has_step_started: bool,
 }
@@ -46,7 +50,7 @@ impl Undelivered {
             Body::TurnStart(_) => self.forget(),
             Body::StepStart(_) => {
                 self.has_step_started = true;
-                self.cleared.clear();
+                self.forget_cleared();
             }
             // A step logs all its messages at once. Any that it lacks, a plugin left out on purpose.
             Body::UserMessage(_) | Body::AssistantMessage(_) if self.has_step_started => {
@@ -55,11 +59,12 @@ impl Undelivered {
             Body::TurnEnd(end) => {
                 self.has_step_started = false;
                 if end.reason.outcome() != TurnOutcome::CutOff {
-                    self.cleared.clear();
+                    self.forget_cleared();
                 }
             }
             // What a parent had taken at the fork is the parent's to deliver.
             _ if event.ends_inheritance(self.seed_length) => self.forget(),
+            _ if event.kind() == "session/end-seed" => self.cleared_ids.clear(),
             _ => {}
         }
         Vec::new()
@@ -78,7 +83,7 @@ impl Undelivered {
 
     /// What went when the inbox was last emptied, if the agent has done nothing since. A host
     /// empties it when it shuts down, and logs that just as it logs a person's removal of the last
-    /// message.
+    /// message. It may do so twice, so if messages were put back in between, both times count.
     pub fn cleared(&self) -> &[Taken] {
         &self.cleared
     }
@@ -91,11 +96,14 @@ impl Undelivered {
             self.claimed.extend(taken);
         } else if self.inbox.next_step().is_empty() && self.inbox.list(target).is_empty() {
             let follows_steers = self.steers_cleared_at.is_some_and(|at| at + 1 == seq);
-            if target == InboxTarget::NextStep || !follows_steers {
-                self.cleared.clear();
+            let mut present = removed.iter().chain(self.inbox.next_turn());
+            let is_repeat = present.any(|message| self.cleared_ids.contains(&message.id));
+            if !is_repeat && (target == InboxTarget::NextStep || !follows_steers) {
+                self.forget_cleared();
             }
             self.steers_cleared_at = (target == InboxTarget::NextStep).then_some(seq);
             self.cleared.extend(taken);
+            self.cleared_ids.extend(removed.iter().map(|message| message.id.clone()));
         }
         if !splice.inserted.is_empty() {
             self.claimed.retain(|taken| !self.inbox.contains(&taken.message.id));
@@ -105,7 +113,12 @@ impl Undelivered {
 
     fn forget(&mut self) {
         self.claimed.clear();
-        self.cleared.clear();
+        self.forget_cleared();
         self.has_step_started = false;
+    }
+
+    fn forget_cleared(&mut self) {
+        self.cleared.clear();
+        self.cleared_ids.clear();
     }
 }

@@ -42,6 +42,8 @@ export function refillAfterSweep(agent: Agent, isWanted: (message: UserMessage) 
     } catch {
       // The log still has them, and the next load with a plugin of ours puts them back.
     }
+    // During a goal, the host empties the inbox a second time.
+    swept.clear()
   }
   // The agent's own context outlives ours, and is taken down only after the sweep.
   trySeam('agent context', () =>
