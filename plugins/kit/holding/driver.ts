@@ -139,7 +139,7 @@ export function startDriver(plugin: HoldingPlugin, keepsAll: boolean, isOfHolder
     { prepend: true },
   )
   onArchiveChange(ctx, () => {
-    for (const each of isActive() ? known.all() : []) plugin.attempt('hold a session', () => each.followArchive())
+    for (const each of known.all()) plugin.attempt('hold a session', () => isActive() && each.followArchive())
   })
   ctx.on('session/event', (session, event) => known.of(session)?.record(event))
   return driver
