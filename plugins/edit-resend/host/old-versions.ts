@@ -99,7 +99,7 @@ export class OldVersions {
     await this.#markAsOld(from)
     await flush(ctx, from.session)
     await archiveSession(ctx, from.id)
-    // A subagent or a command that ended meanwhile has marked it again.
+    // If a subagent or a command ended since the first `retire`, its report has left the old version a run to make.
     holds.retire(from)
     if (typed().length > 0) await passOnQueue()
     this.#versions.plugin.attempt('save the list of sessions', () => saveListing(ctx, from.session))

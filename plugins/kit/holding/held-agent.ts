@@ -97,7 +97,10 @@ export class HeldAgent {
     this.#publish()
   }
 
-  /** Archiving changes whether work waits on a holder. One that nobody holds is left alone, since a look could start it. */
+  /**
+   * Tells the hold that the session was archived or brought back, so that its holders drop it or list it again. If
+   * nobody holds the session, the hold is not told, since it could then start the work that was left there.
+   */
   followArchive(): void {
     const hasChanged = isArchived(this.#plugin.ctx, this.agent.id) !== this.#hostFacts.archived
     if (hasChanged && this.view().holders.length > 0) this.handle({ type: 'changed' })

@@ -69,7 +69,7 @@ export function listen(plugin: Plugin, gate: Gate): void {
       // List the session now. DSH may close before the step in flight ends, and the work behind that step must still be
       // found.
       if (agent && view?.phase === 'draining' && view.parked && view.holders.includes(WORK_WINDOW)) gate.tellHeld(agent)
-      // Holding reports no release for a session that was listed so, and archived before it came to rest.
+      // `onRelease` comes only after `onPark`, so it misses a session that is archived while its step is in flight.
       if (isArchived(ctx, sessionId)) gate.release(sessionId)
       if (agent) tellNeedsPerson(agent)
       if (view) gate.tell(sessionId, view.failure ? { kind: 'stalled', cause: view.failure } : { kind: 'recovered' })

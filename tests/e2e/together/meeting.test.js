@@ -6,7 +6,7 @@ import { apply, conversation, edit, find, switchTo } from '../edit-resend/versio
 import { pausedTask, pauseOf, reaches, waitingIn } from '../pause/pause.js'
 import { post, receiptOf, receiptsOf, send } from '../steer/steer.js'
 import { finishes, playDelegation, startTask, succeed, TASK, TOOL_STEPS } from '../task.js'
-import { beginWindow, endWindow, isHeld, reconfigure, statusOf, WAKE_NOTICE } from '../work-window/window.js'
+import { beginWindow, endWindow, isHeld, isLetGo, reconfigure, WAKE_NOTICE } from '../work-window/window.js'
 import { allFive } from './everything.js'
 
 /** Runs in the host. The next archiving first stops the subagent, and waits for its report to reach the parent. */
@@ -28,8 +28,6 @@ function stopBeforeArchiving(ctx, subagentId) {
 
 onEachHost('when plugins meet', allFive(), (dsh) => {
   const runNow = async ({ id }) => (await dsh.post('/api/work-window/run-now', { sessionId: id })).body
-  const isLetGo = ({ id }) =>
-    until('the window to let go', async () => (await statusOf(dsh)).held.every(({ sessionId }) => sessionId !== id))
 
   test('work moves only when no holder remains, and each says that the other still holds', async () => {
     const [resumedFirst, runFirst, outwaited] = [await pausedTask(dsh), await pausedTask(dsh), await pausedTask(dsh)]

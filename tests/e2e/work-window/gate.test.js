@@ -3,7 +3,7 @@ import { test } from 'node:test'
 import { gate, onEachHost, until } from '../../rig/index.ts'
 import { queueOf } from '../holding/queue.js'
 import { finishes, goalPhases, playDelegation, playGoal, startTask, succeed, TASK, TOOL_STEPS } from '../task.js'
-import { beginWindow, endWindow, isHeld, reconfigure, statusOf, WAKE_NOTICE, withWindow } from './window.js'
+import { beginWindow, endWindow, isHeld, isLetGo, reconfigure, statusOf, WAKE_NOTICE, withWindow } from './window.js'
 
 onEachHost('the work window', withWindow(['work-window']), (dsh) => {
   for (const signal of [undefined, 'SIGTERM', 'SIGKILL']) {
@@ -80,7 +80,7 @@ onEachHost('the work window', withWindow(['work-window']), (dsh) => {
     await session.prompt('Queued')
     await isHeld(session, 1)
     await dsh.call('workspace', 'archiveSession', { sessionId: session.id })
-    await until('it to leave', async () => (await statusOf(dsh)).held.every((it) => it.sessionId !== session.id))
+    await isLetGo(session)
     if (dsh.isOld) return endWindow(dsh)
 
     await dsh.call('workspace', 'unarchiveSession', { sessionId: session.id })

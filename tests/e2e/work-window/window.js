@@ -46,6 +46,12 @@ export function isHeld(session, messages = 0) {
   return until(`${session.id} to be held`, async () => (await statusOf(session.dsh)).held.find(isIt))
 }
 
+/** Waits until the window no longer lists the session. */
+export function isLetGo({ dsh, id }) {
+  const isAnother = ({ sessionId }) => sessionId !== id
+  return until('the window to let go', async () => (await statusOf(dsh)).held.every(isAnother))
+}
+
 /** Changes the config of the running plugin, and waits for it to take effect. */
 export async function reconfigure(dsh, changes, hasTakenEffect) {
   await dsh.reconfigure({ config: { 'work-window': { ...CONFIG, ...changes } } }, async () =>
